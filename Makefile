@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+DEMO_TEST := src/slices/ActivateShift/ActivateShift.test.ts
+DEMO_RESULT := .slices-example/Restaurant Management/activateshift/code-slice.json
+
+.PHONY: demo test lint
+
+# Works on a copy, because analyze writes into the model. check exits 1 here: the example drifts on purpose.
+demo: .venv/.installed
+	@set -e; \
+	copy=$$(mktemp -d); trap 'rm -rf "$$copy"' EXIT; \
+	mkdir -p "$$copy/fixtures/restaurant"; \
+	cp -R .slices-example "$$copy"; \
+	cd fixtures/restaurant; \
+	cp -R src package.json tsconfig.json slicedrift.toml "$$copy/fixtures/restaurant"; \
+	cd "$$copy/fixtures/restaurant"; \
+	printf '\n$$ slicedrift analyze $(DEMO_TEST)\n'; \
+	"$(BIN)/slicedrift" analyze $(DEMO_TEST); \
+	printf '\n$$ cat "../../$(DEMO_RESULT)"\n'; \
+	cat "../../$(DEMO_RESULT)"; \
+	printf '\n$$ slicedrift check\n'; \
+	"$(BIN)/slicedrift" check || [ $$? -eq 1 ]
+
+test: .venv/.installed-dev
+	.venv/bin/pytest
+
+lint: .venv/.installed-dev
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+# pip stands for the whole environment: a venv that failed halfway has a python, but no pip.
+.venv/bin/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | .venv/bin/pip
+	.venv/bin/pip install --quiet --disable-pip-version-check -e .
+	@touch $@
+
+.venv/.installed-dev: pyproject.toml | .venv/bin/pip
+	.venv/bin/pip install --quiet --disable-pip-version-check -e '.[dev]'
+	@touch .venv/.installed $@

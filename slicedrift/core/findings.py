@@ -1,0 +1,56 @@
+"""What a run reports."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from slicedrift.core.steps import Scenario, Spec
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+    def reaches(self, threshold: "Severity") -> bool:
+        order = list(Severity)
+        return order.index(self) <= order.index(threshold)
+
+
+class Difference(NamedTuple):
+    """One value that a test and its spec disagree on."""
+
+    part: str
+    step: str
+    field: str
+    design: str
+    test: str
+
+
+class Finding(NamedTuple):
+    rule: str
+    problem: str
+    advice: str
+    severity: Severity = Severity.ERROR
+    file: str | None = None
+    line: int | None = None
+    slice: str | None = None
+    """The slice's title."""
+    slice_id: str | None = None
+    scenario: Scenario | None = None
+    design: Spec | None = None
+    differences: tuple[Difference, ...] = ()
+    subject: str = ""
+    """What tells this finding from others of its rule on the same test, such as a field's name."""
+    fingerprint: str = ""
+
+    @property
+    def message(self) -> str:
+        return f"{self.problem} {self.advice}"
+
+    @property
+    def test(self) -> str | None:
+        return self.scenario.title if self.scenario else None
+
+    @property
+    def spec(self) -> str | None:
+        return self.design.id if self.design else None

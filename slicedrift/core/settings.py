@@ -1,0 +1,99 @@
+"""`slicedrift.toml`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from enum import StrEnum
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from slicedrift.core.errors import BrokenFile, UsageError
+from slicedrift.core.files import MEGABYTE, Files
+from slicedrift.core.findings import Severity
+from slicedrift.core.rules import RULES, UNJUDGED
+from slicedrift.core.text import merge_conflict, to_utf8
+
+SETTINGS_FILE = "slicedrift.toml"
+
+
+class Dialect(StrEnum):
+    BOARD = "board"
+    EVENTMODELING = "eventmodeling"
+
+
+class Settings(NamedTuple):
+    slices: str | None = None
+    dialect: Dialect = Dialect.BOARD
+    require_prefix: bool = False
+    exclude: tuple[str, ...] = ()
+    context_hints: Mapping[str, str] = MappingProxyType(
+        {"restaurantId": "Restaurant Management", "locationId": "Restaurant Management"}
+    )
+    severity: Mapping[str, Severity | None] = MappingProxyType({})
+    """None switches a rule off."""
+
+
+def load_settings(files: Files, shown_as: str) -> Settings:
+    if not files.is_file(SETTINGS_FILE):
+        return Settings()
+    import tomllib
+
+    source = b""
+    try:
+        source = to_utf8(files.read(SETTINGS_FILE, MEGABYTE))
+        table = tomllib.loads(source.decode())
+        _refuse_unknown("setting", table, _READERS)
+        return Settings(**{key.replace("-", "_"): _READERS[key](key, value) for key, value in table.items()})
+    except (BrokenFile, ValueError, RecursionError) as error:
+        broken = error if isinstance(error, BrokenFile) else merge_conflict(source)
+        raise UsageError(f"{shown_as}: {broken.cause if broken else error}") from None
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    names = sorted(known)
+    close = get_close_matches(name.lower(), names, n=1)
+    return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(names)}."
+
+
+def _refuse_unknown(what: str, names: Iterable[str], known: Iterable[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise ValueError(f"unknown {what} '{name}'. {suggestion(name, known)}")
+
+
+def _of_type(key: str, value: Any, expected: type, wording: str) -> Any:
+    if not isinstance(value, expected):
+        raise ValueError(f"'{key}' must be {wording}, not {value!r}")
+    return value
+
+
+def _text(key: str, value: Any) -> str:
+    if not _of_type(key, value, str, "text in quotes").strip():
+        raise ValueError(f"'{key}' must not be empty")
+    return str(value)
+
+
+def _choice(key: str, value: Any, choices: Iterable[str]) -> str:
+    choice = _text(key, value).strip().lower()
+    _refuse_unknown(f"'{key}' value", [choice], list(choices))
+    return choice
+
+
+def _severities(key: str, value: Any) -> dict[str, Severity | None]:
+    _refuse_unknown("rule", _of_type(key, value, dict, "a table"), RULES)
+    if fixed := sorted(UNJUDGED & value.keys()):
+        raise ValueError(f"the severity of '{fixed[0]}' cannot be changed: it means that input was not judged")
+    chosen = {rule: _choice(f"{key}.{rule}", level, [*Severity, "off"]) for rule, level in value.items()}
+    return {rule: None if level == "off" else Severity(level) for rule, level in chosen.items()}
+
+
+_READERS: dict[str, Callable[[str, Any], Any]] = {
+    "slices": lambda key, value: _text(key, value).replace("\\", "/"),
+    "dialect": lambda key, value: Dialect(_choice(key, value, Dialect)),
+    "require-prefix": lambda key, value: _of_type(key, value, bool, "true or false"),
+    "exclude": lambda key, value: tuple(_text(key, item) for item in _of_type(key, value, list, "a list")),
+    "context-hints": lambda key, value: {
+        name: _text(f"{key}.{name}", context) for name, context in _of_type(key, value, dict, "a table").items()
+    },
+    "severity": _severities,
+}

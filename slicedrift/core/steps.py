@@ -1,0 +1,89 @@
+"""Given/when/then, as read from a design (a spec) and from a test (a scenario)."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from slicedrift.core.values import Data
+
+NO_ERROR_TEXT = "Error-Case"
+
+
+class Kind(StrEnum):
+    EVENT = "EVENT"
+    COMMAND = "COMMAND"
+    READMODEL = "READMODEL"
+    ERROR = "ERROR"
+
+
+class Step(NamedTuple):
+    kind: Kind
+    name: str
+    data: Data
+    element_id: str | None = None
+    """Design only: the element that the step refers to."""
+    unchecked: frozenset[str] = frozenset()
+    """Design only: the keys of fields that are marked as identifiers or as generated."""
+    partial: bool = False
+    """Test only: the data may have more fields than could be read."""
+    metadata: tuple[str, ...] = ()
+    """Test only: the names in the step's metadata."""
+    rows: tuple[Data, ...] = ()
+    """Read model only: every row. `data` is the first."""
+    empty: bool | None = None
+    """Read model only: True for no row, False for some, None where it is not said."""
+    texts: tuple[str, ...] = ()
+    """Error only: what the error is said to be."""
+
+
+Steps = tuple[Step, ...]
+
+
+class Spec(NamedTuple):
+    id: str
+    title: str
+    given: Steps
+    when: Steps
+    then: Steps
+    inputs_as_saved: Steps | None = None
+    """Given and when in the file's array order, where `index` says otherwise."""
+
+
+class Storyline(NamedTuple):
+    id: str
+    title: str
+    beats: Steps
+
+
+class Style(StrEnum):
+    DECIDER = "decider"
+    WORKFLOW = "workflow"
+    VIEW = "view"
+    OTHER = "other"
+    """A test in which no given/when/then was found."""
+
+
+class Scenario(NamedTuple):
+    title: str
+    file: str
+    line: int
+    end_line: int
+    suites: tuple[str, ...]
+    """The `describe` titles around it, outermost first."""
+    style: Style
+    given: Steps = ()
+    when: Steps = ()
+    then: Steps = ()
+    projection: str | None = None
+    slice_pin: str | None = None
+    spec_pin: str | None = None
+    skipped: bool = False
+    ignored: str | None = None
+    """The reason in its `slicedrift-ignore` comment."""
+    problem: str | None = None
+    """Why it could not be read in full."""
+    hides_tests: bool = False
+    """It stands for tests whose number or titles are not known."""
+
+    @property
+    def steps(self) -> Steps:
+        return self.given + self.when + self.then

@@ -1,0 +1,1 @@
+"""Reading the model. The quirks of the export formats end here, and nothing here writes."""

@@ -1,0 +1,72 @@
+"""`index.json`: the list of slices that an export leaves in the model's tree."""
+
+import posixpath
+import re
+from typing import Any, NamedTuple
+
+from slicedrift.core.errors import BrokenFile
+from slicedrift.core.files import is_within, join, parent
+from slicedrift.core.names import bare_title
+from slicedrift.design.outline import Outline, read_outline
+from slicedrift.design.shapes import Raw, objects, text, wrong_shape
+
+
+class Entry(NamedTuple):
+    id: str
+    title: str
+    context: str
+    folder: str
+    """Where the entry says that the slice lies, from the project's root."""
+    status: str
+    order: float
+    index_file: str
+    definition: Outline | None
+
+
+def raw_entries(document: Any) -> list[Raw]:
+    if isinstance(document, list):
+        return objects({"slices": document}, "slices")
+    if not isinstance(document, dict):
+        raise wrong_shape("an index", "an object", document)
+    return objects(document, "slices")
+
+
+def read_index(document: Any, path: str, tree: str) -> tuple[list[Entry], BrokenFile | None]:
+    """The entries, and what is wrong with the first one that had to be left out."""
+    entries, fault = [], None
+    for raw in raw_entries(document):
+        try:
+            entries.append(_entry(raw, path, tree))
+        except BrokenFile as error:
+            fault = fault or error
+    return entries, fault
+
+
+def _entry(raw: Raw, path: str, tree: str) -> Entry:
+    title = text(raw, "slice") or text(raw, "title")
+    context = text(raw, "context") or text(raw, "contextName") or text(raw, "contextSlug")
+    name = text(raw, "folder") or safe_name(bare_title(title).replace(" ", "").lower())
+    parts = [name] if parent(path) != tree else [text(raw, "contextSlug") or context, name]
+    below = "/".join(filter(None, parts)).replace("\\", "/")
+    folder = posixpath.normpath(join(parent(path), below))
+    escapes = ".." in folder[len(tree) :].split("/") or not is_within(folder, tree)
+    if escapes or "\0" in below or any(re.match(r"[/\\]|[A-Za-z]:[/\\]", part) for part in parts):
+        raise BrokenFile(f"the entry '{title}' points outside the model's folder, to {below}")
+    definition = raw.get("definition")
+    order = raw.get("index")
+    return Entry(
+        text(raw, "id").strip(),
+        title,
+        context,
+        folder,
+        text(raw, "status"),
+        order if isinstance(order, int | float) else 0,
+        path,
+        read_outline(definition) if isinstance(definition, dict) else None,
+    )
+
+
+def safe_name(name: str) -> str:
+    """A folder name that stays one folder on every system, whatever a title says."""
+    cleaned = re.sub(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]', "-", name).strip(". ")
+    return cleaned.encode()[:200].decode(errors="ignore") or "unnamed"

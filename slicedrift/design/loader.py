@@ -1,0 +1,154 @@
+"""Design files on disk, in whichever layout, to one model."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from slicedrift.core.errors import BrokenFile, blame_on_bug
+from slicedrift.core.files import MAX_DESIGN_BYTES, Files, base_name, is_within, parent
+from slicedrift.core.jsonio import digest, parse_json
+from slicedrift.core.model import Behaviour, Model, Pointer, Slice, State
+from slicedrift.core.names import name_key
+from slicedrift.design.index import Entry, raw_entries, read_index
+from slicedrift.design.outline import Outline, read_outline
+from slicedrift.design.shapes import text, wrong_shape
+from slicedrift.design.specs import read_behaviour
+from slicedrift.project.inventory import TREES
+from slicedrift.project.roots import Project
+
+T = TypeVar("T")
+
+
+class _Copy(NamedTuple):
+    path: str
+    outline: Outline | None
+    """None where the file is broken."""
+
+
+def load_model(project: Project) -> Model:
+    return _Loader(project).load()
+
+
+def _read(files: Files, path: str, reader: Callable[..., T], *arguments: str) -> T:
+    try:
+        return reader(parse_json(files.read(path, MAX_DESIGN_BYTES)), *arguments)
+    except BrokenFile:
+        raise
+    except Exception as error:
+        raise blame_on_bug(error) from None
+
+
+def _read_pointer(document: Any) -> Pointer:
+    if not isinstance(document, dict):
+        raise wrong_shape("a pointer", "an object", document)
+    title = text(document, "slice") or text(document, "title")
+    return Pointer(text(document, "id").strip() or None, title or None, text(document, "context") or None)
+
+
+def _read_definition(document: Any, slice_id: str) -> Behaviour:
+    for raw in raw_entries(document):
+        definition = raw.get("definition")
+        if isinstance(definition, dict) and slice_id in (text(raw, "id").strip(), text(definition, "id").strip()):
+            return read_behaviour(definition)
+    raise BrokenFile("it changed while it was being read")
+
+
+def _folder_key(folder: str) -> str:
+    """Folders lose their case or the form of their accents on the way between systems."""
+    return folder.lower() if folder.isascii() else "/".join(map(name_key, folder.split("/")))
+
+
+class _Loader:
+    def __init__(self, project: Project) -> None:
+        self.files = project.files
+        self.inventory = project.inventory
+        self.trees = self.inventory.trees
+        self.default_tree = TREES[0] if project.slices is None else project.slices
+        self.broken = {path: error for path, error in self.inventory.unlisted.items() if self._tree_of(path)}
+
+    def load(self) -> Model:
+        entries = self._entries()
+        by_folder = {_folder_key(entry.folder): entry for entry in reversed(entries)}
+        copies: dict[str, list[_Copy]] = {}
+        for path in self.inventory.designs:
+            outline = self._attempt(path, read_outline)
+            entry = None if outline and outline.id else by_folder.get(_folder_key(parent(path)))
+            slice_id = (outline and outline.id) or (entry and entry.id) or f"GENERATED-SLICE-{digest(path)}"
+            copies.setdefault(slice_id, []).append(_Copy(path, outline))
+        listed: dict[str, list[Entry]] = {}
+        for entry in entries:
+            listed.setdefault(entry.id or (entry.definition.id if entry.definition else ""), []).append(entry)
+        slices = [self._slice(slice_id, found, listed.get(slice_id, [])) for slice_id, found in copies.items()]
+        taken = {_folder_key(parent(path)) for path in self.inventory.designs}
+        for slice_id, same in listed.items():
+            if slice_id and slice_id not in copies and (key := _folder_key(same[0].folder)) not in taken:
+                taken.add(key)
+                slices.append(self._slice(slice_id, [], same))
+        positions = {slice_id: position for position, slice_id in enumerate(listed)}
+        for slice_ in slices:
+            slice_.position = positions.get(slice_.id)
+        pointers = {
+            parent(path): pointer for path in self.inventory.pointers if (pointer := self._attempt(path, _read_pointer))
+        }
+        return Model(slices, pointers, self.broken, self._main_tree(), self._behaviour)
+
+    def _attempt(self, path: str, reader: Callable[..., T], *arguments: str) -> T | None:
+        try:
+            return _read(self.files, path, reader, *arguments)
+        except BrokenFile as error:
+            self.broken[path] = error
+            return None
+
+    def _tree_of(self, path: str) -> str | None:
+        return next((tree for tree in (*self.trees, self.default_tree) if is_within(path, tree)), None)
+
+    def _main_tree(self) -> str:
+        used = {self._tree_of(path) for path in self.inventory.designs[:1] + self.inventory.indexes}
+        return next((tree for tree in self.trees if tree in used), self.trees[0] if self.trees else self.default_tree)
+
+    def _entries(self) -> list[Entry]:
+        entries: list[Entry] = []
+        for path in self.inventory.indexes:
+            found, fault = self._attempt(path, read_index, path, self._tree_of(path) or "") or ([], None)
+            entries += sorted(found, key=lambda entry: entry.order)
+            if fault:
+                self.broken[path] = fault
+        return entries
+
+    def _slice(self, slice_id: str, copies: list[_Copy], entries: list[Entry]) -> Slice:
+        if len(copies) > 1:
+            indexed = {_folder_key(entry.folder) for entry in entries}
+            copies.sort(key=lambda c: (bool(c.outline and c.outline.is_stub), _folder_key(parent(c.path)) not in indexed))
+        file, outline = copies[0] if copies else (None, None)
+        folder = parent(file) if file else entries[0].folder
+        entry = next((e for e in entries if e.folder == folder), entries[0] if entries else None)
+        state = _state(file, outline)
+        full = next((e for e in entries if e.definition and not e.definition.is_stub), None)
+        if full and state in (State.STUB, State.UNDESIGNED):
+            file, outline, state = full.index_file, full.definition, State.DESIGNED
+        title = (outline and outline.title) or (entry and entry.title) or base_name(folder)
+        context = (outline and outline.context) or (entry and entry.context) or self._context_folder(folder)
+        slice_ = Slice(slice_id, title, context, folder, state)
+        slice_.file = file
+        titles = [title, *(copy.outline.title for copy in copies if copy.outline), *(e.title for e in entries)]
+        slice_.titles = tuple(dict.fromkeys(filter(None, titles)))
+        slice_.status = (outline and outline.status) or (entry.status if entry else "")
+        slice_.copies = tuple(copy.path for copy in copies[1:])
+        if outline:
+            slice_.elements, slice_.dependencies = outline.elements, outline.dependencies
+        return slice_
+
+    def _context_folder(self, folder: str) -> str:
+        tree = self._tree_of(folder)
+        return base_name(parent(folder)) if tree is not None and parent(folder) != tree else ""
+
+    def _behaviour(self, slice_: Slice) -> Behaviour:
+        assert slice_.file is not None
+        if base_name(slice_.file).lower() == "index.json":
+            return _read(self.files, slice_.file, _read_definition, slice_.id)
+        return _read(self.files, slice_.file, read_behaviour)
+
+
+def _state(file: str | None, outline: Outline | None) -> State:
+    if outline is None:
+        return State.BROKEN if file else State.UNDESIGNED
+    return State.STUB if outline.is_stub else State.DESIGNED

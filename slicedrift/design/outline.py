@@ -1,0 +1,70 @@
+"""What a `slice.json` says apart from its specs: its names and its elements."""
+
+from typing import Any, NamedTuple
+
+from slicedrift.core.model import Element, Field
+from slicedrift.core.names import name_key
+from slicedrift.core.steps import Kind
+from slicedrift.design.shapes import Raw, flag, is_compared, is_list, kind_named, objects, text, wrong_shape
+
+_SECTIONS = {"commands": Kind.COMMAND, "events": Kind.EVENT, "readmodels": Kind.READMODEL}
+
+
+class Outline(NamedTuple):
+    id: str
+    title: str
+    context: str
+    status: str
+    is_stub: bool
+    elements: tuple[Element, ...]
+    dependencies: tuple[Element, ...]
+
+
+def as_design(document: Any) -> Raw:
+    if not isinstance(document, dict):
+        raise wrong_shape("a design", "an object", document)
+    if "readModels" in document:
+        document.setdefault("readmodels", document["readModels"])
+    return document
+
+
+def read_outline(document: Any) -> Outline:
+    design = as_design(document)
+    objects(design, "specifications")  # a wrong shape here should show before anyone asks for the specs
+    elements: list[Element] = []
+    dependencies: list[Element] = []
+    for section, kind in _SECTIONS.items():
+        for raw in objects(design, section):
+            elements.append(_element(raw, kind))
+            dependencies += _dependencies(raw)
+    for section in ("processors", "screens"):
+        for raw in objects(design, section):
+            dependencies += _dependencies(raw)
+    return Outline(
+        text(design, "id").strip(),
+        text(design, "title"),
+        text(design, "context"),
+        text(design, "status"),
+        not any(key in design for key in ("specifications", *_SECTIONS)),
+        tuple(elements),
+        tuple(dependencies),
+    )
+
+
+def _element(raw: Raw, kind: Kind) -> Element:
+    fields = {}
+    for field in objects(raw, "fields"):
+        if name := text(field, "name"):
+            required = not (flag(field, "optional") or flag(field, "generated") or flag(field, "technicalAttribute"))
+            fields[name_key(name)] = Field(name, text(field, "type"), is_list(field), required, is_compared(field))
+    aggregate = raw.get("aggregate")
+    named = isinstance(aggregate, str) and aggregate.strip().lower() not in ("", "default")
+    return Element(text(raw, "id") or None, text(raw, "title"), kind, fields, aggregate if named else None)
+
+
+def _dependencies(raw: Raw) -> list[Element]:
+    return [
+        Element(text(dependency, "id") or None, text(dependency, "title"), kind, {})
+        for dependency in objects(raw, "dependencies")
+        if (kind := kind_named(text(dependency, "elementType")))
+    ]

@@ -1,0 +1,1 @@
+"""Finding a project and its files."""

@@ -1,0 +1,61 @@
+"""Which files are not part of the project: those that git ignores, and those that the settings exclude."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from slicedrift.core.errors import BrokenFile
+from slicedrift.core.files import MEGABYTE, Files, join
+from slicedrift.core.text import to_utf8
+from slicedrift.project.git import GitError, git, git_root
+
+
+def ignored_by_git(root: Path) -> frozenset[str] | None:
+    """The ignored paths under the root, folders with a final slash. None where git cannot say."""
+    if git_root(root) is None:
+        return None
+    try:
+        listing = git(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    except GitError:
+        return None
+    return frozenset(os.fsdecode(listing).split("\0"))
+
+
+class Ignores:
+    def __init__(self, files: Files, by_git: frozenset[str] | None, exclude: Iterable[str]) -> None:
+        self._files = files
+        self._by_git = by_git
+        self._patterns: list[tuple[str, Callable[[str], bool | None]]] = []
+        self._add("", list(exclude))
+        self._from_settings = len(self._patterns)
+
+    def enter(self, folder: str, file_names: list[str]) -> None:
+        """Where git cannot be asked, as in an unpacked archive, `.gitignore` files still count."""
+        if self._by_git is None and ".gitignore" in file_names:
+            with suppress(BrokenFile):
+                source = to_utf8(self._files.read(join(folder, ".gitignore"), MEGABYTE))
+                self._add(join(folder, ""), source.decode().splitlines())
+
+    def _add(self, prefix: str, lines: list[str]) -> None:
+        if not lines:
+            return
+        from pathspec import GitIgnoreSpec
+
+        valid = []
+        for line in lines:
+            with suppress(ValueError):  # git passes over a pattern that it cannot read, too
+                valid += GitIgnoreSpec.from_lines([line]).patterns
+        spec = GitIgnoreSpec(valid)
+        self._patterns.append((prefix, lambda path: spec.check_file(path).include))
+
+    def __contains__(self, path: str) -> bool:
+        """A folder's path ends with a slash."""
+        if self._by_git and path in self._by_git:
+            return True
+        if not self._patterns:
+            return False
+        verdicts = [judge(path[len(prefix) :]) for prefix, judge in self._patterns if path.startswith(prefix)]
+        if self._from_settings and verdicts[0]:
+            return True
+        return next((verdict for verdict in reversed(verdicts) if verdict is not None), False)

@@ -1,0 +1,80 @@
+"""`JSON` and `structuredClone`."""
+
+from __future__ import annotations
+
+import json
+import math
+from typing import TYPE_CHECKING
+
+from slicedrift.typescript.builtins.dates import iso_text
+from slicedrift.typescript.builtins.pure import pure
+from slicedrift.typescript.coercion import whole
+from slicedrift.typescript.values import UNDEFINED, Box, Function, Js, Native, Unknown, argument, forced
+
+if TYPE_CHECKING:
+    from slicedrift.typescript.interpreter import Interpreter
+
+
+class _Incomplete(Exception):
+    def __init__(self, unknown: Unknown) -> None:
+        self.unknown = unknown
+
+
+def _clone(run: Interpreter, value: Js) -> Js:
+    run.spend(1)
+    if type(value) is list:
+        return [_clone(run, item) for item in value]
+    if isinstance(value, dict):
+        return {key: _clone(run, forced(item)) for key, item in list(value.items())}
+    return Box(value.kind, value.state) if type(value) is Box else value
+
+
+def _is_dropped(value: Js) -> bool:
+    return value is UNDEFINED or isinstance(value, Function)
+
+
+def _as_json(run: Interpreter, value: Js) -> Js:
+    run.spend(1)
+    if type(value) is Box and value.kind == "Date":
+        value = value.state if isinstance(value.state, Unknown) else iso_text(value)
+    if isinstance(value, Unknown):
+        raise _Incomplete(value)
+    if type(value) is list:
+        return [None if _is_dropped(item) else _as_json(run, item) for item in value]
+    if isinstance(value, dict):
+        items = [(key, forced(item)) for key, item in list(value.items())]
+        return {run.sized(key): _as_json(run, item) for key, item in items if not _is_dropped(item)}
+    if type(value) is float:
+        return whole(value) if math.isfinite(value) else None
+    return run.sized(value) if value is None or type(value) in (str, int, bool) else {}
+
+
+def _stringify(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+    value, indent = argument(arguments, 0), argument(arguments, 2, None)
+    if _is_dropped(value):
+        return UNDEFINED
+    if argument(arguments, 1, None) is not None or indent not in (None, 2, 4):
+        return Unknown("this use of `JSON.stringify` is not evaluated", "String")
+    try:
+        plain = _as_json(run, value)
+    except _Incomplete as incomplete:
+        return incomplete.unknown.derived("String")
+    return run.sized(json.dumps(plain, ensure_ascii=False, indent=indent, separators=(",", ": " if indent else ":")))
+
+
+def _parse(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+    text = argument(arguments, 0)
+    if isinstance(text, Unknown):
+        return text.converted(None)
+    run.spend(len(text) // 10 if type(text) is str else 0)
+    return pure("JSON.parse", lambda *given: json.loads(*given, parse_int=_number), method=False).implementation(
+        run, this, arguments
+    )
+
+
+def _number(digits: str) -> int | float:
+    return whole(float(digits))
+
+
+JSON: dict[str, Js] = {"stringify": Native("stringify", _stringify), "parse": Native("parse", _parse)}
+STRUCTURED_CLONE = Native("structuredClone", lambda run, this, arguments: _clone(run, argument(arguments, 0)))

@@ -1,0 +1,106 @@
+"""`Object`, and what every object and function can do."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from slicedrift.typescript.coercion import to_text, type_name
+from slicedrift.typescript.operators import binary
+from slicedrift.typescript.values import OPEN, Dynamic, Gap, Js, Native, Unknown, argument, first_gap
+
+if TYPE_CHECKING:
+    from slicedrift.typescript.interpreter import Interpreter
+
+
+def spread_into(run: Interpreter, target: dict[str, Js], source: Js, tracked: bool = False) -> None:
+    """Copy properties. An unknown source may overwrite any that are there, and add others."""
+    if type(source) is list:
+        source = first_gap(source) or {str(position): item for position, item in enumerate(source)}
+    elif type(source) is Dynamic:
+        source = Unknown("a whole module is spread")
+    changes: dict[str, Js] = {}
+    unknown = source.get(OPEN) if isinstance(source, dict) else source
+    if isinstance(unknown, Unknown):
+        changes = {key: unknown.derived(type_name(value)) for key, value in target.items()}
+        changes[OPEN] = unknown.converted(None)
+    if isinstance(source, dict):
+        changes.update(source)
+    run.spend(len(changes) // 4)
+    if tracked:
+        for key, value in changes.items():
+            run.write(target, key, value)
+    else:
+        target.update(changes)
+
+
+def own_keys(value: Js) -> list[Js]:
+    """In JavaScript's order: whole numbers first."""
+    if type(value) is list and not first_gap(value):
+        return [str(position) for position in range(len(value))]
+    if not isinstance(value, dict):
+        return [Gap(value if isinstance(value, Unknown) else Unknown("an object's keys are known only at run time"))]
+    keys = sorted(value, key=lambda key: (0, int(key)) if key.isascii() and key.isdigit() and len(key) < 10 else (1, 0))
+    return [Gap(value[OPEN]) if key == OPEN else key for key in keys]
+
+
+def _listing(name: str, with_key: bool, with_value: bool) -> Native:
+    def implementation(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+        holder, listed = argument(arguments, 0), []
+        for key in run.sized(own_keys(holder)):
+            if type(key) is Gap or not with_value:
+                listed.append(key)
+            else:
+                value = run.member(holder, int(key) if type(holder) is list else key)
+                listed.append([key, value] if with_key else value)
+        return listed
+
+    return Native(name, implementation)
+
+
+def _assign(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+    target = argument(arguments, 0)
+    holder = target if isinstance(target, dict) else None if type(target) is Native else getattr(target, "properties", None)
+    if holder is not None:
+        for source in arguments[1:]:
+            spread_into(run, holder, source, tracked=True)
+    return target
+
+
+def _from_entries(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+    made: dict[str, Js] = {}
+    for entry in run.items(argument(arguments, 0)):
+        key = to_text(run.member(entry, 0))
+        spread_into(run, made, key if isinstance(key, Unknown) else {key: run.member(entry, 1)})
+    return made
+
+
+def first_argument(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+    return argument(arguments, 0)
+
+
+def _bind(run: Interpreter, function: Js, bound: list[Js]) -> Js:
+    return Native("bound", lambda run, _, arguments: run.call(function, bound[1:] + arguments, argument(bound, 0)))
+
+
+OBJECT_STATICS: dict[str, Js] = {
+    "keys": _listing("keys", True, False),
+    "values": _listing("values", False, True),
+    "entries": _listing("entries", True, True),
+    "assign": Native("assign", _assign),
+    "fromEntries": Native("fromEntries", _from_entries),
+    "freeze": Native("freeze", first_argument),
+    "seal": Native("seal", first_argument),
+    "hasOwn": Native("hasOwn", lambda run, this, given: binary("in", argument(given, 1), argument(given, 0))),
+}
+
+OBJECT_METHODS = {
+    "hasOwnProperty": Native("hasOwnProperty", lambda run, this, given: binary("in", argument(given, 0), this)),
+}
+
+FUNCTION_METHODS = {
+    "call": Native("call", lambda run, function, given: run.call(function, given[1:], argument(given, 0))),
+    "apply": Native(
+        "apply", lambda run, function, given: run.call(function, run.items(argument(given, 1, [])), argument(given, 0))
+    ),
+    "bind": Native("bind", _bind),
+}

@@ -1,0 +1,44 @@
+"""Turning plain Python functions into natives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from inspect import CO_VARARGS
+from typing import TYPE_CHECKING
+
+from slicedrift.typescript.values import UNDEFINED, Js, Native, Unknown, first_unknown
+
+if TYPE_CHECKING:
+    from slicedrift.typescript.interpreter import Interpreter
+
+
+class NotEvaluated(Exception):
+    """This use of a built-in is not imitated, so its result is unknown."""
+
+
+def pure(name: str, function: Callable[..., Js], result: str | None = None, method: bool = True) -> Native:
+    """A native whose result is unknown, of type `result`, if an argument is unknown or not of the usual kind."""
+
+    def implementation(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+        if unknown := first_unknown(arguments):
+            return unknown.derived(result)
+        given = list(arguments)
+        while given and given[-1] is UNDEFINED:
+            given.pop()
+        run.sized(this)
+        if method:
+            given.insert(0, this)
+        # JavaScript drops arguments that nobody asked for, as in `names.map(String)`.
+        code = getattr(function, "__code__", None)
+        if code and not code.co_flags & CO_VARARGS:
+            del given[code.co_argcount :]
+        try:
+            return run.sized(function(*given))
+        except (NotEvaluated, TypeError, ValueError, ArithmeticError, AttributeError, LookupError):
+            return Unknown(f"this use of `{name}` is not evaluated", result)
+
+    return Native(name, implementation)
+
+
+def table(result: str | None, method: bool = True, **functions: Callable[..., Js]) -> dict[str, Native]:
+    return {name: pure(name, function, result, method) for name, function in functions.items()}

@@ -1,0 +1,149 @@
+"""JavaScript's conversions between values."""
+
+import math
+import re
+from decimal import Decimal
+
+from slicedrift.core.values import type_of
+from slicedrift.typescript.values import OPEN, UNDEFINED, Box, Js, Regex, Runaway, Unknown, first_unknown
+
+Number = int | float
+NAN = float("nan")
+MAX_TEXT = 1_000_000
+MAX_ITEMS = 100_000
+
+_SAFE_INTEGER = 2**53
+_DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|[+-]?Infinity", re.IGNORECASE | re.ASCII)
+_ESCAPE = re.compile(r"\\(u\{[0-9a-fA-F]{1,6}\}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
+_NEVER_FALSY = frozenset({"UUID", "Date", "DateTime", "List", "Custom"})
+
+
+def is_number(value: Js) -> bool:
+    return type(value) is int or type(value) is float
+
+
+def is_nullish(value: Js) -> bool:
+    return value is None or value is UNDEFINED
+
+
+def truth(value: Js) -> bool | None:
+    """None where only a run would know."""
+    if isinstance(value, Unknown):
+        return True if value.type in _NEVER_FALSY else None
+    if type(value) in (bool, int, float, str):
+        return bool(value) and value == value
+    return not is_nullish(value)
+
+
+def as_double(number: Number) -> Number:
+    """An int that a JavaScript number cannot hold exactly becomes a float."""
+    if type(number) is int and abs(number) > _SAFE_INTEGER:
+        return float(number) if number.bit_length() < 1024 else math.inf if number > 0 else -math.inf
+    return number
+
+
+def whole(number: Number) -> Number:
+    return int(number) if abs(number) <= _SAFE_INTEGER and number == int(number) else number
+
+
+def parse_number(text: str) -> Number:
+    if text[:2].lower() in ("0x", "0o", "0b"):
+        try:
+            return as_double(int(text, 0))
+        except ValueError:
+            return NAN
+    if not _DECIMAL.fullmatch(text):
+        return NAN
+    return float(text) if "." in text else whole(float(text))
+
+
+def to_number(value: Js) -> Number | Unknown:
+    if is_number(value) or isinstance(value, Unknown):
+        return value  # type: ignore[no-any-return]
+    if value is None or type(value) is bool:
+        return int(bool(value))
+    if type(value) is Box and value.kind == "Date":
+        return value.state  # type: ignore[no-any-return]
+    text = to_text(value)
+    return text if isinstance(text, Unknown) else parse_number(text.strip() or "0")
+
+
+def number_text(number: Number) -> str:
+    if type(number) is int:
+        return str(number)
+    if not math.isfinite(number):
+        return "NaN" if number != number else "Infinity" if number > 0 else "-Infinity"
+    if number == 0:
+        return "0"
+    if 1e-6 <= abs(number) < 1e21:
+        return format(Decimal(repr(number)), "f").removesuffix(".0")
+    return re.sub(r"e([+-])0", r"e\1", repr(number))
+
+
+def to_text(value: Js, depth: int = 0) -> str | Unknown:
+    if type(value) is str:
+        return value
+    if isinstance(value, Unknown):
+        return value
+    if is_number(value):
+        return number_text(value)
+    if value is None or value is UNDEFINED or type(value) is bool:
+        return "null" if value is None else str(value).lower()
+    if type(value) is list and depth < 3:
+        return joined(value, ",", depth + 1)
+    if type(value) is Regex:
+        return f"/{value.pattern}/{value.flags}"
+    if type(value) is dict and "toString" not in value and OPEN not in value:
+        return "[object Object]"
+    return Unknown("the text of an object is known only at run time", "String")
+
+
+def joined(items: list[Js], separator: str, depth: int = 0) -> str | Unknown:
+    texts, size = [], 0
+    for item in items:
+        text = "" if is_nullish(item) else to_text(item, depth)
+        texts.append(text)
+        size += len(separator) + 1 + (len(text) if type(text) is str else MAX_TEXT // 1000)
+        if size > MAX_TEXT:
+            raise Runaway(f"a string grows past {MAX_TEXT:,} characters")
+    unknown = first_unknown(texts)
+    return unknown.derived("String") if unknown else separator.join(texts)  # type: ignore[arg-type]
+
+
+def unescape(text: str) -> str:
+    if "\\" not in text:
+        return text
+    plain = _ESCAPE.sub(_unescaped, text)
+    # Two escapes may spell one character as a surrogate pair.
+    return plain.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    code = match.group(1)
+    if len(code) == 1:
+        return _ESCAPED.get(code, code)
+    return chr(min(int(code[1:].strip("{}"), 16), 0x10FFFF))
+
+
+def strictly_equal(left: Js, right: Js) -> bool:
+    if is_number(left) and is_number(right):
+        return bool(left == right)
+    return left is right or (type(left) is str and left == right)
+
+
+def type_name(value: Js) -> str | None:
+    """The field type that a value would have."""
+    if isinstance(value, Unknown):
+        return value.type
+    if type(value) is Box:
+        return "DateTime" if value.kind == "Date" else None
+    return type_of(value) if type(value) in (str, int, float, bool, list, dict) else None
+
+
+def either(cause: Unknown, first: Js, second: Js) -> Js:
+    """One of two values, where `cause` decides which."""
+    if strictly_equal(first, second):
+        return first
+    types = {type_name(first), type_name(second)}
+    return cause.derived(types.pop() if len(types) == 1 else None)

@@ -1,0 +1,68 @@
+"""Evaluated values to the plain data of a step."""
+
+import math
+
+from slicedrift.core.values import Data, RunTime, Value
+from slicedrift.typescript.builtins.collections import contents
+from slicedrift.typescript.builtins.dates import iso_text
+from slicedrift.typescript.coercion import number_text
+from slicedrift.typescript.values import OPEN, UNDEFINED, Box, Function, Gap, Js, Lazy, Unknown, first_gap
+
+MAX_VALUES = 20_000
+MAX_CHARACTERS = 2_000_000
+MAX_DEPTH = 20
+
+
+class Exporter:
+    """Exports the values of one scenario, and notes the first that should have been readable and was not."""
+
+    def __init__(self) -> None:
+        self.problem: str | None = None
+        self._room = MAX_VALUES
+
+    def data(self, holder: dict[str, Js], depth: int = 0) -> Data:
+        data: Data = {}
+        for key, value in list(holder.items()):
+            if type(value) is Lazy:
+                value = value.resolve()
+            if key == OPEN:
+                self.value(value)
+            elif value is not UNDEFINED and not isinstance(value, Function) and key[:1] != "#":
+                data[key] = self.value(value, depth + 1)
+        return data
+
+    def value(self, value: Js, depth: int = 0) -> Value:
+        kind = type(value)
+        self._room -= 1 + len(value) // (MAX_CHARACTERS // MAX_VALUES) if kind is str else 1
+        if self._room < 0:
+            self.problem = self.problem or "its data is too large"
+            return RunTime()
+        if kind is str or kind is bool or value is None:
+            return value  # type: ignore[no-any-return]
+        if kind is int:
+            return value if abs(value) < 2**63 else str(value)  # type: ignore[no-any-return]
+        if kind is float:
+            return value if math.isfinite(value) else number_text(value)  # type: ignore[no-any-return]
+        if isinstance(value, Unknown):
+            self.problem = self.problem or (value.reason if value.failed else None)
+            return RunTime(value.type)
+        if kind is Box:
+            return self._box(value, depth)
+        if depth >= MAX_DEPTH:
+            return RunTime()
+        if kind is list:
+            if gap := first_gap(value):
+                self.value(gap)
+                return RunTime("List")
+            return [None if item is UNDEFINED else self.value(item, depth + 1) for item in value[: self._room + 1]]
+        return self.data(value, depth) if isinstance(value, dict) else RunTime()
+
+    def _box(self, box: Box, depth: int) -> Value:
+        if box.kind == "Date":
+            return self.value(box.state.derived("DateTime")) if isinstance(box.state, Unknown) else iso_text(box)
+        items = contents(box)
+        if box.kind == "Set":
+            return self.value(items, depth + 1)
+        if all(type(item) is not Gap and type(item[0]) is str for item in items):
+            return self.value(dict(items), depth + 1)
+        return RunTime("Custom")

@@ -1,0 +1,339 @@
+"""One handler for each kind of expression."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tree_sitter import Node
+
+from slicedrift.typescript.builtins.objects import spread_into
+from slicedrift.typescript.classes import lookup, make_class, super_of
+from slicedrift.typescript.coercion import either, is_nullish, parse_number, to_text, truth, type_name, unescape
+from slicedrift.typescript.members import get_member, iterate, set_member
+from slicedrift.typescript.operators import binary, unary
+from slicedrift.typescript.patterns import bind, key_of, member_key
+from slicedrift.typescript.syntax import field, has_token, parts, text_of
+from slicedrift.typescript.values import (
+    MISSING,
+    UNDEFINED,
+    Closure,
+    Condition,
+    Js,
+    Lazy,
+    Native,
+    Regex,
+    Runaway,
+    Scope,
+    Unknown,
+    facts_of,
+    first_unknown,
+)
+
+if TYPE_CHECKING:
+    from slicedrift.typescript.interpreter import Interpreter
+
+_MEMBERS = ("member_expression", "subscript_expression")
+_LOGICAL = ("&&", "||", "??")
+_LONGEST_BIGINT = 100
+
+
+def _identifier(run: Interpreter, node: Node, scope: Scope, keep_lazy: bool = False) -> Js:
+    name = text_of(node)
+    current: Scope | None = scope
+    while current is not None:
+        if name in current.names:
+            value = current.names[name]
+            return value.resolve() if type(value) is Lazy and not keep_lazy else value
+        current = current.parent
+    return run.global_named(name)
+
+
+def _this(run: Interpreter, node: Node, scope: Scope) -> Js:
+    value = lookup(scope, "this")
+    return UNDEFINED if value is MISSING else value
+
+
+def _string(run: Interpreter, node: Node, scope: Scope) -> Js:
+    text = text_of(node)[1:-1]
+    return unescape(text) if "\\" in text else text
+
+
+def _number(run: Interpreter, node: Node, scope: Scope) -> Js:
+    text = text_of(node).replace("_", "")
+    digits = text.removesuffix("n")
+    if digits.isdigit() and len(digits) < (16 if digits == text else _LONGEST_BIGINT):
+        return int(digits)
+    return parse_number(digits)
+
+
+def _template_parts(run: Interpreter, node: Node, scope: Scope) -> tuple[list[str], list[Js]]:
+    source, offset = node.text or b"", node.start_byte
+    texts, values, start = [], [], 1
+    for child in node.named_children:
+        if child.type == "template_substitution":
+            texts.append(unescape(source[start : child.start_byte - offset].decode()))
+            values.append(run.evaluate(parts(child)[0], scope))
+            start = child.end_byte - offset
+    texts.append(unescape(source[start:-1].decode()))
+    return texts, values
+
+
+def _template(run: Interpreter, node: Node, scope: Scope) -> Js:
+    texts, values = _template_parts(run, node, scope)
+    filled = [to_text(value) for value in values]
+    if unknown := first_unknown(filled):
+        alone = texts == ["", ""] and unknown.type == "UUID"
+        return unknown if alone else unknown.derived("String")
+    run.reserve(sum(len(str(value)) for value in filled), text=True)
+    return "".join(f"{text}{value}" for text, value in zip(texts, [*filled, ""], strict=True))
+
+
+def _object(run: Interpreter, node: Node, scope: Scope) -> Js:
+    made: dict[str, Js] = {}
+    for part in node.named_children:
+        kind = part.type
+        # An import stays unread until something looks at the property.
+        if kind == "pair":
+            children = part.named_children
+            name, value = children[0], children[-1] if len(children) == 2 else field(part, "value")
+            key = text_of(name) if name.type == "property_identifier" else key_of(run, name, scope)
+            item = _identifier(run, value, scope, True) if value.type == "identifier" else run.evaluate(value, scope)
+            if isinstance(key, Unknown):
+                spread_into(run, made, key)
+            else:
+                made[key] = item
+                if type(item) is Closure and not item.name:
+                    item.name = key
+        elif kind == "shorthand_property_identifier":
+            made[text_of(part)] = _identifier(run, part, scope, True)
+        elif kind == "spread_element":
+            spread_into(run, made, run.evaluate(parts(part)[0], scope))
+        elif kind == "method_definition":
+            _add_method(run, made, part, scope)
+    run.fuel -= len(made)
+    return made
+
+
+def _add_method(run: Interpreter, made: dict[str, Js], node: Node, scope: Scope) -> None:
+    key = key_of(run, field(node, "name"), scope)
+    if isinstance(key, str) and not has_token(node, "set"):
+        method = Closure(node, scope, key)
+        made[key] = Lazy(key, partial(run.invoke, method, [], made)) if has_token(node, "get") else method
+
+
+def _list(run: Interpreter, node: Node, scope: Scope) -> list[Js]:
+    """The elements of an array, or the arguments of a call."""
+    items = []
+    for part in node.named_children:
+        kind = part.type
+        if kind == "spread_element":
+            items += iterate(run, run.evaluate(parts(part)[0], scope))
+            run.reserve(len(items))
+        elif kind != "comment":
+            items.append(run.evaluate(part, scope))
+    return items
+
+
+def _array(run: Interpreter, node: Node, scope: Scope) -> Js:
+    try:
+        return _list(run, node, scope)
+    except Runaway as error:
+        return run.recover(error)
+
+
+def _is_optional(node: Node | None) -> bool:
+    """Whether a `?.` here, or earlier in the chain, lets a missing value through."""
+    while node is not None and node.type in (*_MEMBERS, "call_expression"):
+        if has_token(node, "optional_chain") or has_token(node, "?."):
+            return True
+        node = node.child_by_field_name("object") or node.child_by_field_name("function")
+    return False
+
+
+def _member(run: Interpreter, node: Node, scope: Scope) -> Js:
+    holder = run.evaluate(field(node, "object"), scope)
+    if (holder is UNDEFINED or holder is None) and _is_optional(node):
+        return UNDEFINED
+    return get_member(run, holder, member_key(run, node, scope))
+
+
+def _call(run: Interpreter, node: Node, scope: Scope) -> Js:
+    callee, this = field(node, "function"), UNDEFINED
+    if callee.type in _MEMBERS:
+        this = run.evaluate(field(callee, "object"), scope)
+        function = get_member(run, this, member_key(run, callee, scope))
+        missing = is_nullish(this) or is_nullish(function)
+    else:
+        function = run.evaluate(callee, scope)
+        missing = is_nullish(function)
+    if missing and _is_optional(node):
+        return UNDEFINED
+    given = field(node, "arguments")
+    if given.type == "template_string":
+        texts, values = _template_parts(run, given, scope)
+        arguments = [texts, *values]
+    else:
+        arguments = _list(run, given, scope)
+    run.site = site = node, scope
+    depth = len(run.callers)
+    if type(function) is not Native:
+        run.callers.append(site)
+    try:
+        return run.call(function, arguments, this)
+    except (Runaway, RecursionError) as error:
+        return run.recover(error)
+    finally:
+        del run.callers[depth:]
+
+
+def _new(run: Interpreter, node: Node, scope: Scope) -> Js:
+    constructor, given = run.evaluate(field(node, "constructor"), scope), node.child_by_field_name("arguments")
+    arguments = _list(run, given, scope) if given else []
+    try:
+        return run.construct(constructor, arguments)
+    except Runaway as error:
+        return run.recover(error)
+
+
+def _function(run: Interpreter, node: Node, scope: Scope) -> Js:
+    name = node.child_by_field_name("name")
+    if name is None:
+        return Closure(node, scope)
+    inner = Scope(scope, scope.module)
+    inner.names[text_of(name)] = closure = Closure(node, inner, text_of(name))
+    return closure
+
+
+def _await(run: Interpreter, node: Node, scope: Scope) -> Js:
+    value = run.evaluate(parts(node)[0], scope)
+    if run.awaits_outside_data and (is_nullish(value) or (type(value) is list and not value)):
+        return Unknown("it is awaited at run time")
+    return value
+
+
+def _unary(run: Interpreter, node: Node, scope: Scope) -> Js:
+    symbol, operand = field(node, "operator").type, field(node, "argument")
+    if symbol != "delete":
+        return unary(symbol, run.evaluate(operand, scope))
+    if operand.type in _MEMBERS:
+        bind(run, operand, MISSING, scope, None)
+    return True
+
+
+def _binary(run: Interpreter, node: Node, scope: Scope) -> Js:
+    symbol, left = field(node, "operator").type, run.evaluate(field(node, "left"), scope)
+    return _apply(run, symbol, left, field(node, "right"), scope)
+
+
+def _apply(run: Interpreter, symbol: str, left: Js, right: Node, scope: Scope) -> Js:
+    if symbol not in _LOGICAL:
+        return run.sized(binary(symbol, left, run.evaluate(right, scope)))
+    if symbol == "??":
+        settled = (left.type is not None or None) if isinstance(left, Unknown) else not is_nullish(left)
+    else:
+        known = truth(left)
+        settled = None if known is None else known is (symbol == "||")
+    if settled is not None:
+        return left if settled else run.evaluate(right, scope)
+    other = run.in_doubt(left, partial(run.evaluate, right, scope))
+    if symbol == "&&":
+        is_boolean = isinstance(other, Unknown) or type(other) is bool
+        return Condition(left, facts_of(left) + facts_of(other)) if is_boolean else left.derived()
+    if isinstance(left, Condition):
+        return Condition(left, (), left.otherwise + facts_of(other, False))
+    return left.converted(left.type or (type_name(other) if type(other) in (str, int, float, bool) else None))
+
+
+def _ternary(run: Interpreter, node: Node, scope: Scope) -> Js:
+    condition = run.evaluate(field(node, "condition"), scope)
+    known = truth(condition)
+    if known is not None:
+        return run.evaluate(field(node, "consequence" if known else "alternative"), scope)
+    branches = (partial(run.evaluate, field(node, name), scope) for name in ("consequence", "alternative"))
+    return either(condition, *(run.in_doubt(condition, branch) for branch in branches))
+
+
+def _assignment(run: Interpreter, node: Node, scope: Scope) -> Js:
+    value = run.evaluate(field(node, "right"), scope)
+    declares = node.children[0].type == "using"  # the grammar takes `using x = …` for an assignment
+    bind(run, field(node, "left"), value, scope, scope.names if declares else None)
+    return value
+
+
+def _modify(run: Interpreter, target: Node, scope: Scope, change: Callable[[Js], Js]) -> tuple[Js, Js]:
+    """The old and the new value. The target's own parts are evaluated once."""
+    if target.type not in _MEMBERS:
+        old = run.evaluate(target, scope)
+        bind(run, target, new := change(old), scope, None)
+        return old, new
+    holder, key = run.evaluate(field(target, "object"), scope), member_key(run, target, scope)
+    old = get_member(run, holder, key)
+    set_member(run, holder, key, new := change(old))
+    return old, new
+
+
+def _augmented_assignment(run: Interpreter, node: Node, scope: Scope) -> Js:
+    symbol, right = field(node, "operator").type[:-1], field(node, "right")
+    return _modify(run, field(node, "left"), scope, lambda old: _apply(run, symbol, old, right, scope))[1]
+
+
+def _update(run: Interpreter, node: Node, scope: Scope) -> Js:
+    operator = field(node, "operator")
+    old, new = _modify(run, field(node, "argument"), scope, lambda old: binary(operator.type[0], unary("+", old), 1))
+    return new if operator.start_byte == node.start_byte else old
+
+
+def _sequence(run: Interpreter, node: Node, scope: Scope) -> Js:
+    return [run.evaluate(part, scope) for part in parts(node)][-1]
+
+
+def _regex(run: Interpreter, node: Node, scope: Scope) -> Js:
+    flags = node.child_by_field_name("flags")
+    return Regex(text_of(field(node, "pattern")), text_of(flags) if flags else "")
+
+
+def _inner(position: int) -> Callable[[Interpreter, Node, Scope], Js]:
+    """For syntax that only wraps a value, such as a cast."""
+    return lambda run, node, scope: run.evaluate(parts(node)[position], scope)
+
+
+EXPRESSIONS: dict[str, Callable[[Interpreter, Node, Scope], Js]] = {
+    "identifier": _identifier,
+    "this": _this,
+    "super": super_of,
+    "import": lambda run, node, scope: scope.module.require,
+    "string": _string,
+    "template_string": _template,
+    "number": _number,
+    "regex": _regex,
+    "true": lambda run, node, scope: True,
+    "false": lambda run, node, scope: False,
+    "null": lambda run, node, scope: None,
+    "undefined": lambda run, node, scope: UNDEFINED,
+    "object": _object,
+    "array": _array,
+    "member_expression": _member,
+    "subscript_expression": _member,
+    "call_expression": _call,
+    "new_expression": _new,
+    "arrow_function": lambda run, node, scope: Closure(node, scope),
+    "function_expression": _function,
+    "generator_function": _function,
+    "class": make_class,
+    "await_expression": _await,
+    "unary_expression": _unary,
+    "binary_expression": _binary,
+    "ternary_expression": _ternary,
+    "assignment_expression": _assignment,
+    "augmented_assignment_expression": _augmented_assignment,
+    "update_expression": _update,
+    "sequence_expression": _sequence,
+    "parenthesized_expression": _inner(0),
+    "as_expression": _inner(0),
+    "satisfies_expression": _inner(0),
+    "non_null_expression": _inner(0),
+    "instantiation_expression": _inner(0),
+    "type_assertion": _inner(-1),
+}

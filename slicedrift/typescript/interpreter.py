@@ -1,0 +1,274 @@
+"""The evaluator's core: calls, uncertainty and limits.
+
+Where a branch depends on an unknown value, both sides are followed *in doubt*. Whatever they change is journalled, and
+becomes unknown afterwards, so no value is ever invented.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Protocol, TypeVar
+
+from tree_sitter import Node
+
+from slicedrift.typescript.builtins.globals import GLOBALS
+from slicedrift.typescript.classes import construct
+from slicedrift.typescript.coercion import MAX_ITEMS, MAX_TEXT, either, is_nullish, strictly_equal
+from slicedrift.typescript.expressions import EXPRESSIONS
+from slicedrift.typescript.members import get_member, iterate
+from slicedrift.typescript.modules import Modules
+from slicedrift.typescript.patterns import bind_parameters
+from slicedrift.typescript.sources import Sources
+from slicedrift.typescript.statements import run_block
+from slicedrift.typescript.unknowns import call_unknown
+from slicedrift.typescript.values import (
+    MISSING,
+    UNDEFINED,
+    Closure,
+    Dynamic,
+    Function,
+    Gap,
+    Js,
+    Native,
+    Runaway,
+    Scope,
+    Thrown,
+    Unknown,
+)
+
+T = TypeVar("T")
+
+STEPS = 100_000
+"""What one test, hook, `describe` body or module may take."""
+MAX_CALL_DEPTH = 200
+_STEPS_IN_A_FILE = 3_000_000
+_STEPS_WHEN_SPENT = 3_000
+_FULL_RUNAWAYS = 2
+_MAX_RECOVERIES = 5
+_GENERATORS = ("generator_function", "generator_function_declaration")
+
+Journal = dict[tuple[int, str | None], tuple[Any, Js]]
+
+
+class Host(Protocol):
+    """What the evaluator's user adds to the language."""
+
+    def global_named(self, name: str) -> Js:
+        """A global's value, or MISSING."""
+
+    def may_provide(self, name: str) -> bool:
+        """Whether `imported` could answer for this name."""
+
+    def imported(self, package: str, name: str, from_source: bool) -> Js:
+        """A stand-in for a package's export, or MISSING. With `from_source`, the real one could be read instead."""
+
+    def intercept(self, name: str, arguments: list[Js]) -> Js:
+        """The result of a call to a function of this name, or MISSING to let the call go ahead."""
+
+
+class Interpreter:
+    def __init__(self, sources: Sources, host: Host) -> None:
+        self.host = host
+        self.modules = Modules(self, sources)
+        self.fuel = STEPS
+        self.depth = 0
+        self.site: tuple[Node, Scope] | None = None
+        """The call being made."""
+        self.callers: list[tuple[Node, Scope]] = []
+        """The calls that are under way, outermost first, apart from those to natives."""
+        self.cut_short: str | None = None
+        """Why part of the current root was given up."""
+        self.journal: Journal | None = None
+        self.tries = 0
+        self.unknown_calls = 0
+        self.awaits_outside_data = False
+        """Set while the code reads state that others have changed, so that what looks empty need not be."""
+        self._root_depth = 0
+        self._recoveries = 0
+        self._runaways = 0
+        self._spent = 0
+
+    def evaluate(self, node: Node, scope: Scope) -> Js:
+        self.fuel -= 1
+        handler = EXPRESSIONS.get(node.type)
+        if handler is None:
+            return Unknown(f"{node.type.replace('_', ' ')} is not evaluated")
+        return handler(self, node, scope)
+
+    def global_named(self, name: str) -> Js:
+        value = GLOBALS.get(name, MISSING)
+        if value is MISSING:
+            value = self.host.global_named(name)
+        return Unknown(f"`{name}` is known only at run time", path=(name,)) if value is MISSING else value
+
+    def member(self, value: Js, key: Js) -> Js:
+        return get_member(self, value, key)
+
+    def items(self, value: Js) -> list[Js]:
+        return iterate(self, value)
+
+    def construct(self, constructor: Js, arguments: list[Js]) -> Js:
+        return construct(self, constructor, arguments)
+
+    def call(self, function: Js, arguments: list[Js], this: Js = UNDEFINED) -> Js:
+        if type(function) is Native:
+            return function.implementation(self, this, arguments)
+        if not isinstance(function, Closure | Unknown):
+            name = "a module" if type(function) is Dynamic else "a value that is no function"
+            return call_unknown(self, Unknown(f"{name} is called"), arguments, this)
+        result = self.host.intercept(function.name, arguments)
+        if result is not MISSING:
+            self.unknown_calls += 1
+            return result
+        if isinstance(function, Closure):
+            return self.invoke(function, arguments, this)
+        return call_unknown(self, function, arguments, this)
+
+    def invoke(self, closure: Closure, arguments: list[Js], this: Js = UNDEFINED) -> Js:
+        self.spend(4)
+        if self.depth >= MAX_CALL_DEPTH:
+            raise Runaway(f"calls nest more than {MAX_CALL_DEPTH} deep")
+        node = closure.node
+        kind = node.type
+        body = node.child_by_field_name("body")
+        if body is None or kind in _GENERATORS:
+            return Unknown("generators are not evaluated")
+        scope = Scope(closure.scope, closure.scope.module, True)
+        if kind != "arrow_function":
+            scope.names.update(this=this, arguments=arguments)
+        self.depth += 1
+        try:
+            bind_parameters(self, node, arguments, scope)
+            if body.type != "statement_block":
+                return self.evaluate(body, scope)
+            jump = run_block(self, body.named_children, scope)
+        except Thrown:
+            if self.tries:
+                raise
+            # More likely a misreading than a test that always fails, so the caller goes on.
+            return Unknown(f"`{closure.name or 'a function'}` throws")
+        finally:
+            self.depth -= 1
+        if jump is None:
+            return UNDEFINED
+        return either(jump.doubt, jump.value, UNDEFINED) if jump.doubt else jump.value
+
+    # Limits
+
+    def spend(self, steps: int) -> None:
+        self.fuel -= steps
+        if self.fuel < 0:
+            raise Runaway("it takes too many steps")
+
+    def sized(self, value: T) -> T:
+        """Charge for a string or array that was just made."""
+        if type(value) is str:
+            self.reserve(len(value), text=True)
+        elif type(value) is list or type(value) is dict:
+            self.reserve(len(value))
+        return value
+
+    def reserve(self, size: float, text: bool = False) -> None:
+        if size > (MAX_TEXT if text else MAX_ITEMS):
+            what = f"a string grows past {MAX_TEXT:,} characters" if text else f"an array grows past {MAX_ITEMS:,} items"
+            raise Runaway(what)
+        self.spend(max(int(size), 0) // (200 if text else 4))
+
+    def as_root(self, action: Callable[[], object], size: int, is_call: bool = True) -> str | None:
+        """Evaluate with a budget of its own, which grows with the code's `size`. Returns why it was cut short."""
+        saved = self.fuel, self._root_depth, self._recoveries, self.cut_short, self.tries
+        has_budget = self._runaways < _FULL_RUNAWAYS and self._spent < _STEPS_IN_A_FILE
+        budget = size + (STEPS if has_budget else _STEPS_WHEN_SPENT)
+        self.fuel, self._root_depth, self._recoveries, self.cut_short = budget, self.depth + is_call, 0, None
+        self.tries = 0
+        callers = len(self.callers)
+        try:
+            action()
+        except Thrown:
+            pass
+        except (Runaway, RecursionError) as error:
+            self._note(error)
+        reason = self.cut_short
+        self._spent += budget - max(self.fuel, 0)
+        self._runaways += reason is not None
+        del self.callers[callers:]
+        self.fuel, self._root_depth, self._recoveries, self.cut_short, self.tries = saved
+        if self._spent > 2 * _STEPS_IN_A_FILE:
+            self.fuel = min(self.fuel, 0)
+        return reason
+
+    def recover(self, error: Runaway | RecursionError) -> Unknown:
+        """Give up one call or statement of the root, so that the rest of it can still be read."""
+        if self.depth > self._root_depth or self._recoveries >= _MAX_RECOVERIES:
+            raise error
+        self._recoveries += 1
+        self._spent += STEPS
+        self.fuel = _STEPS_WHEN_SPENT
+        return Unknown(self._note(error), failed=True)
+
+    def _note(self, error: Runaway | RecursionError) -> str:
+        why = str(error) if isinstance(error, Runaway) else "it is nested too deeply"
+        self.cut_short = self.cut_short or f"its evaluation was cut short, as {why}"
+        return self.cut_short
+
+    # Changes
+
+    def write(self, holder: dict[str, Js], key: str, value: Js) -> None:
+        """Set a variable or property. MISSING deletes it."""
+        if self.journal is not None:
+            self.journal.setdefault((id(holder), key), (holder, holder.get(key, MISSING)))
+        if value is MISSING:
+            holder.pop(key, None)
+        else:
+            holder[key] = value
+
+    def changing(self, items: list[Js]) -> list[Js]:
+        """Announce a change to an array."""
+        if self.journal is not None and (id(items), None) not in self.journal:
+            self.journal[id(items), None] = (items, self.sized(items.copy()))
+        return items
+
+    def in_doubt(self, cause: Unknown, action: Callable[[], T]) -> T | None:
+        """Follow code that may run any number of times, or never. None if it throws."""
+        outer, journal = self.journal, Journal()
+        self.journal = journal
+        try:
+            return action()
+        except Thrown:
+            return None
+        finally:
+            self.journal = outer
+            self.fuel -= len(journal)
+            for place, (holder, old) in journal.items():
+                if outer is not None:
+                    outer.setdefault(place, (holder, old))
+                _blur(holder, place[1], old, cause)
+
+    def rehearse(self, action: Callable[[], T]) -> T:
+        """Follow code that does not really run, and undo what it changed."""
+        outer, journal = self.journal, Journal()
+        self.journal = journal
+        try:
+            return action()
+        finally:
+            self.journal = None
+            for (_, key), (holder, old) in journal.items():
+                if key is None:
+                    holder[:] = old
+                else:
+                    self.write(holder, key, old)
+            self.journal = outer
+
+
+def _blur(holder: Any, key: str | None, old: Js, cause: Unknown) -> None:
+    if key is None:
+        only_added = len(holder) >= len(old) and all(map(strictly_equal, old, holder))
+        if len(holder) != len(old) or not only_added:
+            holder[:] = [*old, Gap(cause)] if only_added else [Gap(cause)]
+        return
+    new = holder.get(key, UNDEFINED)
+    if old is MISSING or is_nullish(old):
+        # Had it not been set, calling it would fail; so where it is called, it was.
+        holder[key] = new if isinstance(new, Function | Unknown) else either(cause, new, cause)
+    else:
+        holder[key] = either(cause, old, new)

@@ -1,0 +1,83 @@
+"""Calls to functions that are known only at run time. Little can be said of their results, but not nothing."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from slicedrift.typescript.values import (
+    CALL,
+    EACH,
+    Closure,
+    Condition,
+    Fact,
+    Js,
+    Pick,
+    Regex,
+    Unknown,
+    argument,
+    facts_of,
+)
+
+if TYPE_CHECKING:
+    from slicedrift.typescript.interpreter import Interpreter
+
+_RESULT_TYPES = {
+    **dict.fromkeys(("randomUUID", "uuid", "uuidv4", "uuidv7", "v1", "v4", "v5", "v6", "v7"), "UUID"),
+    **dict.fromkeys(("nanoid", "ulid", "cuid", "createId", "join", "toFixed", "toLocaleDateString"), "String"),
+    **dict.fromkeys(("getTime", "getFullYear", "getMonth", "getDate", "getDay", "getHours", "indexOf"), "Integer"),
+}
+_TEXT_METHODS = frozenset(
+    {"slice", "substring", "substr", "replace", "replaceAll", "toUpperCase", "toLowerCase", "padStart", "padEnd"}
+)
+_TEXT_TYPES = ("String", "UUID", "Date", "DateTime")
+_SAME_THING = {"toISOString": "DateTime", "toJSON": None, "toString": "String", "trim": "String", "valueOf": None}
+_SAME_THING |= dict.fromkeys(("sort", "toSorted", "toNumber"))
+_FOR_ELEMENTS = frozenset({"map", "flatMap", "find", "findLast", "filter", "some", "every", "forEach"})
+_HAS = frozenset({"includes", "startsWith", "endsWith", "match"})
+_CALLBACK_ARGUMENTS = 3
+
+
+def call_unknown(run: Interpreter, function: Unknown, arguments: list[Js], this: Js) -> Js:
+    run.unknown_calls += 1
+    if isinstance(this, Unknown) and (result := _method(run, function.name, this, arguments)) is not None:
+        return result
+    result = function.then(CALL, _RESULT_TYPES.get(function.name))
+    for callback in arguments:
+        if type(callback) is Closure:
+            _follow(run, callback, [result.converted(None)] * _CALLBACK_ARGUMENTS, result)
+    return result
+
+
+def _follow(run: Interpreter, callback: Closure, arguments: list[Js], cause: Unknown) -> Js:
+    """A callback may hold tests or assertions, and may change what is around it."""
+    return run.in_doubt(cause, lambda: run.invoke(callback, arguments))
+
+
+def _method(run: Interpreter, name: str, this: Unknown, arguments: list[Js]) -> Unknown | None:
+    first = argument(arguments, 0)
+    if name in _SAME_THING:
+        return this.converted(_SAME_THING[name] or this.type)
+    if name in _TEXT_METHODS and this.type in _TEXT_TYPES:
+        is_day = this.type == "DateTime" and arguments == [0, 10]
+        return this.converted("Date") if is_day else this.derived("String")
+    if name in _HAS and type(first) in (str, Regex):
+        return Condition(this, (Fact(this, "has", first),))
+    if name == "at" and type(first) is int:
+        return this.then(first)
+    if name in _FOR_ELEMENTS and type(first) is Closure:
+        return _for_elements(run, name, this, first)
+    return None
+
+
+def _for_elements(run: Interpreter, name: str, this: Unknown, callback: Closure) -> Unknown:
+    pick = Pick()
+    element = this.then(EACH if name == "map" else pick)
+    outcome = _follow(run, callback, [element, this.derived("Integer"), this], this)
+    if name == "map" and isinstance(outcome, Unknown) and EACH in outcome.path:
+        return outcome.converted("List")
+    if name in ("some", "every"):
+        return Condition(this, facts_of(outcome))
+    if name in ("find", "findLast"):
+        pick.facts = facts_of(outcome)
+        return element
+    return this.then(CALL, "List")

@@ -1,0 +1,250 @@
+"""JavaScript values in Python.
+
+Strings, numbers, booleans, null, arrays and plain objects are their Python kin. An int is a number written or computed
+without a fraction, which is how `10.0` stays a decimal.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from slicedrift.typescript.interpreter import Interpreter
+    from slicedrift.typescript.modules import Module
+
+Js: TypeAlias = Any
+
+
+class Marker:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+UNDEFINED = Marker("undefined")
+MISSING = Marker("missing")
+"""Not a JavaScript value: there is no such name, or no answer."""
+CALL = Marker("()")
+"""In a path: the result of a call."""
+EACH = Marker("[*]")
+"""In a path: every element in turn, as `map` gives them."""
+OPEN = "\0open"
+"""An object with this key may have keys that are not known. Its value says why."""
+
+_LONGEST_PATH = 24
+
+
+class Unknown:
+    """A value that only a run would know.
+
+    `source` and `path` say how it was reached, so that an assertion on `rows[0].name` still tells what it is about.
+    `failed` sets a value that should have been readable, such as one from a broken file, apart from a run-time one.
+    """
+
+    __slots__ = ("failed", "path", "reason", "source", "type")
+
+    def __init__(
+        self, reason: str, type: str | None = None, path: tuple[Any, ...] = (), source: Any = None, failed: bool = False
+    ) -> None:
+        self.reason = reason
+        self.type = type
+        self.path = path
+        self.source = source
+        self.failed = failed
+
+    def then(self, step: Any, type: str | None = None) -> Unknown:
+        return Unknown(self.reason, type, (*self.path[-_LONGEST_PATH:], step), self.source, self.failed)
+
+    def converted(self, type: str | None) -> Unknown:
+        """The same thing in another form."""
+        return Unknown(self.reason, type, self.path, self.source, self.failed)
+
+    def derived(self, type: str | None = None) -> Unknown:
+        """Something else that is unknown for the same reason."""
+        return Unknown(self.reason, type, failed=self.failed)
+
+    @property
+    def name(self) -> str:
+        return self.path[-1] if self.path and isinstance(self.path[-1], str) else ""
+
+
+class Gap(Unknown):
+    """In an array: any number of unknown elements."""
+
+    __slots__ = ()
+
+    def __init__(self, cause: Unknown) -> None:
+        super().__init__(cause.reason, failed=cause.failed)
+
+
+class Fact(NamedTuple):
+    """Something said of an unknown value."""
+
+    subject: Unknown
+    relation: str
+    """`is`, `has` (as a part), `instance`, `present`, `absent` or `above`."""
+    other: Js = None
+
+
+class Condition(Unknown):
+    """An unknown boolean, with what would be so if it were true."""
+
+    __slots__ = ("facts", "otherwise")
+
+    def __init__(self, cause: Unknown, facts: tuple[Fact, ...], otherwise: tuple[Fact, ...] = ()) -> None:
+        super().__init__(cause.reason, "Boolean", failed=cause.failed)
+        self.facts = facts[:_LONGEST_PATH]
+        self.otherwise = otherwise[:_LONGEST_PATH]
+
+
+class Pick:
+    """In a path: some element, of which `facts` are known."""
+
+    facts: tuple[Fact, ...] = ()
+
+
+def facts_of(value: Js, holds: bool = True) -> tuple[Fact, ...]:
+    """What follows from the value being truthy, or falsy."""
+    if isinstance(value, Condition):
+        return value.facts if holds else value.otherwise
+    return (Fact(value, "present" if holds else "absent"),) if isinstance(value, Unknown) else ()
+
+
+class Scope:
+    __slots__ = ("is_function", "module", "names", "parent")
+
+    def __init__(self, parent: Scope | None, module: Module, is_function: bool = False) -> None:
+        self.names: dict[str, Js] = {}
+        self.parent = parent
+        self.module = module
+        self.is_function = is_function
+
+
+class Function:
+    __slots__ = ("name", "properties")
+    name: str
+    properties: dict[str, Js]
+
+
+class Closure(Function):
+    __slots__ = ("node", "scope")
+
+    def __init__(self, node: Node, scope: Scope, name: str = "") -> None:
+        self.node = node
+        self.scope = scope
+        self.name = name
+        self.properties = {}
+
+
+Implementation: TypeAlias = Callable[["Interpreter", Js, list[Js]], Js]
+
+
+class Native(Function):
+    """A function written in Python. It gets the interpreter, `this` and the arguments."""
+
+    __slots__ = ("construct", "implementation")
+
+    def __init__(
+        self,
+        name: str,
+        implementation: Implementation,
+        properties: dict[str, Js] | None = None,
+        construct: Implementation | None = None,
+    ) -> None:
+        self.name = name
+        self.implementation = implementation
+        self.properties = {} if properties is None else properties
+        self.construct = construct
+
+
+class Class(Function):
+    __slots__ = ("fields", "methods", "parent", "scope")
+
+    def __init__(self, name: str, parent: Js, scope: Scope) -> None:
+        self.name = name
+        self.parent = parent
+        self.scope = scope
+        self.properties = {}
+        self.methods: dict[str, Js] = {}
+        self.fields: list[tuple[str, Node | None]] = []
+
+
+class Instance(dict[str, Js]):
+    __slots__ = ("of",)
+    of: Class
+
+
+class Lazy:
+    """A name or property whose value is worked out when it is read: an import, or a getter."""
+
+    __slots__ = ("name", "resolve")
+
+    def __init__(self, name: str, resolve: Callable[[], Js]) -> None:
+        self.name = name
+        self.resolve = resolve
+
+
+class Dynamic:
+    """An object whose members are looked up by a function, such as a module's namespace."""
+
+    __slots__ = ("member",)
+
+    def __init__(self, member: Callable[[str], Js]) -> None:
+        self.member = member
+
+
+class Box:
+    """A Date, Map or Set. Its state lies in a dict, so that a change to it is tracked like any assignment."""
+
+    __slots__ = ("cell", "kind")
+
+    def __init__(self, kind: str, state: Js) -> None:
+        self.kind = kind
+        self.cell = {"state": state}
+
+    @property
+    def state(self) -> Js:
+        return self.cell["state"]
+
+
+class Regex(NamedTuple):
+    pattern: str
+    flags: str
+
+
+class Thrown(Exception):
+    """A JavaScript exception on its way up."""
+
+    def __init__(self, value: Js) -> None:
+        self.value = value
+
+
+class Runaway(Exception):
+    """An evaluation passed a limit. The message says which."""
+
+
+def forced(value: Js) -> Js:
+    return value.resolve() if type(value) is Lazy else value
+
+
+def argument(arguments: list[Js], position: int, default: Js = UNDEFINED) -> Js:
+    if position < len(arguments):
+        value = arguments[position]
+        if type(value) is Gap:
+            return value.derived()
+        return default if value is UNDEFINED else value
+    return arguments[-1].derived() if arguments and type(arguments[-1]) is Gap else default
+
+
+def first_gap(items: list[Js]) -> Gap | None:
+    return next((item for item in items if type(item) is Gap), None)
+
+
+def first_unknown(values: list[Js]) -> Unknown | None:
+    unknowns = [value for value in values if isinstance(value, Unknown)]
+    return next((unknown for unknown in unknowns if unknown.failed), unknowns[0]) if unknowns else None

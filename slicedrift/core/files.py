@@ -18,6 +18,8 @@ class Files(Protocol):
 
     def is_file(self, path: str) -> bool: ...
 
+    def is_link(self, path: str) -> bool: ...
+
     def list(self, folder: str, follow_links: bool = False) -> tuple[list[str], list[str]]:
         """The names of a folder's subfolders, and of its files. Both are empty where there is no such folder."""
 
@@ -68,6 +70,9 @@ class DiskFiles:
 
     def is_file(self, path: str) -> bool:
         return os.path.isfile(self._prefix + path)
+
+    def is_link(self, path: str) -> bool:
+        return os.path.islink(self._prefix + path)
 
     def list(self, folder: str, follow_links: bool = False) -> tuple[list[str], list[str]]:
         folders: list[str] = []

@@ -42,6 +42,8 @@ class Finding(NamedTuple):
     subject: str = ""
     """What tells this finding from others of its rule on the same test, such as a field's name."""
     fingerprint: str = ""
+    project: str = ""
+    """The path of its project's root: empty, but for a package in a monorepo."""
 
     @property
     def message(self) -> str:

@@ -25,8 +25,10 @@ class Element(NamedTuple):
     title: str
     kind: Kind
     fields: dict[str, Field]
-    """By name key. Empty where the element is known only as a dependency."""
+    """By name key."""
     aggregate: str | None = None
+    is_reference: bool = False
+    """Known only as another element's dependency, so its fields are not."""
 
 
 class State(Enum):
@@ -116,6 +118,19 @@ class Model:
                 if element.title:
                     self.elements_by_id.setdefault(element.id, element)
         self.elements_by_id.pop(None, None)
+        self.has_unread_elements = any(slice_.state is State.BROKEN for slice_ in self.slices)
+        self._nearest_titles: dict[tuple[Kind, str], str | None] = {}
+
+    def nearest_title(self, kind: Kind, name: str) -> str | None:
+        """The element that a name may be a misspelling of."""
+        from difflib import get_close_matches
+
+        if (kind, name) not in self._nearest_titles:
+            elements = (e for slice_ in self.slices for e in slice_.elements + slice_.dependencies if e.kind is kind)
+            titles = {name_key(element.title): element.title for element in elements}
+            close = get_close_matches(name_key(name)[:100], titles, n=1)
+            self._nearest_titles[kind, name] = titles[close[0]] if close else None
+        return self._nearest_titles[kind, name]
 
     def behaviour(self, slice_: Slice) -> Behaviour:
         """The slice's specs and storylines. A fault in them marks the slice as broken."""

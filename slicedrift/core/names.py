@@ -132,9 +132,13 @@ class NameIndex(Generic[T]):
     def exact(self, name: str) -> list[T]:
         return self._exact.get(name_key(name), [])
 
+    def related(self, name: str) -> list[T]:
+        """Whatever has the name once endings are removed from both."""
+        shorter = stem(name_key(name))
+        return self._exact.get(shorter, []) + self._stems.get(shorter, [])
+
     def find(self, name: str) -> list[T]:
         key = name_key(name)
         if found := self._exact.get(key) or self._stems.get(key):
             return found
-        shorter = stem(key)
-        return self._exact.get(shorter) or self._stems.get(shorter) or []
+        return self._exact.get(stem(key)) or self._stems.get(stem(key)) or []

@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from slicedrift.core.errors import BrokenFile
 from slicedrift.core.values import Data
 
 NO_ERROR_TEXT = "Error-Case"
@@ -87,3 +88,16 @@ class Scenario(NamedTuple):
     @property
     def steps(self) -> Steps:
         return self.given + self.when + self.then
+
+    @property
+    def is_plain(self) -> bool:
+        """A test that is no scenario, and does not claim to be one."""
+        return self.style is Style.OTHER and self.problem is None
+
+
+class TestFile(NamedTuple):
+    path: str
+    scenarios: tuple[Scenario, ...]
+    broken: BrokenFile | None = None
+    slice_pins: tuple[str, ...] = ()
+    """Only where it is broken: what its `@slice` comments name."""

@@ -64,7 +64,7 @@ def _element(raw: Raw, kind: Kind) -> Element:
 
 def _dependencies(raw: Raw) -> list[Element]:
     return [
-        Element(text(dependency, "id") or None, text(dependency, "title"), kind, {})
+        Element(text(dependency, "id") or None, text(dependency, "title"), kind, {}, is_reference=True)
         for dependency in objects(raw, "dependencies")
         if (kind := kind_named(text(dependency, "elementType")))
     ]

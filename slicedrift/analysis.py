@@ -1,0 +1,108 @@
+"""The pipeline: find the projects, read both sides, judge, and write."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from slicedrift.core.errors import BrokenFile, UsageError
+from slicedrift.core.findings import Finding
+from slicedrift.core.settings import Dialect, suggestion
+from slicedrift.core.steps import TestFile
+from slicedrift.design.loader import load_model
+from slicedrift.drift import writer
+from slicedrift.drift.assignment import Assignment
+from slicedrift.drift.judgement import Judge, Judgement, finished
+from slicedrift.drift.placement import NOWHERE
+from slicedrift.drift.results import Analysis
+from slicedrift.drift.selection import Selection
+from slicedrift.parser.pool import reading
+from slicedrift.project.roots import Overrides, Project, StrPath, find_projects
+
+Progress = Callable[[int, int], None]
+"""Is told how many test files have been read, and of how many."""
+
+
+def analyze(
+    paths: StrPath | Iterable[StrPath] = (),
+    *,
+    root: StrPath | None = None,
+    slices: StrPath | None = None,
+    dialect: str | None = None,
+    dry_run: bool = False,
+    jobs: int | None = 1,
+    progress: Progress | None = None,
+) -> Analysis:
+    """Bring the `code-slice.json` of each slice that `paths` select up to date. No path means the whole project.
+
+    `jobs` is the number of processes that read tests; None chooses by the size of the project.
+    Raises UsageError for a wrong path, option or setting. Files that cannot be read or written become findings.
+    """
+    projects = open_projects(paths, root, slices, dialect)
+    judgements = [judge(project, jobs, progress, report_stale=False) for project in projects]
+    return Analysis(judgements if dry_run else [_write(judgement) for judgement in judgements])
+
+
+def check(
+    paths: StrPath | Iterable[StrPath] = (),
+    *,
+    root: StrPath | None = None,
+    slices: StrPath | None = None,
+    dialect: str | None = None,
+    jobs: int | None = 1,
+    progress: Progress | None = None,
+) -> Analysis:
+    """Compare tests and designs in both directions, and write nothing. The arguments are those of `analyze`."""
+    return Analysis([judge(project, jobs, progress) for project in open_projects(paths, root, slices, dialect)])
+
+
+def open_projects(
+    paths: StrPath | Iterable[StrPath], root: StrPath | None, slices: StrPath | None, dialect: str | None
+) -> list[Project]:
+    if dialect is not None and dialect not in list(Dialect):
+        raise UsageError(f"unknown dialect '{dialect}'. {suggestion(dialect, Dialect)}")
+    folders = (None if folder is None else Path(folder).resolve() for folder in (root, slices))
+    overrides = Overrides(*folders)._replace(dialect=Dialect(dialect) if dialect else None)  # type: ignore[arg-type]
+    return find_projects(paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths], overrides)
+
+
+def judge(project: Project, jobs: int | None, progress: Progress | None, report_stale: bool = True) -> Judgement:
+    def read(paths: list[str]) -> list[TestFile]:
+        with reading(project.files, paths, jobs) as files:
+            return _collected(files, len(paths), progress)
+
+    selection = Selection(project)
+    if selection.is_whole:
+        with reading(project.files, project.inventory.tests, jobs) as files:
+            model = load_model(project)  # while the workers read
+            model.read_all()
+            assignment = Assignment(model, project.settings)
+            assignment.add(_collected(files, len(project.inventory.tests), progress))
+    else:
+        model = load_model(project)
+        assignment = Assignment(model, project.settings)
+        selection.read(model, assignment, read)
+    for folder, error in project.inventory.unlisted.items():
+        if folder not in model.broken:
+            assignment.add_broken(folder or ".", error, NOWHERE)
+    return Judge(project, model, assignment, selection).judgement(report_stale)
+
+
+def _collected(files: Iterator[TestFile], total: int, progress: Progress | None) -> list[TestFile]:
+    collected = []
+    for file in files:
+        collected.append(file)
+        if progress:
+            progress(len(collected), total)
+    return sorted(collected, key=lambda file: file.path)
+
+
+def _write(judgement: Judgement) -> Judgement:
+    writer.remove_leftovers(judgement.project)
+    done, failures = [], []
+    for change in judgement.changes:
+        try:
+            writer.apply(judgement.project, change)
+            done.append(change)
+        except BrokenFile as error:
+            problem = f"{change.path} cannot be written: {error.cause}."
+            failures.append(Finding("broken-file", problem, error.advice, file=change.path))
+    return judgement._replace(changes=done, findings=judgement.findings + finished(failures, judgement.project.settings))

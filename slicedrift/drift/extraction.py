@@ -1,0 +1,120 @@
+"""The model that the tests imply, in the official Event Modeling format."""
+
+from collections.abc import Iterator
+
+from slicedrift.core.jsonio import digest
+from slicedrift.core.names import is_identifier, name_key
+from slicedrift.core.settings import Dialect
+from slicedrift.core.steps import Kind, Scenario, Step, Style
+from slicedrift.core.values import Data, Value, type_of
+from slicedrift.drift.entries import Json, entry, fields
+from slicedrift.drift.pairing import Result
+from slicedrift.drift.verdict import Verdict
+
+_SECTIONS = {Kind.COMMAND: "commands", Kind.EVENT: "events", Kind.READMODEL: "readmodels"}
+
+
+class _Element:
+    def __init__(self, verdict: Verdict, step: Step) -> None:
+        self.designed = verdict.words.element(step)
+        self.kind = step.kind
+        self.title = verdict.words.title(step)
+        self.id = (self.designed and self.designed.id) or f"GENERATED-{step.kind}-{digest(name_key(self.title))}"
+        self.owner = verdict
+        self.is_produced = False
+        """False while it has been seen only in `given`."""
+        self.samples: list[tuple[Data, bool]] = []
+        """The data of each use, and whether it has to be complete."""
+        self.links: dict[tuple[str, _Element], None] = {}
+
+    def as_json(self) -> Json:
+        data: Data = {}
+        for sample, _ in self.samples:
+            data.update({name: value for name, value in sample.items() if _tells_more(value, data, name)})
+        written = fields(data, self.designed, Dialect.EVENTMODELING)
+        for field in written:
+            if any(is_complete and field["name"] not in sample for sample, is_complete in self.samples):
+                field["optional"] = True
+            if is_identifier(field["name"]):
+                field["idAttribute"] = True
+        dependencies = [
+            {"id": other.id, "type": direction, "title": other.title, "elementType": other.kind.value}
+            for direction, other in self.links
+        ]
+        return {"id": self.id, "title": self.title, "type": self.kind.value, "fields": written, "dependencies": dependencies}
+
+
+def _tells_more(value: Value, data: Data, name: str) -> bool:
+    if name not in data:
+        return True
+    old = data[name]
+    return (type_of(old) is None and type_of(value) is not None) or (old == [] != value) or (type(old), type(value)) == (int, float)
+
+
+def extract(verdicts: list[Verdict]) -> Json:
+    elements: dict[tuple[Kind, str], _Element] = {}
+    tested = [(verdict, scenarios) for verdict in verdicts if (scenarios := _scenarios(verdict))]
+    for verdict, scenarios in tested:
+        for scenario in scenarios:
+            _collect(verdict, scenario, elements)
+    owned: dict[Verdict, list[_Element]] = {}
+    for element in elements.values():
+        owned.setdefault(element.owner, []).append(element)
+    return {"slices": [_slice(verdict, scenarios, owned.get(verdict, []), elements) for verdict, scenarios in tested]}
+
+
+def _scenarios(verdict: Verdict) -> list[Scenario]:
+    counted = (pair.scenario for pair in verdict.pairs if pair.result not in (Result.SKIPPED, Result.IGNORED))
+    return [scenario for scenario in counted if scenario.steps]
+
+
+def _key(verdict: Verdict, step: Step) -> tuple[Kind, str]:
+    designed = verdict.words.element(step)
+    return step.kind, (designed and designed.id) or name_key(verdict.words.title(step))
+
+
+def _collect(verdict: Verdict, scenario: Scenario, elements: dict[tuple[Kind, str], _Element]) -> None:
+    def used(part: str) -> Iterator[_Element]:
+        for step in getattr(scenario, part):
+            if step.kind is not Kind.ERROR:
+                if (key := _key(verdict, step)) not in elements:
+                    elements[key] = _Element(verdict, step)
+                element = elements[key]
+                element.samples += [(data, part != "then" and not step.partial) for data in step.rows or [step.data]]
+                if not element.is_produced and (part == "then" or step.kind is Kind.COMMAND):
+                    element.owner, element.is_produced = verdict, True
+                yield element
+
+    given, when, then = (list(used(part)) for part in ("given", "when", "then"))
+    for source in given if scenario.style is Style.VIEW else when:
+        for target in then:
+            if source.kind is not target.kind:
+                source.links["OUTBOUND", target] = target.links["INBOUND", source] = None
+
+
+def _slice(
+    verdict: Verdict, scenarios: list[Scenario], owned: list[_Element], elements: dict[tuple[Kind, str], _Element]
+) -> Json:
+    slice_, specifications = verdict.slice, []
+    for scenario in scenarios:
+        written = entry(slice_, scenario, verdict.words, Dialect.EVENTMODELING)
+        for part in ("given", "when", "then"):
+            for step, as_written in zip(getattr(scenario, part), written[part], strict=True):
+                if step.kind is not Kind.ERROR:
+                    as_written["linkedId"] = elements[_key(verdict, step)].id
+                if len(step.rows) > 1:
+                    as_written["examples"] = [{f["name"]: f["example"] for f in fields(row, None, Dialect.EVENTMODELING)} for row in step.rows]
+        specifications.append(written | {"linkedId": slice_.id})
+    styles = {scenario.style for scenario in scenarios}
+    slice_type = "STATE_CHANGE" if Style.DECIDER in styles else "AUTOMATION" if Style.WORKFLOW in styles else "STATE_VIEW"
+    return {
+        "id": slice_.id,
+        "title": slice_.title,
+        "context": slice_.context,
+        "sliceType": slice_type,
+        **{section: [e.as_json() for e in owned if e.kind is kind] for kind, section in _SECTIONS.items()},
+        "screens": [],
+        "processors": [],
+        "tables": [],
+        "specifications": specifications,
+    }

@@ -1,0 +1,188 @@
+"""From scenarios that are sorted into slices to verdicts, findings and a plan, for one project."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from slicedrift.core.files import base_name, is_within, parent
+from slicedrift.core.findings import Finding, Severity
+from slicedrift.core.jsonio import digest
+from slicedrift.core.model import Model, Slice, State
+from slicedrift.core.names import name_key, stem, title_key
+from slicedrift.core.rules import RULES
+from slicedrift.core.settings import Settings
+from slicedrift.drift import rules
+from slicedrift.drift.assignment import Assignment, Placed, broken_file
+from slicedrift.drift.plan import Action, Change, Planner, read_previous
+from slicedrift.drift.rules.pairs import skipped, unreadable
+from slicedrift.drift.selection import Selection
+from slicedrift.drift.verdict import Status, Verdict
+from slicedrift.drift.writer import leads_outside
+from slicedrift.project.roots import Project
+
+
+class Judgement(NamedTuple):
+    project: Project
+    model: Model
+    verdicts: list[Verdict]
+    findings: list[Finding]
+    changes: list[Change]
+    homeless: list[Placed]
+    """Tests that are in no verdict: they fit no slice or several."""
+
+
+class Judge:
+    def __init__(self, project: Project, model: Model, assignment: Assignment, selection: Selection) -> None:
+        self._project = project
+        self._model = model
+        self._assignment = assignment
+        self._selection = selection
+        self._homeless = list(assignment.ambiguous)
+        self._waits_for_design = False
+        owned = {slice_.code_slice for slice_ in model.slices}
+        self._orphans = {path: self._orphan(path) for path in project.inventory.code_slices if path not in owned}
+
+    def judgement(self, report_stale: bool) -> Judgement:
+        project, model, assignment = self._project, self._model, self._assignment
+        verdicts = [self._verdict(slice_, assignment.by_slice.get(slice_, [])) for slice_ in self._designed()]
+        verdicts += self._implied()
+        leftovers = [Verdict(model, slice_, []) for slice_ in self._abandoned(verdicts)]
+        planner = Planner(project.files, set(project.inventory.code_slices), model, assignment, project.settings.dialect)
+        findings = [finding for verdict in verdicts for finding in rules.findings_of(verdict, model)]
+        changes = []
+        for verdict in verdicts + leftovers:
+            change = planner.change(verdict)
+            if change and change.action is not Action.KEEP and leads_outside(project, change.path):
+                findings.append(_outside(change, verdict.slice))
+            elif change:
+                changes.append(change)
+                if report_stale and change.action in (Action.UPDATE, Action.REMOVE):
+                    findings.append(_stale(change, verdict.slice))
+        held_by = {id(scenario): scenario for scenario in planner.held_by if scenario.is_plain}
+        findings += [unreadable(scenario, " Its entry in code-slice.json is kept.") for scenario in held_by.values()]
+        findings += self._loose_findings({verdict.slice for verdict in verdicts})
+        shown = [v for v in verdicts if v.slice.state is not State.UNDESIGNED or v.placed]
+        return Judgement(project, model, shown, finished(findings, project.settings), changes, self._homeless)
+
+    def _designed(self) -> list[Slice]:
+        return [slice_ for slice_ in self._model.slices if self._selection.is_whole or slice_ in self._selection.slices]
+
+    def _verdict(self, slice_: Slice, placed: list[Placed]) -> Verdict:
+        is_blocked = slice_ in self._assignment.blocked
+        if slice_.state is State.UNDESIGNED and not is_blocked and (placed or slice_.code_slice in self._project.inventory.code_slices):
+            is_blocked = self._must_wait()
+        return Verdict(self._model, slice_, placed, is_blocked)
+
+    def _must_wait(self) -> bool:
+        """What seems to have no design may have one in a file that cannot be read."""
+        self._waits_for_design = not self._model.is_whole()
+        return self._waits_for_design
+
+    def _implied(self) -> Iterator[Verdict]:
+        earlier = {slice_.id: slice_ for slice_ in self._orphans.values() if slice_}
+        taken = {slice_.folder for slice_ in self._model.slices}
+        groups: dict[str, tuple[Slice, list[Placed]]] = {}
+        wanted = set()
+        for id_, placed in sorted(self._assignment.unplaced.items()):
+            placed.sort(key=lambda p: (p.scenario.file, p.scenario.line))
+            counted = [p.scenario for p in placed if not p.scenario.skipped and p.scenario.ignored is None]
+            telling = [scenario for scenario in counted if scenario.steps]
+            is_uncertain = any(s.problem for s in counted) or (counted and not telling)
+            # Its context may have come from steps that cannot be read now, so it stays where it was.
+            slice_ = earlier.get(id_) if is_uncertain else None
+            slice_ = slice_ or (self._assignment.undesigned.slice_for(telling) if telling else None)
+            is_wanted = self._selection.is_whole or id_ in self._selection.implied_ids
+            if slice_ is None:
+                self._homeless += placed if is_wanted else []
+                continue
+            while slice_.folder in taken:
+                slice_.folder += "-undesigned"
+            groups.setdefault(slice_.folder, (slice_, []))[1].extend(placed)
+            if is_wanted or self._selection.has(slice_.code_slice):
+                wanted.add(slice_.folder)
+        for folder, (slice_, placed) in groups.items():
+            self._orphans.pop(slice_.code_slice, None)
+            if folder in wanted and self._must_wait():
+                self._homeless += placed
+            elif folder in wanted:
+                yield Verdict(self._model, slice_, placed)
+
+    def _orphan(self, path: str) -> Slice | None:
+        """The slice that a `code-slice.json` with no design beside it was written for."""
+        document = read_previous(self._project.files, path)
+        if document is None and not any(is_within(path, tree) for tree in self._project.inventory.trees):
+            return None
+        id_, title = ((document or {}).get(key) for key in ("id", "title"))
+        folder = parent(path)
+        return Slice(str(id_), str(title or base_name(folder)), base_name(parent(folder)), folder, State.UNDESIGNED)
+
+    def _abandoned(self, verdicts: list[Verdict]) -> Iterator[Slice]:
+        """Slices whose tests are gone, or whose design has turned up elsewhere."""
+        if not self._orphans:
+            return
+        judged = [verdict.slice for verdict in verdicts]
+        names = {name for slice_ in judged for name in _names(slice_)} | self._selection.implied_ids
+        unsure = [v.slice for v in verdicts if not v.is_judged or v.status is Status.UNVERIFIED]
+        unsure += [*self._assignment.blocked, *(s for s in self._model.slices if s.state is State.STUB)]
+        spared = {name for slice_ in unsure for name in _names(slice_)}
+        for path, slice_ in self._orphans.items():
+            is_selected = slice_ and (self._selection.has(path) or not names.isdisjoint(_names(slice_)))
+            if slice_ and is_selected and spared.isdisjoint(_names(slice_)) and not self._must_wait():
+                yield slice_
+
+    def _loose_findings(self, judged: set[Slice]) -> Iterator[Finding]:
+        selection = self._selection
+        for finding, concerns in self._assignment.loose:
+            if selection.has(finding.file) or (judged if concerns is None else not judged.isdisjoint(concerns)):
+                yield finding
+        for scenario, placement in self._homeless:
+            if not placement.slices and scenario.ignored is None and not scenario.is_plain:
+                if scenario.skipped:
+                    yield skipped(scenario)
+                elif scenario.problem:
+                    yield unreadable(scenario)
+        by_file = {slice_.file: slice_ for slice_ in self._model.slices}
+        for path, error in self._model.broken.items():
+            owner = by_file.get(path) if base_name(path).lower() == "slice.json" else None
+            if owner is None or owner in judged or self._waits_for_design:
+                yield broken_file(path, error, owner)
+
+
+def _names(slice_: Slice) -> set[str]:
+    return {slice_.id, *(stem(name_key(title)) for title in slice_.titles)}
+
+
+def _outside(change: Change, slice_: Slice) -> Finding:
+    problem = f"{change.path} cannot be written: a symbolic link leads its folder out of the project."
+    advice = "Remove the link, or name the model's real folder with --slices."
+    return Finding("broken-file", problem, advice, file=change.path, slice=slice_.title, slice_id=slice_.id)
+
+
+def _stale(change: Change, slice_: Slice) -> Finding:
+    problem = f"{change.path} is {'no longer needed' if change.action is Action.REMOVE else 'out of date'}."
+    advice = "Run `slicedrift analyze`, and commit the result."
+    return Finding("stale-code-slice", problem, advice, file=change.path, slice=slice_.title, slice_id=slice_.id)
+
+
+def finished(findings: list[Finding], settings: Settings) -> list[Finding]:
+    """In order, each with its severity and its fingerprint. Those whose rule is off are dropped."""
+    seen: Counter[str] = Counter()
+    done = []
+    for finding in sorted(findings, key=lambda f: (f.file or "", f.line or 0, f.rule, f.test or "", f.subject)):
+        severity = settings.severity.get(finding.rule, RULES[finding.rule].severity)
+        if severity is not None:
+            identity = _identity(finding)
+            seen[identity] += 1
+            fingerprint = identity if seen[identity] == 1 else digest(identity, seen[identity], length=16)
+            is_lowered = finding.severity is Severity.NOTE
+            done.append(finding._replace(severity=Severity.NOTE if is_lowered else severity, fingerprint=fingerprint))
+    return done
+
+
+def _identity(finding: Finding) -> str:
+    """Leaves out lines and wording, and the file wherever the slice says enough."""
+    scenario = finding.scenario
+    place = finding.file if finding.slice_id is None or finding.rule == "broken-file" else finding.slice_id
+    test = title_key(scenario.title) if scenario else None
+    spec = None if scenario else finding.spec
+    return digest(finding.rule, place, test, spec, finding.subject, length=16)

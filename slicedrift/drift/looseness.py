@@ -1,0 +1,110 @@
+"""Whether an example that a person typed on the board is the value that a test uses."""
+
+import json
+import math
+import re
+from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+from unicodedata import normalize
+
+from slicedrift.core.values import Value
+
+_NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{1,30})?|\.\d{1,30})([eE][+-]?\d{1,2})?", re.ASCII)
+_REMARK = re.compile(r"\s\([^()]*\)$")
+_CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
+_ZONED = rf"(?:[T ,]+{_CLOCK} ?(?P<zone>Z|UTC|[+-]\d\d(?::?\d\d)?)?)?"
+_TIMES = (
+    r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)" + _ZONED,
+    r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})" + _ZONED,
+    _CLOCK,
+)
+
+
+class Time(NamedTuple):
+    parts: tuple[int, ...]
+    """In UTC, from the year (or the hour, for a time of day) down to the last part that was given."""
+    has_date: bool
+
+
+@lru_cache(maxsize=4096)
+def as_time(text: str) -> Time | None:
+    if not text[:1].isdigit() or text.isdigit():
+        return None
+    match = next(filter(None, (re.fullmatch(pattern, text, re.ASCII | re.IGNORECASE) for pattern in _TIMES)), None)
+    if match is None:
+        return None
+    given = match.groupdict()
+    clock = [int(given[name]) for name in ("hour", "minute", "second") if given[name]]
+    fraction = [int(digit) for digit in (given["fraction"] or "")[:9]]
+    if "year" not in given:
+        return Time((*clock, *fraction), False)
+    try:
+        moment = datetime(*(int(given[name]) for name in ("year", "month", "day")), *clock)  # type: ignore[arg-type]
+        moment -= _offset(given["zone"])
+    except (ValueError, OverflowError):
+        return None
+    return Time((*moment.timetuple()[: 3 + len(clock)], *fraction), True)
+
+
+def _offset(zone: str | None) -> timedelta:
+    digits = re.sub(r"\D", "", zone or "")
+    offset = timedelta(hours=int(digits[:2] or 0), minutes=int(digits[2:] or 0))
+    return -offset if zone and zone[0] == "-" else offset
+
+
+def is_time(value: Value) -> bool:
+    return isinstance(value, str) and as_time(value.strip()) is not None
+
+
+def _same_time(first: Time, second: Time) -> bool:
+    left, right = first.parts, second.parts
+    if first.has_date != second.has_date:
+        left, right = left[3 * first.has_date :], right[3 * second.has_date :]
+    return bool(left and right) and all(a == b for a, b in zip(left, right, strict=False))
+
+
+def _as_number(value: Value) -> float | None:
+    if type(value) is int or type(value) is float:
+        return value
+    if isinstance(value, str) and _NUMBER.fullmatch(text := value.strip()):
+        return int(text) if text.lstrip("+-").isdigit() else float(text.replace(",", "."))
+    return None
+
+
+def plain_text(value: Value) -> str:
+    text = value if isinstance(value, str) else json.dumps(value)
+    return " ".join((text if text.isascii() else normalize("NFC", text)).casefold().split())
+
+
+def is_same_plain_value(design: Value, test: Value) -> bool:
+    if design == test and type(design) is type(test):
+        return True
+    left, right = plain_text(design), plain_text(test)
+    if left == right:
+        return True
+    first, second = _as_number(design), _as_number(test)
+    if first is not None and second is not None:
+        if isinstance(test, str) and any(re.match(r"0\d", text) for text in (left, right)):
+            return False  # a postcode or the like, whose zeros count
+        exact = type(first) is int and type(second) is int
+        return first == second if exact or max(abs(first), abs(second)) > 1e300 else math.isclose(first, second)
+    if (earlier := as_time(left)) and (later := as_time(right)):
+        return _same_time(earlier, later)
+    bare = _REMARK.sub("", left)  # as in `DRAFT (default)`
+    bare = bare[1:-1] if len(bare) > 1 and bare[0] == bare[-1] and bare[0] in "'\"" else bare
+    return isinstance(design, str) and len(left) - 200 < len(bare) < len(left) and is_same_plain_value(bare, test)
+
+
+def as_structure(design: Value, wanted: type) -> Value:
+    """A list or object that the design holds as text: JSON, or for a list also `a, b`."""
+    if isinstance(design, str) and len(design) < 100_000:
+        try:
+            parsed: Value = json.loads(design)
+            if isinstance(parsed, list | dict):
+                design = parsed
+        except (ValueError, RecursionError):
+            pass
+    if wanted is list and isinstance(design, str):
+        return [item.strip() for item in design.strip().removeprefix("[").removesuffix("]").split(",")]
+    return [design] if wanted is list and not isinstance(design, list) else design

@@ -1,0 +1,170 @@
+"""What each `code-slice.json` should become. What could not be read clears nothing."""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+from slicedrift.core.errors import BrokenFile
+from slicedrift.core.files import MAX_DESIGN_BYTES, Files
+from slicedrift.core.jsonio import parse_json
+from slicedrift.core.model import Model
+from slicedrift.core.names import name_key
+from slicedrift.core.settings import Dialect
+from slicedrift.core.steps import Kind, Scenario, Spec
+from slicedrift.design.specs import read_spec
+from slicedrift.drift.assignment import Assignment
+from slicedrift.drift.entries import Json, entry
+from slicedrift.drift.pairing import Pair, Result
+from slicedrift.drift.verdict import DRIFT, Verdict
+
+_PARTS = ("given", "when", "then")
+_NUMBERED = re.compile(r" \(\d+\)$")
+
+
+class Action(StrEnum):
+    CREATE = "create"
+    UPDATE = "update"
+    REMOVE = "remove"
+    KEEP = "keep"
+
+
+class Change(NamedTuple):
+    action: Action
+    path: str
+    document: Json | None
+    """What the file should hold."""
+    previous: Json | None
+    """What it holds now, where that can be read."""
+
+
+def read_previous(files: Files, path: str) -> Json | None:
+    """None for a damaged file, and for a link: what that leads to is not ours."""
+    try:
+        document = None if files.is_link(path) else parse_json(files.read(path, MAX_DESIGN_BYTES))
+    except BrokenFile:
+        return None
+    return document if isinstance(document, dict) and isinstance(document.get("specifications"), list) else None
+
+
+def entries_of(document: Json | None) -> list[Json]:
+    return [old for old in (document["specifications"] if document else ()) if _is_entry(old)]
+
+
+def _is_entry(old: object) -> bool:
+    return (
+        isinstance(old, dict)
+        and all(isinstance(old.get(key), str) for key in ("id", "title"))
+        and all(isinstance(old.get(part), list) for part in _PARTS)
+        and all(isinstance(step, dict) and isinstance(step.get("title"), str) for part in _PARTS for step in old[part])
+    )
+
+
+class Planner:
+    def __init__(self, files: Files, existing: set[str], model: Model, assignment: Assignment, dialect: Dialect) -> None:
+        self._files = files
+        self._existing = existing
+        self._model = model
+        self._assignment = assignment
+        self._dialect = dialect
+        self.held_by: list[Scenario] = []
+        """Tests that yield no scenario now, and whose entries were therefore kept."""
+
+    def change(self, verdict: Verdict) -> Change | None:
+        path, drift = verdict.slice.code_slice, verdict.drift
+        exists = path in self._existing
+        if not exists and not drift:
+            return None
+        previous = read_previous(self._files, path) if exists else None
+        if not verdict.is_judged or verdict.has_only_unknown_tests:
+            return Change(Action.KEEP, path, previous, previous) if exists else None
+        entries = self._entries(verdict, entries_of(previous))
+        if not entries:
+            is_held = previous is None and self._assignment.holds_everything
+            return Change(Action.KEEP if is_held else Action.REMOVE, path, None, previous)
+        document = {"id": verdict.slice.id, "title": verdict.slice.title, "specifications": entries}
+        action = Action.CREATE if not exists else Action.KEEP if document == previous else Action.UPDATE
+        return Change(action, path, document, previous)
+
+    def _entries(self, verdict: Verdict, old: list[Json]) -> list[Json]:
+        new = [entry(verdict.slice, p.scenario, verdict.words, self._dialect) if p.result in DRIFT else None for p in verdict.pairs]
+        if not old:
+            return list({e["id"]: e for e in new if e}.values())
+        new_ids = {e["id"] for e in new if e}
+        unclaimed: dict[str, list[Json]] = {}
+        for gone in old:
+            if gone["id"] not in new_ids:
+                unclaimed.setdefault(gone["title"], []).append(gone)
+        settled = {p.scenario.title for p in verdict.pairs if not p.scenario.problem or p.result in (Result.SKIPPED, Result.IGNORED)}
+        old_ids, entries = {e["id"] for e in old}, []
+        for pair, fresh in zip(verdict.pairs, new, strict=True):
+            is_unreadable = pair.scenario.problem and pair.result not in (Result.SKIPPED, Result.IGNORED)
+            if is_unreadable and not (fresh and fresh["id"] in old_ids) and pair.scenario.title in unclaimed:
+                entries += [e for e in unclaimed.pop(pair.scenario.title) if not _is_designed(e, pair.spec)]
+            elif fresh:
+                entries.append(fresh)
+        written = {e["title"] for e in entries}
+        held = [e for title, same in unclaimed.items() if title not in written and self._holds(verdict, title, settled) for e in same]
+        merged = _in_old_order(entries, held, old)
+        self._keep_links(merged, old)
+        return merged
+
+    def _holds(self, verdict: Verdict, title: str, settled: set[str]) -> bool:
+        """Whether the test that left an entry may still be there, unread."""
+        if self._assignment.holds_everything:
+            return True
+        if title in settled:
+            return False
+        titles = (title, _NUMBERED.sub("", title))
+        if any(_may_hide(pair, titles) for pair in verdict.pairs):
+            return True
+        candidates = [*verdict.plain, *filter(None, map(self._assignment.strays.get, titles))]
+        holder = next((scenario for scenario in candidates if scenario.title in titles), None)
+        self.held_by += [holder] if holder else []
+        return holder is not None
+
+    def _keep_links(self, entries: list[Json], old: list[Json]) -> None:
+        """An element that is not found may lie in a design that cannot be read."""
+        linked = {(str(step.get("type")), name_key(step["title"])): step for step in _steps(old) if step.get("linkedId")}
+        for step in _steps(entries):
+            earlier = None if step.get("linkedId") else linked.get((str(step.get("type")), name_key(step["title"])))
+            if earlier and not self._model.is_whole():
+                step.update(title=earlier["title"], linkedId=earlier["linkedId"])
+
+
+def _steps(entries: list[Json]) -> list[Json]:
+    return [step for one in entries for part in _PARTS for step in one[part]]
+
+
+def _may_hide(pair: Pair, titles: tuple[str, str]) -> bool:
+    scenario = pair.scenario
+    counts = pair.result not in (Result.SKIPPED, Result.IGNORED)
+    return counts and bool(scenario.problem) and (scenario.hides_tests or scenario.title in titles)
+
+
+def _is_designed(old: Json, spec: Spec | None) -> bool:
+    """The entry has been taken onto the board since, and would otherwise stay for ever."""
+    if spec is None:
+        return False
+    try:
+        return spec.id == old["id"] or _outline(read_spec(old)) == _outline(spec)
+    except BrokenFile:
+        return False
+
+
+def _outline(spec: Spec) -> list[object]:
+    steps = spec.given + spec.when + spec.then
+    return [None if step.kind is Kind.ERROR else (name_key(step.name), step.data, step.empty) for step in steps]
+
+
+def _in_old_order(entries: list[Json], held: list[Json], old: list[Json]) -> list[Json]:
+    """Each held entry stays behind the one that it followed, so a file that has not changed is not rewritten."""
+    present, held_ids = {e["id"] for e in entries}, {e["id"] for e in held}
+    following: dict[str | None, list[Json]] = {}
+    anchor = None
+    for one in old:
+        if one["id"] in present:
+            anchor = one["id"]
+        elif one["id"] in held_ids:
+            following.setdefault(anchor, []).append(one)
+    merged = [*following.get(None, ()), *(e for one in entries for e in (one, *following.get(one["id"], ())))]
+    return list({one["id"]: one for one in merged}.values())

@@ -1,0 +1,42 @@
+"""Reading only the test files that bear on the slices that were asked for."""
+
+from collections.abc import Callable, Iterable
+
+from slicedrift.core.errors import BrokenFile
+from slicedrift.core.files import MAX_SOURCE_BYTES, is_within
+from slicedrift.core.model import Model, Slice
+from slicedrift.core.steps import TestFile
+from slicedrift.core.text import to_utf8
+from slicedrift.drift.assignment import Assignment
+from slicedrift.project.roots import Project
+
+
+class Selection:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.is_whole = project.selected == ("",)
+        self.slices: set[Slice] = set()
+        self.implied_ids: set[str] = set()
+        """The undesigned slices that the chosen files would belong to."""
+
+    def has(self, path: str | None) -> bool:
+        return self.is_whole or (path is not None and any(is_within(path, given) for given in self._project.selected))
+
+    def read(self, model: Model, assignment: Assignment, read: Callable[[list[str]], Iterable[TestFile]]) -> None:
+        tests = self._project.inventory.tests
+        chosen = [path for path in tests if self.has(path)]
+        assignment.add(read(chosen))
+        self.slices = {s for s in model.slices if self.has(s.file) or self.has(s.folder) or any(map(self.has, s.copies))}
+        self.slices.update(*assignment.by_file.values())
+        self.implied_ids = {assignment.undesigned.id_for(path) for path in chosen if not assignment.placer.by_path(path).firm}
+        others = [path for path in tests if path not in assignment.by_file and self._may_belong(assignment, path)]
+        assignment.add(read(others))
+
+    def _may_belong(self, assignment: Assignment, path: str) -> bool:
+        named = assignment.placer.by_path(path)
+        if not named.firm or not self.slices.isdisjoint(named.slices):
+            return True
+        try:
+            return b"@slice" in to_utf8(self._project.files.read(path, MAX_SOURCE_BYTES))
+        except BrokenFile:
+            return False  # its name places it, so it blocks only that slice

@@ -1,0 +1,93 @@
+"""Judging one slice."""
+
+from enum import StrEnum
+
+from slicedrift.core.model import Behaviour, Model, Slice, State
+from slicedrift.core.names import title_key
+from slicedrift.core.steps import Scenario, Spec, Style
+from slicedrift.drift.assignment import Placed
+from slicedrift.drift.pairing import Pair, Pairing, Result
+from slicedrift.drift.sides import content_of
+from slicedrift.drift.vocabulary import Vocabulary
+
+DRIFT = (Result.CHANGED, Result.UNDESIGNED)
+
+
+class Status(StrEnum):
+    NOT_JUDGED = "not-judged"
+    DRIFT = "drift"
+    UNVERIFIED = "unverified"
+    UNTESTED = "untested"
+    IN_SYNC = "in-sync"
+    EMPTY = "empty"
+    """It has neither specs nor scenarios."""
+
+
+class Verdict:
+    def __init__(self, model: Model, slice_: Slice, placed: list[Placed], is_blocked: bool = False) -> None:
+        behaviour = model.behaviour(slice_)
+        self.slice = slice_
+        self.placed = sorted(placed, key=lambda p: (p.scenario.file, p.scenario.line))
+        self.is_judged = not is_blocked and slice_.state in (State.DESIGNED, State.UNDESIGNED)
+        self.specs = behaviour.specs
+        self.words = Vocabulary(model, slice_, behaviour)
+        self.pairs: list[Pair] = []
+        self.untested: list[Spec] = []
+        self.plain: list[Scenario] = []
+        """Tests of the slice that are no scenarios."""
+        self.pairing: Pairing | None = None
+        if self.is_judged:
+            self._judge(behaviour)
+
+    def _judge(self, behaviour: Behaviour) -> None:
+        counted, ignored = [], []
+        for scenario, _ in self.placed:
+            if scenario.skipped:
+                self.pairs.append(Pair(self.words.link(scenario), Result.SKIPPED))
+            elif scenario.is_plain:
+                self.plain += [scenario] if scenario.ignored is None else []
+            else:
+                (counted if scenario.ignored is None else ignored).append(self.words.link(scenario))
+        self.pairing = Pairing(self.words, behaviour, self.slice.keys)
+        self.pairs += self.pairing.pair(self._distinct(counted))
+        if ignored:  # they go second, so that they never take a spec from a test that counts
+            self.pairs += [pair._replace(result=Result.IGNORED) for pair in self.pairing.pair(ignored)]
+        self.pairs.sort(key=lambda pair: (pair.scenario.file, pair.scenario.line))
+        self.untested = self.pairing.untested
+
+    def _distinct(self, scenarios: list[Scenario]) -> list[Scenario]:
+        """A scenario that is written twice counts once, unless the two are pinned to different specs."""
+        keys = self.slice.keys
+        titles = [title_key(scenario.title, keys) for scenario in scenarios]
+        if len(set(titles)) == len(titles):
+            return scenarios
+        twins: dict[tuple[str, str, bool], dict[str | None, Scenario]] = {}
+        for title, scenario in zip(titles, scenarios, strict=True):
+            same = twins.setdefault((title, content_of(scenario.steps), scenario.problem is None), {})
+            same.setdefault(scenario.spec_pin, scenario)
+        kept = {id(s) for same in twins.values() for pin, s in same.items() if pin or len(same) == 1}
+        return [scenario for scenario in scenarios if id(scenario) in kept]
+
+    @property
+    def drift(self) -> list[Pair]:
+        return [pair for pair in self.pairs if pair.result in DRIFT]
+
+    @property
+    def has_only_unknown_tests(self) -> bool:
+        """It has tests that run, and none of them yields a scenario."""
+        if any(pair.scenario.style is not Style.OTHER and pair.result is not Result.SKIPPED for pair in self.pairs):
+            return False
+        return bool(self.plain) or any(pair.result in (Result.UNVERIFIED, Result.UNREADABLE) for pair in self.pairs)
+
+    @property
+    def status(self) -> Status:
+        results = {pair.result for pair in self.pairs}
+        if not self.is_judged:
+            return Status.NOT_JUDGED
+        if not results.isdisjoint(DRIFT):
+            return Status.DRIFT
+        if Result.UNVERIFIED in results or Result.UNREADABLE in results or self.has_only_unknown_tests:
+            return Status.UNVERIFIED
+        if self.untested:
+            return Status.UNTESTED
+        return Status.IN_SYNC if self.specs or Result.IN_SYNC in results else Status.EMPTY

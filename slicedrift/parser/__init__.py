@@ -1,0 +1,1 @@
+"""What test runners and Emmett mean: test files to scenarios."""

@@ -1,0 +1,211 @@
+"""`assert`, `expect` and Emmett's assertions. Each one notes what it says of an unknown value."""
+
+from collections.abc import Callable
+
+from slicedrift.parser.decisions import expect_failure
+from slicedrift.parser.recording import recorder_of
+from slicedrift.typescript.builtins.objects import first_argument
+from slicedrift.typescript.coercion import is_nullish, is_number
+from slicedrift.typescript.interpreter import Interpreter
+from slicedrift.typescript.values import (
+    CALL,
+    UNDEFINED,
+    Condition,
+    Dynamic,
+    Fact,
+    Js,
+    Native,
+    Unknown,
+    argument,
+    facts_of,
+    forced,
+)
+
+Check = Callable[[Interpreter, Js, Js], object]
+"""Takes the actual value and the expected one."""
+
+
+def _note(run: Interpreter, *facts: Fact) -> None:
+    recorder_of(run).recording.facts += facts
+
+
+def _is_result(value: Js) -> bool:
+    return isinstance(value, Unknown) and (value.source is not None or value.path[-1:] not in ((), (CALL,)))
+
+
+def _equal(run: Interpreter, actual: Js, expected: Js) -> None:
+    run.spend(1)
+    # People, and Emmett's own `assertEqual`, put the two sides in either order.
+    if isinstance(expected, Unknown) and (not isinstance(actual, Unknown) or _is_result(expected) > _is_result(actual)):
+        actual, expected = expected, actual
+    if isinstance(actual, Condition):
+        _note(run, *(facts_of(actual, expected) if type(expected) is bool else ()))
+    elif isinstance(actual, Unknown):
+        _note(run, Fact(actual, "is", expected))
+    elif isinstance(actual, dict) and isinstance(expected, dict):
+        for key in [key for key in actual if key in expected]:
+            _equal(run, forced(actual[key]), forced(expected[key]))
+    elif type(actual) is list and type(expected) is list:
+        for pair in zip(actual, expected, strict=False):
+            _equal(run, *pair)
+
+
+def _not_equal(run: Interpreter, actual: Js, expected: Js) -> None:
+    if is_nullish(expected):
+        _present(run, actual, expected)
+    elif expected == [] or expected == 0:
+        _relation("above")(run, _length(actual) if expected == [] else actual, 0)
+
+
+def _relation(relation: str) -> Check:
+    return lambda run, actual, other: isinstance(actual, Unknown) and _note(run, Fact(actual, relation, other))
+
+
+def _present(run: Interpreter, actual: Js, _: Js) -> None:
+    _note(run, *facts_of(actual))
+
+
+def _absent(run: Interpreter, actual: Js, _: Js) -> None:
+    _note(run, *facts_of(actual, False))
+
+
+def _length(value: Js) -> Js:
+    return value.then("length", "Integer") if isinstance(value, Unknown) else None
+
+
+def _has_length(run: Interpreter, actual: Js, length: Js) -> None:
+    _equal(run, _length(actual), length)
+
+
+def _is_empty(run: Interpreter, actual: Js, _: Js) -> None:
+    _has_length(run, actual, 0)
+
+
+def _is_not_empty(run: Interpreter, actual: Js, _: Js) -> None:
+    _not_equal(run, actual, [])
+
+
+def _is(value: Js) -> Check:
+    return lambda run, actual, _: _equal(run, actual, value)
+
+
+def _at_least(run: Interpreter, actual: Js, least: Js) -> None:
+    if is_number(least):
+        _relation("above")(run, actual, least - 1)
+
+
+def _names(names: str, check: Check) -> dict[str, Check]:
+    return dict.fromkeys(names.split(), check)
+
+
+def _function(name: str, check: Check) -> Native:
+    def implementation(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+        check(run, argument(arguments, 0), argument(arguments, 1))
+        return UNDEFINED
+
+    return Native(name, implementation)
+
+
+def _throws(name: str) -> Native:
+    def implementation(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+        # To `node:assert`, a string is the message of the assertion, not of the error.
+        checks = [check for check in arguments[1:3] if type(check) is not str]
+        return expect_failure(run, recorder_of(run).recording, argument(arguments, 0), checks)
+
+    return Native(name, implementation)
+
+
+_ASSERT_CHECKS = {
+    **_names("equal strictEqual deepEqual deepStrictEqual partialDeepStrictEqual deepInclude", _equal),
+    **_names("notEqual notStrictEqual notDeepEqual notDeepStrictEqual", _not_equal),
+    **_names("ok isOk exists isDefined isNotNull", _present),
+    **_names("ifError isNull isUndefined notExists", _absent),
+    **_names("match include", _relation("has")),
+    "isTrue": _is(True),
+    "isFalse": _is(False),
+    "isEmpty": _is_empty,
+    "lengthOf": _has_length,
+    "instanceOf": _relation("instance"),
+}
+ASSERT = _function("assert", _present)
+ASSERT.properties.update({name: _function(name, check) for name, check in _ASSERT_CHECKS.items()})
+ASSERT.properties.update(strict=ASSERT, default=ASSERT, throws=_throws("throws"), rejects=_throws("rejects"))
+
+_MATCHERS = {
+    **_names("toBe toEqual toStrictEqual toMatchObject toBeCloseTo equal equals eq eql isEqualTo", _equal),
+    **_names("containsOnlyElementsMatching containsExactlyInAnyOrder containsExactlyElementsOf members", _equal),
+    **_names("containsExactlyInAnyOrderElementsOf containsExactly", _equal),
+    **_names("toContain toContainEqual toMatch include includes contain contains match", _relation("has")),
+    **_names("containsElements containsElementsMatching containsOnlyOnceElementsOf", _relation("has")),
+    **_names("toBeDefined toBeTruthy", _present),
+    **_names("toBeNull toBeUndefined toBeFalsy", _absent),
+    **_names("toHaveLength hasSize length lengthOf", _has_length),
+    **_names("toBeInstanceOf instanceOf instanceof", _relation("instance")),
+    **_names("toBeGreaterThan above greaterThan", _relation("above")),
+    "toBeGreaterThanOrEqual": _at_least,
+    "isEmpty": _is_empty,
+    "isNotEmpty": _is_not_empty,
+}
+# Chai asserts these as soon as the property is read.
+_PROPERTIES = {"empty": _is_empty, "true": _is(True), "false": _is(False)}
+_PROPERTIES |= _names("exist ok", _present) | _names("null undefined", _absent)
+_OPPOSITES: dict[Check, Check] = {_equal: _not_equal, _present: _absent, _absent: _present, _is_empty: _is_not_empty}
+_OPPOSITES[_has_length] = lambda run, actual, length: _not_equal(run, _length(actual), length)
+_THROWS = ("toThrow", "toThrowError", "throw", "throws", "rejectedWith")
+_WORDS = frozenset({"to", "be", "been", "is", "that", "which", "and", "has", "have", "with", "deep", "resolves"})
+
+
+def _expectation(run: Interpreter, actual: Js, negated: bool = False, rejects: bool = False) -> Dynamic:
+    def apply(check: Check | None, subject: Js, expected: Js) -> Dynamic:
+        if check and (chosen := _OPPOSITES.get(check) if negated else check):
+            chosen(run, subject, expected)
+        return _expectation(run, actual)
+
+    def match(name: str, arguments: list[Js]) -> Js:
+        if negated and (name in _THROWS or rejects):
+            return UNDEFINED
+        if name in _THROWS or rejects:
+            return expect_failure(run, recorder_of(run).recording, actual, arguments[:2])
+        if name in ("toHaveProperty", "property") and type(path := argument(arguments, 0)) is str:
+            subject = actual
+            for key in path.split(".")[:10]:
+                subject = run.member(subject, int(key) if key.isascii() and key.isdigit() and len(key) < 9 else key)
+            return apply(_equal if len(arguments) > 1 else None if negated else _present, subject, argument(arguments, 1))
+        return apply(_MATCHERS.get(name), actual, argument(arguments, 0))
+
+    def member(name: str) -> Js:
+        if name in _WORDS or name in ("not", "rejects"):
+            return _expectation(run, actual, negated or name == "not", rejects or name == "rejects")
+        if name in _PROPERTIES:
+            return apply(_PROPERTIES[name], actual, None)
+        return Native(name, lambda run, this, arguments: match(name, arguments))
+
+    return Dynamic(member)
+
+
+def _expect(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+    return _expectation(run, argument(arguments, 0))
+
+
+def _any(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+    types = {"String": "String", "Boolean": "Boolean", "Date": "DateTime", "Array": "List"}
+    return Unknown("any value matches", types.get(getattr(argument(arguments, 0), "name", "")))
+
+
+EXPECT = Native("expect", _expect)
+EXPECT.properties.update({name: Native(name, first_argument) for name in ("objectContaining", "arrayContaining")})
+EXPECT.properties.update(soft=EXPECT, any=Native("any", _any), closeTo=Native("closeTo", first_argument))
+
+_EMMETT_CHECKS = {
+    **_names("assertEqual assertDeepEqual assertMatches", _equal),
+    **_names("assertNotEqual assertNotDeepEqual", _not_equal),
+    **_names("assertOk assertDefined assertIsNotNull", _present),
+    **_names("assertUndefined assertIsNull", _absent),
+    "assertTrue": _is(True),
+    "assertFalse": _is(False),
+}
+EMMETT_ASSERTIONS = {
+    **{name: _function(name, check) for name, check in _EMMETT_CHECKS.items()},
+    **{name: _throws(name) for name in ("assertThrows", "assertThrowsAsync", "assertRejects")},
+    **{name: Native(name, _expect) for name in ("assertThat", "assertThatArray")},
+}

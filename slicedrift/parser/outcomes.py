@@ -1,0 +1,102 @@
+"""The `then` of a scenario, where it is a callback or a check and not a plain list of events."""
+
+from collections.abc import Iterable
+
+from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Step, Steps
+from slicedrift.parser.messages import Messages, is_message
+from slicedrift.parser.recording import recorder_of
+from slicedrift.parser.shapes import Shape
+from slicedrift.typescript.coercion import is_number, number_text, unescape
+from slicedrift.typescript.interpreter import Interpreter
+from slicedrift.typescript.values import (
+    CALL,
+    Class,
+    Fact,
+    Function,
+    Js,
+    Native,
+    Regex,
+    Thrown,
+    Unknown,
+    facts_of,
+    forced,
+)
+
+_MAX_ROWS = 200
+
+
+def facts_from(run: Interpreter, callback: Js, subject: Unknown) -> list[Fact]:
+    """What a callback asserts, or returns as a condition."""
+    recording = recorder_of(run).recording
+    outer, recording.facts = recording.facts, []
+    try:
+        answer = run.call(callback, [subject])
+        return [*recording.facts, *(facts_of(answer) if getattr(answer, "type", None) == "Boolean" else ())]
+    except Thrown:
+        return recording.facts
+    finally:
+        recording.facts = outer
+
+
+def asserted_events(facts: Iterable[Fact], source: object, messages: Messages, kind: Kind | None) -> Steps:
+    shape = Shape((f for f in facts if f.subject.source is source and CALL not in f.subject.path), ("events",))
+    events = [row for row in shape.rows if is_message(row)]
+    if not events and not (shape.says_none and not shape.says_some):
+        messages.fail("its assertions name no event")
+    return messages.steps(events, kind, "then")
+
+
+def asserted_read_model(run: Interpreter, assertion: Js, messages: Messages) -> Steps:
+    was_set, run.awaits_outside_data = run.awaits_outside_data, True
+    try:
+        facts = facts_from(run, assertion, Unknown("the database is known only at run time"))
+    finally:
+        run.awaits_outside_data = was_set
+    if isinstance(assertion, Unknown):
+        messages.value(assertion)
+    shape = Shape(facts, ("rows", "data"))
+    rows = tuple(messages.data(row) for row in shape.rows[:_MAX_ROWS])
+    empty = False if shape.says_some else True if shape.says_none else False if shape.says_present else None
+    if len(rows) == 1 and list(rows[0].values()) in ([[]], [0], ["0"]):
+        empty = None  # `{ items: [] }` or `{ count: 0 }`: a row, or a way of saying that there is none
+    return (Step(Kind.READMODEL, "", rows[0] if rows else {}, rows=rows, empty=empty),)
+
+
+def expected_error(run: Interpreter, checks: list[Js], facts: Iterable[Fact] = ()) -> Steps:
+    """A check is a class, a predicate, a text, a pattern or an object to match."""
+    texts: list[Js] = []
+    classes: list[Js] = []
+    found = list(facts)
+    error = Unknown("the error is known only at run time", source=object())
+    for check in checks:
+        if _is_class(check):
+            classes.append(check.name)
+        elif isinstance(check, Function):
+            found += [fact for fact in facts_from(run, check, error) if fact.subject.source is error.source]
+        else:
+            found.append(Fact(error, "is", check))
+    for fact in found:
+        if fact.relation == "instance":
+            classes.append(getattr(fact.other, "name", None))
+        elif fact.relation in ("is", "has"):
+            said = fact.other if isinstance(fact.other, dict) else {fact.subject.name: fact.other}
+            for name, value in list(said.items()):
+                (classes if name == "name" else texts).append(forced(value))
+    codes = [number_text(code) for code in texts if is_number(code)]
+    wordings = [_wording(text) for text in texts if type(text) in (str, Regex)]
+    said_as = tuple(dict.fromkeys(text for text in (*wordings, *codes, *classes) if type(text) is str and text.strip()))
+    return (Step(Kind.ERROR, said_as[0] if said_as else NO_ERROR_TEXT, {}, texts=said_as),)
+
+
+def _is_class(check: Js) -> bool:
+    if isinstance(check, Unknown):
+        return check.name[:1].isupper()
+    return type(check) is Class or (type(check) is Native and check.construct is not None)
+
+
+def _wording(text: str | Regex) -> str:
+    if isinstance(text, str):
+        return text
+    plain = text.pattern.removeprefix("^").removesuffix("$")
+    has_classes = any(f"\\{letter}" in plain for letter in "bdswBDSW")
+    return plain if has_classes else unescape(plain)

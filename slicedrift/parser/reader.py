@@ -1,0 +1,44 @@
+"""One test file to its scenarios."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from slicedrift.core.errors import BrokenFile, blame_on_bug
+from slicedrift.core.steps import TestFile
+from slicedrift.parser.directives import read_directives
+from slicedrift.parser.session import Session
+from slicedrift.parser.signs import may_hold_scenarios
+from slicedrift.typescript.sources import Sources
+from slicedrift.typescript.syntax import parse
+
+# Room for the deepest nesting that a file may have, at several Python frames a level.
+_PYTHON_FRAMES = 6000
+_PIN_LINE = re.compile(rb"^.{0,200}@slice\b.*$", re.MULTILINE)
+
+
+def read_test_file(sources: Sources, path: str) -> TestFile:
+    source = b""
+    try:
+        source = sources.read(path)
+        with _room_to_recurse():
+            session = Session(sources, path, source, parse(source, path), may_hold_scenarios(sources, path, source))
+            return TestFile(path, tuple(session.scenarios()))
+    except BrokenFile as error:
+        broken = error
+    except Exception as error:
+        broken = blame_on_bug(error)
+    lines = b"\n".join(_PIN_LINE.findall(source) if b"@slice" in source else ())
+    pins = [value for name, value in read_directives(lines.decode()) if name == "slice"]
+    return TestFile(path, (), broken, tuple(pins))
+
+
+@contextmanager
+def _room_to_recurse() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _PYTHON_FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)

@@ -1,0 +1,42 @@
+"""What a test did while it was evaluated."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, cast
+
+from slicedrift.core.steps import Steps, Style
+from slicedrift.typescript.interpreter import Interpreter
+from slicedrift.typescript.values import Fact
+
+
+class Chain(NamedTuple):
+    """One given/when/then, before it is known which test it is part of."""
+
+    style: Style
+    given: Steps
+    when: Steps
+    then: Steps
+    projection: str | None = None
+    problem: str | None = None
+
+
+class Recording:
+    def __init__(self) -> None:
+        self.chains: list[Chain] = []
+        self.unfinished: dict[object, Callable[[], Chain]] = {}
+        """Chains that have a `when`, and no `then` yet."""
+        self.facts: list[Fact] = []
+        """What the assertions say."""
+        self.decisions: list[object] = []
+        """Direct calls to `decide`."""
+        self.skipped = False
+        self.problem: str | None = None
+
+
+class Recorder(Protocol):
+    recording: Recording
+
+    def record(self, chain: Chain) -> None: ...
+
+
+def recorder_of(run: Interpreter) -> Recorder:
+    return cast(Recorder, run.host)

@@ -1,0 +1,211 @@
+"""Going through one file's tests in the order that a runner would."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from tree_sitter import Node
+
+from slicedrift.core.names import has_spec_prefix
+from slicedrift.core.steps import Kind, Scenario, Style
+from slicedrift.parser import decisions, emmett
+from slicedrift.parser.assertions import ASSERT, EXPECT
+from slicedrift.parser.directives import Directives
+from slicedrift.parser.messages import is_message
+from slicedrift.parser.recording import Chain, Recording
+from slicedrift.parser.suites import RUNNER, TEST, Case, Suite, calls_in_file, first_argument_text, size_of
+from slicedrift.typescript.interpreter import Interpreter
+from slicedrift.typescript.sources import Sources
+from slicedrift.typescript.syntax import field, line_of, parts
+from slicedrift.typescript.values import MISSING, OPEN, UNDEFINED, Dynamic, Js, Native, Unknown, argument
+
+_ASSERT_MODULES = ("assert", "assert/strict", "node:assert", "node:assert/strict")
+_RUNNER_MODULES = ("node:test", "vitest", "@jest/globals", "mocha", "chai", "bun:test")
+_TESTING: dict[str, Js] = {**RUNNER, "expect": EXPECT, "assert": ASSERT}
+_NO_CHAIN = "no given/when/then was found in it"
+
+
+class Session:
+    """The evaluator's host for one test file."""
+
+    def __init__(self, sources: Sources, path: str, source: bytes, root: Node, may_hold_scenarios: bool) -> None:
+        self.path = path
+        self.suite = Suite(None, None)
+        self.declared = 0
+        self.recording = Recording()
+        self.this: dict[str, Js] = {"skip": Native("skip", self._skip), OPEN: Unknown("`this` is set at run time")}
+        self._run = Interpreter(sources, self)
+        self._may_hold_scenarios = may_hold_scenarios
+        self._root = root
+        self._directives = Directives(source, root)
+        self._collecting = True
+        self._scenarios: list[Scenario] = []
+
+    def scenarios(self) -> list[Scenario]:
+        top = self.suite
+        top.cut_short = self._run.modules.evaluate(self.path, self._root).cut_short
+        self._collecting = False
+        self._run_suite(top, None)
+        return sorted(self._scenarios, key=lambda scenario: scenario.line)
+
+    # What the evaluator asks of its host
+
+    def global_named(self, name: str) -> Js:
+        return _TESTING.get(name) or emmett.DISTINCTIVE.get(name, MISSING)
+
+    def may_provide(self, name: str) -> bool:
+        return name in emmett.EXPORTS
+
+    def imported(self, package: str, name: str, from_source: bool) -> Js:
+        if package.startswith(emmett.PACKAGES):
+            return emmett.EXPORTS.get(name, MISSING)
+        if package in _ASSERT_MODULES:
+            return ASSERT.properties.get(name, MISSING)
+        if package == "node:test" and name == "default":
+            return TEST
+        if package in _RUNNER_MODULES or not from_source:
+            return self.global_named(name)
+        return MISSING
+
+    def intercept(self, name: str, arguments: list[Js]) -> Js:
+        if name == "when" and _takes_messages(argument(arguments, 0)):
+            self.recording.problem = "its `given` cannot be traced to an Emmett specification"
+        return decisions.intercept(self._run, self.recording, name, arguments)
+
+    # What the stand-ins for the runner and for Emmett ask of it
+
+    def record(self, chain: Chain) -> None:
+        if not self._collecting:
+            self.recording.chains.append(chain)
+            return
+        # No known `it` is around it: it runs while the file loads, or under a runner that is not known.
+        calls = calls_in_file(self._run, self.path)
+        titled = next((call for call in calls[1:] if _starts_with_text(call)), None)
+        title = first_argument_text(titled) if titled else " ".join(self.suite.titles[-1:]) or "scenario"
+        case = Case(title, None, [], False, calls, titled or (calls[0] if calls else None), None)
+        self._add(case, self.suite, [chain], self.suite.skipped)
+
+    def _skip(self, run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+        is_certain = run.journal is None and (not arguments or arguments[0] is True or type(arguments[0]) is str)
+        self.recording.skipped |= is_certain
+        return UNDEFINED
+
+    def _context(self, name: str) -> Js:
+        """The argument that a runner hands to a test."""
+        if name in ("skip", "todo"):
+            return Native(name, self._skip)
+        return _TESTING.get(name) or Unknown(f"`{name}` of the test's context is set at run time", path=(name,))
+
+    # Running
+
+    def _run_suite(self, suite: Suite, problem: str | None) -> None:
+        if suite.cut_short and self._may_hold_scenarios:
+            case = suite.case or Case("(whole file)", None, [], False, [], None, None)
+            chain = Chain(Style.OTHER, (), (), (), problem=f"{suite.cut_short}, so tests may be missing")
+            self._add(case._replace(hidden_by=suite.cut_short), suite.parent or suite, [chain], suite.skipped)
+        problem = problem or suite.cut_short
+        problem = self._run_hooks([suite], "before") or problem
+        for member in suite.members:
+            action = partial(self._run_member, member, suite, problem)
+            if member.skipped:
+                self._run.rehearse(action)
+            else:
+                action()
+        self._run_hooks([suite], "after")
+
+    def _run_member(self, member: Suite | Case, suite: Suite, problem: str | None) -> None:
+        if isinstance(member, Suite):
+            self._run_suite(member, problem)
+        else:
+            self._run_test(member, suite, problem)
+
+    def _run_hooks(self, suites: list[Suite], moment: str) -> str | None:
+        hooks = [hook for suite in suites for hook in suite.hooks.get(moment, ())]
+        reasons = [self._call(hook, []) for hook in hooks]
+        return next((f"a hook runs first, and {reason}" for reason in reasons if reason), None)
+
+    def _call(self, function: Js, arguments: list[Js]) -> str | None:
+        if not self._may_hold_scenarios:
+            return None
+        given = [*arguments, Dynamic(self._context)]
+        return self._run.as_root(partial(self._run.call, function, given, self.this), size_of(function))
+
+    def _run_test(self, case: Case, suite: Suite, problem: str | None) -> None:
+        around = list(_outward(suite))
+        recording = self.recording = Recording()
+        subtests = self.suite = Suite(case, suite)
+        if case.body is not None:
+            problem = self._run_hooks(around[::-1], "beforeEach") or problem
+            problem = self._call(case.body, case.arguments) or problem
+        chains: list[Chain] = []
+        problem = self._run.as_root(lambda: chains.extend(self._chains(recording)), 0) or problem
+        if subtests.members:
+            self._run_suite(subtests, problem)
+        if case.body is not None:
+            self.recording = Recording()
+            self._run_hooks(around, "afterEach")
+        if chains:
+            chains = [chain._replace(problem=chain.problem or problem) for chain in chains] if problem else chains
+        elif not subtests.members:
+            chains = [Chain(Style.OTHER, (), (), (), problem=_why_no_chain(case, recording, problem))]
+        self._add(case, suite, chains, suite.skipped or case.skipped or recording.skipped)
+
+    def _chains(self, recording: Recording) -> list[Chain]:
+        unfinished = [] if recording.chains else [finish() for finish in list(recording.unfinished.values())[:1]]
+        return [*recording.chains, *unfinished, *decisions.decided_chains(self._run, recording)]
+
+    def _add(self, case: Case, suite: Suite, chains: list[Chain], skipped: bool) -> None:
+        outer_calls = [call for outer in _outward(suite) if outer.case for call in outer.case.calls]
+        directives = self._directives.around(case.calls + outer_calls)
+        lines = (line_of(case.place), case.place.end_point.row + 1) if case.place else (1, 1)
+        hidden_by = case.hidden_by or suite.hidden_by
+        for number, chain in enumerate(chains[:1] if skipped else chains, 1):
+            problem = chain.problem
+            if hidden_by and (chain.style is not Style.OTHER or problem):
+                problem = problem or f"its rows or titles cannot be worked out: {hidden_by}"
+            # A pin is for the first chain, and for those that repeat it with other values.
+            is_pinned = number == 1 or _names(chain) == _names(chains[0])
+            self._scenarios.append(
+                Scenario(
+                    case.title if number == 1 else f"{case.title} ({number})",
+                    self.path,
+                    *lines,
+                    suite.titles,
+                    chain.style,
+                    chain.given,
+                    chain.when,
+                    chain.then,
+                    chain.projection,
+                    slice_pin=directives.get("slice"),
+                    spec_pin=directives.get("spec") if is_pinned else None,
+                    skipped=skipped,
+                    ignored=directives.get("ignore"),
+                    problem=problem or (_NO_CHAIN if chain.style is Style.OTHER and "spec" in directives else None),
+                    hides_tests=bool(hidden_by and problem),
+                )
+            )
+
+
+def _takes_messages(value: Js) -> bool:
+    return is_message(value) or (type(value) is list and all(map(is_message, value)))
+
+
+def _why_no_chain(case: Case, recording: Recording, cut_short: str | None) -> str | None:
+    """None for a test that never claimed to be a scenario."""
+    if not has_spec_prefix(case.title):
+        return recording.problem
+    unknown_body = case.body.reason if isinstance(case.body, Unknown) else None
+    return recording.problem or cut_short or unknown_body or _NO_CHAIN
+
+
+def _outward(suite: Suite | None) -> Iterator[Suite]:
+    while suite is not None:
+        yield suite
+        suite = suite.parent
+
+
+def _names(chain: Chain) -> list[object]:
+    return [step.kind if step.kind is Kind.ERROR else step.name for step in chain.given + chain.when + chain.then]
+
+
+def _starts_with_text(call: Node) -> bool:
+    return any(given.type in ("string", "template_string") for given in parts(field(call, "arguments"))[:1])

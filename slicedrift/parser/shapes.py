@@ -1,0 +1,129 @@
+"""From what assertions say about a result to the rows, or the events, that the result must have."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from slicedrift.typescript.coercion import is_nullish, is_number, strictly_equal
+from slicedrift.typescript.values import CALL, EACH, MISSING, Fact, Gap, Js, Pick, Unknown
+
+Path = tuple[Any, ...]
+
+_COUNTS = ("length", "size", "rowCount")
+_MAX_INDEX = 1000
+_MAX_FACTS = 5000
+
+
+class _Branch(dict[Any, Js]):
+    """Part of a value that is put together from assertions on its own parts."""
+
+
+class Shape:
+    def __init__(self, facts: Iterable[Fact], wrappers: tuple[str, ...]) -> None:
+        """`wrappers` are the properties under which a library hands over the rows."""
+        self._wrappers = wrappers
+        self._rows: dict[Any, _Branch] = {}
+        self._finished: list[_Branch] = []
+        self._picked: set[Pick] = set()
+        self._room = _MAX_FACTS
+        self.says_none = False
+        self.says_some = False
+        self.says_present = False
+        for fact in facts:
+            self._take(fact)
+
+    @property
+    def rows(self) -> list[dict[str, Js]]:
+        numbered = sorted((key for key in self._rows if type(key) is int), key=lambda key: (key < 0, key))
+        keys = [*numbered, *(key for key in self._rows if type(key) is not int)]
+        rows = [*self._finished, *(self._rows[key] for key in keys)]
+        return [{name: _plain(value) for name, value in row.items() if type(name) is str} for row in rows]
+
+    def _take(self, fact: Fact) -> None:
+        path = fact.subject.path
+        while CALL in path:
+            path = path[path.index(CALL) + 1 :]
+        while path and path[0] in self._wrappers:
+            path = path[1:]
+        self._add(path, fact.relation, fact.other)
+        for step in path:
+            if type(step) is Pick and step not in self._picked and fact.relation != "absent":
+                self._picked.add(step)
+                for known in step.facts:
+                    self._take(known)
+
+    def _add(self, path: Path, relation: str, other: Js) -> None:
+        self._room -= 1
+        if self._room < 0:
+            return
+        if relation == "is" and is_nullish(other):
+            relation = "absent"
+        if EACH in path:
+            at = path.index(EACH)
+            listed = relation == "is" and type(other) is list
+            for position, item in enumerate(other) if listed else [(Pick(), other)] if relation == "has" else ():
+                self._add((*path[:at], position, *path[at + 1 :]), "is", item)
+            self.says_none |= listed and not other and not at
+        elif not path:
+            self._add_whole(relation, other)
+        elif path[0] in _COUNTS and len(path) == 1 and (is_number(other) or relation in ("present", "absent")):
+            self.says_none |= relation == "absent" or (relation == "is" and other == 0)
+            self.says_some |= relation == "present" or (is_number(other) and other + (relation == "above") > 0)
+        elif type(path[0]) is not str:
+            self._add_to_row(path[0], path[1:], relation, other)
+        elif path != ("error",) or relation != "absent":
+            self._add_to_row(0, path, relation, other)
+
+    def _add_whole(self, relation: str, other: Js) -> None:
+        if type(other) is list and relation in ("is", "has"):
+            self.says_none |= not other and relation == "is"
+            for position, item in enumerate(other):
+                self._add((position if relation == "is" else Pick(),), "is", item)
+        elif isinstance(other, dict):
+            self._add_to_row(0 if relation == "is" else Pick(), (), "is", other)
+        self.says_none |= relation == "absent"
+        self.says_present |= relation == "present"
+
+    def _add_to_row(self, key: Any, path: Path, relation: str, other: Js) -> None:
+        if not path and relation == "absent":
+            self.says_none |= key == 0
+            return
+        self.says_some = True
+        if not path:
+            for name, value in other.items() if isinstance(other, dict) else ():
+                _put(self._rows.setdefault(key, _Branch()), (name,), value)
+            return
+        value = other if relation == "is" else None if relation == "absent" else Unknown("it is not asserted exactly")
+        if path[-1] == "length" and len(path) > 1:
+            path, value = path[:-1], [] if relation == "is" and other == 0 else Unknown("only its length is asserted")
+        if not _put(self._rows.setdefault(key, _Branch()), path, value):
+            # A second value for one field: the test has moved on to another row.
+            self._finished.append(self._rows[key])
+            self._rows[key] = _Branch()
+            _put(self._rows[key], path, value)
+
+
+def _put(branch: _Branch, path: Path, value: Js) -> bool:
+    """False where the place holds another plain value already."""
+    for step in path[:-1]:
+        inner = branch.get(step)
+        if type(inner) is not _Branch:
+            if isinstance(inner, dict | list):
+                return True  # it was asserted whole
+            inner = branch[step] = _Branch()
+        branch = inner
+    old = branch.get(path[-1], MISSING)
+    if old is MISSING or isinstance(old, Unknown):
+        branch[path[-1]] = value
+        return True
+    return isinstance(value, Unknown | dict | list) or isinstance(old, dict | list) or strictly_equal(old, value)
+
+
+def _plain(value: Js) -> Js:
+    if type(value) is not _Branch:
+        return value
+    if all(type(key) is str for key in value):
+        return {key: _plain(item) for key, item in value.items()}
+    unasserted = Unknown("it is not asserted")
+    if not all(type(key) is int and 0 <= key < _MAX_INDEX for key in value):
+        return [Gap(unasserted)]
+    return [_plain(value.get(position, unasserted)) for position in range(max(value) + 1)]

@@ -1,0 +1,45 @@
+"""Telling from text alone that a test file holds no scenario, so that its tests need only be listed, not evaluated."""
+
+import re
+from functools import lru_cache
+
+from slicedrift.core.errors import BrokenFile
+from slicedrift.core.files import parent
+from slicedrift.typescript.sources import Sources
+
+_OWN_SIGNS = re.compile(rb"\.\s*when\b|\bwhen\s*[(,}]|decide|[\"'`]\s*spec\s*:|@spec", re.IGNORECASE)
+_CHAIN = re.compile(rb"\.\s*when\s*[(<]")
+_DECISION = re.compile(rb"\bdecide\w*\s*[(<]")
+_ASSERTION = re.compile(rb"\b(?:assert\w*|expect)\s*[.(]")
+_IMPORT = re.compile(rb"""(?:\bfrom|\bimport|\brequire)\s*\(?\s*["']([^"'\n]{1,300})["']""")
+_MAX_FILES = 2000
+
+
+def may_hold_scenarios(sources: Sources, path: str, source: bytes) -> bool:
+    if _OWN_SIGNS.search(source):
+        return True
+    pending = _imports(sources, path, source)
+    seen = set(pending)
+    for imported in pending:
+        holds_chain, further = _scan(sources, imported)
+        if holds_chain or len(seen) > _MAX_FILES:
+            return True
+        pending += [other for other in further if other not in seen]
+        seen.update(further)
+    return False
+
+
+def _imports(sources: Sources, path: str, source: bytes) -> list[str]:
+    resolved = (sources.resolve(parent(path), name.decode(errors="replace")) for name in _IMPORT.findall(source))
+    return list(dict.fromkeys(filter(None, resolved)))
+
+
+@lru_cache(maxsize=4 * _MAX_FILES)
+def _scan(sources: Sources, path: str) -> tuple[bool, list[str]]:
+    """Whether a helper in the file may run a scenario, and what the file imports."""
+    try:
+        source = sources.read(path)
+    except BrokenFile:
+        return False, []
+    holds_chain = _CHAIN.search(source) or (_DECISION.search(source) and _ASSERTION.search(source))
+    return bool(holds_chain), _imports(sources, path, source)

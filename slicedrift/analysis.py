@@ -105,4 +105,6 @@ def _write(judgement: Judgement) -> Judgement:
         except BrokenFile as error:
             problem = f"{change.path} cannot be written: {error.cause}."
             failures.append(Finding("broken-file", problem, error.advice, file=change.path))
-    return judgement._replace(changes=done, findings=judgement.findings + finished(failures, judgement.project.settings))
+    return judgement._replace(
+        changes=done, findings=judgement.findings + finished(failures, judgement.project.settings)
+    )

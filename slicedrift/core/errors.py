@@ -12,16 +12,19 @@ class UsageError(Exception):
 class BrokenFile(Exception):
     """One file cannot be read. The run goes on without it."""
 
-    def __init__(self, cause: str, line: int | None = None, advice: str = "Fix the file, then run again.") -> None:
-        super().__init__(cause, line, advice)
+    def __init__(
+        self, cause: str, line: int | None = None, advice: str = "Fix the file, then run again.", traceback: str = ""
+    ) -> None:
+        super().__init__(cause, line, advice, traceback)
+        self.traceback = traceback
         self.cause = cause
         self.line = line
         self.advice = advice
 
 
 def blame_on_bug(error: Exception) -> BrokenFile:
-    """Turn an unexpected error into the loss of one file, and log its traceback for `--debug`."""
-    import logging
+    """Turn an unexpected error into the loss of one file. The traceback is kept for `--debug`."""
+    from traceback import format_exception
 
-    logging.getLogger("slicedrift").debug("Unexpected error", exc_info=error)
-    return BrokenFile(f"unexpected {type(error).__name__}: {error}", advice=BUG_ADVICE)
+    traceback = "".join(format_exception(error, limit=-50))
+    return BrokenFile(f"unexpected {type(error).__name__}: {error}", advice=BUG_ADVICE, traceback=traceback)

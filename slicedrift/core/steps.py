@@ -47,6 +47,7 @@ class Spec(NamedTuple):
     then: Steps
     inputs_as_saved: Steps | None = None
     """Given and when in the file's array order, where `index` says otherwise."""
+    line: int | None = None
 
 
 class Storyline(NamedTuple):

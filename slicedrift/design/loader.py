@@ -8,10 +8,11 @@ from slicedrift.core.files import MAX_DESIGN_BYTES, Files, base_name, is_within,
 from slicedrift.core.jsonio import digest, parse_json
 from slicedrift.core.model import Behaviour, Model, Pointer, Slice, State
 from slicedrift.core.names import name_key
+from slicedrift.core.text import to_utf8
 from slicedrift.design.index import Entry, raw_entries, read_index
 from slicedrift.design.outline import Outline, read_outline
 from slicedrift.design.shapes import text, wrong_shape
-from slicedrift.design.specs import read_behaviour
+from slicedrift.design.specs import read_behaviour, with_lines
 from slicedrift.project.inventory import TREES
 from slicedrift.project.roots import Project
 
@@ -29,8 +30,12 @@ def load_model(project: Project) -> Model:
 
 
 def _read(files: Files, path: str, reader: Callable[..., T], *arguments: str) -> T:
+    return _interpret(files.read(path, MAX_DESIGN_BYTES), reader, *arguments)
+
+
+def _interpret(source: bytes, reader: Callable[..., T], *arguments: str) -> T:
     try:
-        return reader(parse_json(files.read(path, MAX_DESIGN_BYTES)), *arguments)
+        return reader(parse_json(source), *arguments)
     except BrokenFile:
         raise
     except Exception as error:
@@ -117,7 +122,9 @@ class _Loader:
     def _slice(self, slice_id: str, copies: list[_Copy], entries: list[Entry]) -> Slice:
         if len(copies) > 1:
             indexed = {_folder_key(entry.folder) for entry in entries}
-            copies.sort(key=lambda c: (bool(c.outline and c.outline.is_stub), _folder_key(parent(c.path)) not in indexed))
+            copies.sort(
+                key=lambda c: (bool(c.outline and c.outline.is_stub), _folder_key(parent(c.path)) not in indexed)
+            )
         file, outline = copies[0] if copies else (None, None)
         folder = parent(file) if file else entries[0].folder
         entry = next((e for e in entries if e.folder == folder), entries[0] if entries else None)
@@ -145,7 +152,8 @@ class _Loader:
         assert slice_.file is not None
         if base_name(slice_.file).lower() == "index.json":
             return _read(self.files, slice_.file, _read_definition, slice_.id)
-        return _read(self.files, slice_.file, read_behaviour)
+        source = to_utf8(self.files.read(slice_.file, MAX_DESIGN_BYTES))
+        return with_lines(_interpret(source, read_behaviour), source)
 
 
 def _state(file: str | None, outline: Outline | None) -> State:

@@ -29,6 +29,19 @@ def read_behaviour(document: Any) -> Behaviour:
     return Behaviour(tuple(specs), storylines)
 
 
+def with_lines(behaviour: Behaviour, source: bytes) -> Behaviour:
+    """Give each spec the line of its id. A JSON parser keeps no places, so the ids are looked for in turn."""
+    specs, start = list(behaviour.specs), max(source.find(b'"specifications"'), 0)
+    line = source.count(b"\n", 0, start) + 1
+    for number, spec in enumerate(specs):
+        found = source.find(b'"%b"' % spec.id.encode(errors="replace"), start)
+        if found < 0:
+            break
+        line, start = line + source.count(b"\n", start, found), found
+        specs[number] = Spec(*spec[:-1], line)
+    return behaviour._replace(specs=tuple(specs))
+
+
 def read_spec(raw: Raw) -> Spec:
     saved_given, saved_when = objects(raw, "given"), objects(raw, "when")
     raw_given, raw_when = _in_order(saved_given), _in_order(saved_when)

@@ -28,7 +28,14 @@ class Loose(NamedTuple):
 
 
 def broken_file(path: str, error: BrokenFile, slice_: Slice | None = None) -> Finding:
-    finding = Finding("broken-file", f"{path} cannot be read: {error.cause}.", error.advice, file=path, line=error.line)
+    finding = Finding(
+        "broken-file",
+        f"{path} cannot be read: {error.cause}.",
+        error.advice,
+        file=path,
+        line=error.line,
+        traceback=error.traceback,
+    )
     return finding._replace(slice=slice_.title, slice_id=slice_.id) if slice_ else finding
 
 
@@ -58,7 +65,11 @@ class Assignment:
             elif (folder := self.placer.stale_pointer(file.path)) is not None:
                 self._note_stale_pin(Finding("", "The .slice.json", "", file=join(folder, ".slice.json")), file.path)
             for scenario in file.scenarios:
-                if not self._require_prefix or has_spec_prefix(scenario.title) or (scenario.hides_tests and not scenario.steps):
+                if (
+                    not self._require_prefix
+                    or has_spec_prefix(scenario.title)
+                    or (scenario.hides_tests and not scenario.steps)
+                ):
                     self._add_scenario(scenario, is_settled=named.firm)
 
     def add_broken(self, path: str, error: BrokenFile, named: Placement, pins: Iterable[str] = ()) -> None:
@@ -103,11 +114,17 @@ class Assignment:
 
     def _note_ambiguity(self, placed: Placed) -> None:
         scenario, slices = placed.scenario, placed.placement.slices
-        is_repeat = bool(self.ambiguous) and (last := self.ambiguous[-1]).scenario.file == scenario.file and last.placement.slices == slices
+        is_repeat = (
+            bool(self.ambiguous)
+            and (last := self.ambiguous[-1]).scenario.file == scenario.file
+            and last.placement.slices == slices
+        )
         self.ambiguous.append(placed)
         self.blocked.update(slices)
         if not is_repeat:
-            names = ", ".join(f"'{slice_.title}' in {slice_.context or slice_.folder} (id {slice_.id})" for slice_ in slices)
+            names = ", ".join(
+                f"'{slice_.title}' in {slice_.context or slice_.folder} (id {slice_.id})" for slice_ in slices
+            )
             finding = Finding(
                 "ambiguous-slice",
                 f"The tests of {scenario.file} fit {len(slices)} slices: {names}.",

@@ -50,7 +50,8 @@ class _Tally:
         if isinstance(test, list | dict):
             design = as_structure(design, type(test))
             if isinstance(design, dict) and isinstance(test, dict):
-                return self.fields(design, test, f"{path}.")
+                self.fields(design, test, f"{path}.")
+                return
             if isinstance(design, list) and isinstance(test, list) and len(design) == len(test):
                 self.equal += not test
                 for position, pair in enumerate(zip(design, test, strict=True)):
@@ -121,7 +122,11 @@ def _outcomes(words: Vocabulary, tests: Steps, designs: Steps) -> list[tuple[Ste
         return []
     if tests[0].kind is Kind.READMODEL:
         test, design = tests[0], designs[0]
-        rows = [(i, j, _tally(words, design, theirs, ours)) for i, ours in enumerate(test.rows[:_MAX_ALTERNATIVES]) for j, theirs in enumerate(design.rows[:_MAX_ALTERNATIVES])]
+        rows = [
+            (i, j, _tally(words, design, theirs, ours))
+            for i, ours in enumerate(test.rows[:_MAX_ALTERNATIVES])
+            for j, theirs in enumerate(design.rows[:_MAX_ALTERNATIVES])
+        ]
         return [(test, tally) for _, tally in _best_first(rows)]
     options = [
         (i, j, _tally(words, design, design.data, test.data))

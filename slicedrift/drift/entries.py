@@ -88,14 +88,23 @@ def _field(name: str, value: Value, dialect: Dialect, design_type: str | None, d
     item_type = type_of(item) or design_type or "String"
     subfields = fields(item, None, dialect) if isinstance(item, dict) else []
     if dialect is Dialect.EVENTMODELING:
-        type_, cardinality = {"Integer": "Int", "List": "Custom"}.get(item_type, item_type), "List" if is_list else "Single"
+        type_, cardinality = (
+            {"Integer": "Int", "List": "Custom"}.get(item_type, item_type),
+            "List" if is_list else "Single",
+        )
     elif is_list:
         type_, cardinality = "List", "Multiple"
         if isinstance(value, list) and value and not isinstance(item, dict):
             subfields = [_field("item", item, dialect, design_type, False)]
     else:
         type_, cardinality = item_type, "Single"
-    return {"name": name, "type": type_, "subfields": subfields, "cardinality": cardinality, "example": example_of(value)}
+    return {
+        "name": name,
+        "type": type_,
+        "subfields": subfields,
+        "cardinality": cardinality,
+        "example": example_of(value),
+    }
 
 
 def _typical(items: list[Value]) -> Value:

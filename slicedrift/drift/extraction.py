@@ -41,14 +41,24 @@ class _Element:
             {"id": other.id, "type": direction, "title": other.title, "elementType": other.kind.value}
             for direction, other in self.links
         ]
-        return {"id": self.id, "title": self.title, "type": self.kind.value, "fields": written, "dependencies": dependencies}
+        return {
+            "id": self.id,
+            "title": self.title,
+            "type": self.kind.value,
+            "fields": written,
+            "dependencies": dependencies,
+        }
 
 
 def _tells_more(value: Value, data: Data, name: str) -> bool:
     if name not in data:
         return True
     old = data[name]
-    return (type_of(old) is None and type_of(value) is not None) or (old == [] != value) or (type(old), type(value)) == (int, float)
+    return (
+        (type_of(old) is None and type_of(value) is not None)
+        or (old == [] != value)
+        or (type(old), type(value)) == (int, float)
+    )
 
 
 def extract(verdicts: list[Verdict]) -> Json:
@@ -64,7 +74,10 @@ def extract(verdicts: list[Verdict]) -> Json:
 
 
 def _scenarios(verdict: Verdict) -> list[Scenario]:
-    counted = (pair.scenario for pair in verdict.pairs if pair.result not in (Result.SKIPPED, Result.IGNORED))
+    counted = [pair.scenario for pair in verdict.pairs if pair.result not in (Result.SKIPPED, Result.IGNORED)]
+    if not verdict.is_judged:  # a stub has no verdict, but its tests imply a slice like any others
+        running = (scenario for scenario, _ in verdict.placed if not scenario.skipped and scenario.ignored is None)
+        counted = verdict.distinct([verdict.words.link(scenario) for scenario in running])
     return [scenario for scenario in counted if scenario.steps]
 
 
@@ -103,10 +116,14 @@ def _slice(
                 if step.kind is not Kind.ERROR:
                     as_written["linkedId"] = elements[_key(verdict, step)].id
                 if len(step.rows) > 1:
-                    as_written["examples"] = [{f["name"]: f["example"] for f in fields(row, None, Dialect.EVENTMODELING)} for row in step.rows]
+                    as_written["examples"] = [
+                        {f["name"]: f["example"] for f in fields(row, None, Dialect.EVENTMODELING)} for row in step.rows
+                    ]
         specifications.append(written | {"linkedId": slice_.id})
     styles = {scenario.style for scenario in scenarios}
-    slice_type = "STATE_CHANGE" if Style.DECIDER in styles else "AUTOMATION" if Style.WORKFLOW in styles else "STATE_VIEW"
+    slice_type = (
+        "STATE_CHANGE" if Style.DECIDER in styles else "AUTOMATION" if Style.WORKFLOW in styles else "STATE_VIEW"
+    )
     return {
         "id": slice_.id,
         "title": slice_.title,

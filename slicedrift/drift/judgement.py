@@ -47,7 +47,9 @@ class Judge:
         verdicts = [self._verdict(slice_, assignment.by_slice.get(slice_, [])) for slice_ in self._designed()]
         verdicts += self._implied()
         leftovers = [Verdict(model, slice_, []) for slice_ in self._abandoned(verdicts)]
-        planner = Planner(project.files, set(project.inventory.code_slices), model, assignment, project.settings.dialect)
+        planner = Planner(
+            project.files, set(project.inventory.code_slices), model, assignment, project.settings.dialect
+        )
         findings = [finding for verdict in verdicts for finding in rules.findings_of(verdict, model)]
         changes = []
         for verdict in verdicts + leftovers:
@@ -69,7 +71,11 @@ class Judge:
 
     def _verdict(self, slice_: Slice, placed: list[Placed]) -> Verdict:
         is_blocked = slice_ in self._assignment.blocked
-        if slice_.state is State.UNDESIGNED and not is_blocked and (placed or slice_.code_slice in self._project.inventory.code_slices):
+        if (
+            slice_.state is State.UNDESIGNED
+            and not is_blocked
+            and (placed or slice_.code_slice in self._project.inventory.code_slices)
+        ):
             is_blocked = self._must_wait()
         return Verdict(self._model, slice_, placed, is_blocked)
 

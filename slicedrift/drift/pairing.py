@@ -67,7 +67,11 @@ class Pairing:
         tests = [TestSide(scenario, self._words, self._keys) for scenario in scenarios]
         self._waiting = dict.fromkeys(tests)
         stale = self._by_pin()
-        self._pass(lambda t: t.signature and (t.title, t.signature), lambda d: [(d.title, s) for s in _signatures(d)], self._same_title)
+        self._pass(
+            lambda t: t.signature and (t.title, t.signature),
+            lambda d: [(d.title, s) for s in _signatures(d)],
+            self._same_title,
+        )
         self._pass(lambda t: None if t.signature else (t.title,), lambda d: [(d.title,)], self._departing(2))
         self._pass(lambda t: t.signature, _signatures, self._with_evidence)
         self._by_storyline()
@@ -89,8 +93,14 @@ class Pairing:
         if pair is None:
             return design.spec, "it has other steps and another title"
         if pair.comparison.agreement is Agreement.AGREE:
-            return design.spec, "it has the same steps, but no title, error text or value shows that it is the same rule"
-        return design.spec, f"it has the same steps, but another title, and the values {pair.comparison.agreement.value}"
+            return (
+                design.spec,
+                "it has the same steps, but no title, error text or value shows that it is the same rule",
+            )
+        return (
+            design.spec,
+            f"it has the same steps, but another title, and the values {pair.comparison.agreement.value}",
+        )
 
     # The passes
 
@@ -117,7 +127,10 @@ class Pairing:
         return stale
 
     def _pass(
-        self, test_key: Callable[[TestSide], Hashable], design_keys: Callable[[DesignSide], Iterable[Hashable]], weigh: Weigh
+        self,
+        test_key: Callable[[TestSide], Hashable],
+        design_keys: Callable[[DesignSide], Iterable[Hashable]],
+        weigh: Weigh,
     ) -> None:
         if not self._waiting or not self._free:
             return
@@ -169,7 +182,9 @@ class Pairing:
         for test in list(self._waiting):
             for story, inputs, then in stretches.get(test.signature, ()):
                 if self._words.confirms(test.scenario, inputs, then):
-                    self._join(test, None, Pair(test.scenario, Result.IN_SYNC, None, 4, same_steps=True, storyline=story))
+                    self._join(
+                        test, None, Pair(test.scenario, Result.IN_SYNC, None, 4, same_steps=True, storyline=story)
+                    )
                     break
 
     def _leave_over(self) -> None:

@@ -86,7 +86,9 @@ class Placer:
                 return Placement((self._by_folder[folder],), "the slice.json is in its folder")
         if slices := _distinct(self._by_title.find(file_name(path))):
             return Placement(slices, f"its file is called {file_name(path)}")
-        names = (self._loosely_named(base_name(folder), f"its folder is called {base_name(folder)}") for folder in folders)
+        names = (
+            self._loosely_named(base_name(folder), f"its folder is called {base_name(folder)}") for folder in folders
+        )
         return next((named for named in names if named.slices), NOWHERE)
 
     def _loosely_named(self, name: str, reason: str) -> Placement:

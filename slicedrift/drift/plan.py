@@ -60,7 +60,9 @@ def _is_entry(old: object) -> bool:
 
 
 class Planner:
-    def __init__(self, files: Files, existing: set[str], model: Model, assignment: Assignment, dialect: Dialect) -> None:
+    def __init__(
+        self, files: Files, existing: set[str], model: Model, assignment: Assignment, dialect: Dialect
+    ) -> None:
         self._files = files
         self._existing = existing
         self._model = model
@@ -86,7 +88,10 @@ class Planner:
         return Change(action, path, document, previous)
 
     def _entries(self, verdict: Verdict, old: list[Json]) -> list[Json]:
-        new = [entry(verdict.slice, p.scenario, verdict.words, self._dialect) if p.result in DRIFT else None for p in verdict.pairs]
+        new = [
+            entry(verdict.slice, p.scenario, verdict.words, self._dialect) if p.result in DRIFT else None
+            for p in verdict.pairs
+        ]
         if not old:
             return list({e["id"]: e for e in new if e}.values())
         new_ids = {e["id"] for e in new if e}
@@ -94,7 +99,11 @@ class Planner:
         for gone in old:
             if gone["id"] not in new_ids:
                 unclaimed.setdefault(gone["title"], []).append(gone)
-        settled = {p.scenario.title for p in verdict.pairs if not p.scenario.problem or p.result in (Result.SKIPPED, Result.IGNORED)}
+        settled = {
+            p.scenario.title
+            for p in verdict.pairs
+            if not p.scenario.problem or p.result in (Result.SKIPPED, Result.IGNORED)
+        }
         old_ids, entries = {e["id"] for e in old}, []
         for pair, fresh in zip(verdict.pairs, new, strict=True):
             is_unreadable = pair.scenario.problem and pair.result not in (Result.SKIPPED, Result.IGNORED)
@@ -103,7 +112,12 @@ class Planner:
             elif fresh:
                 entries.append(fresh)
         written = {e["title"] for e in entries}
-        held = [e for title, same in unclaimed.items() if title not in written and self._holds(verdict, title, settled) for e in same]
+        held = [
+            e
+            for title, same in unclaimed.items()
+            if title not in written and self._holds(verdict, title, settled)
+            for e in same
+        ]
         merged = _in_old_order(entries, held, old)
         self._keep_links(merged, old)
         return merged
@@ -124,7 +138,9 @@ class Planner:
 
     def _keep_links(self, entries: list[Json], old: list[Json]) -> None:
         """An element that is not found may lie in a design that cannot be read."""
-        linked = {(str(step.get("type")), name_key(step["title"])): step for step in _steps(old) if step.get("linkedId")}
+        linked = {
+            (str(step.get("type")), name_key(step["title"])): step for step in _steps(old) if step.get("linkedId")
+        }
         for step in _steps(entries):
             earlier = None if step.get("linkedId") else linked.get((str(step.get("type")), name_key(step["title"])))
             if earlier and not self._model.is_whole():

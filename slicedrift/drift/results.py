@@ -64,7 +64,9 @@ class Analysis:
             verdicts = sorted(judgement.verdicts, key=_model_order)
             self.slices += [_slice_result(verdict, project) for verdict in verdicts]
             self.changes += [change._replace(path=rebased(project, change.path)) for change in judgement.changes]
-            self.findings += [f._replace(file=f.file and rebased(project, f.file), project=project) for f in judgement.findings]
+            self.findings += [
+                f._replace(file=f.file and rebased(project, f.file), project=project) for f in judgement.findings
+            ]
 
     @property
     def counts(self) -> Counts:
@@ -105,4 +107,6 @@ def _slice_result(verdict: Verdict, project: str) -> SliceResult:
         results[Result.IGNORED],
     )
     design, code_slice = slice_.file and rebased(project, slice_.file), rebased(project, slice_.code_slice)
-    return SliceResult(slice_.id, slice_.title, slice_.context, verdict.status, design, code_slice, counts, verdict, project)
+    return SliceResult(
+        slice_.id, slice_.title, slice_.context, verdict.status, design, code_slice, counts, verdict, project
+    )

@@ -26,9 +26,13 @@ class Selection:
         tests = self._project.inventory.tests
         chosen = [path for path in tests if self.has(path)]
         assignment.add(read(chosen))
-        self.slices = {s for s in model.slices if self.has(s.file) or self.has(s.folder) or any(map(self.has, s.copies))}
+        self.slices = {
+            s for s in model.slices if self.has(s.file) or self.has(s.folder) or any(map(self.has, s.copies))
+        }
         self.slices.update(*assignment.by_file.values())
-        self.implied_ids = {assignment.undesigned.id_for(path) for path in chosen if not assignment.placer.by_path(path).firm}
+        self.implied_ids = {
+            assignment.undesigned.id_for(path) for path in chosen if not assignment.placer.by_path(path).firm
+        }
         others = [path for path in tests if path not in assignment.by_file and self._may_belong(assignment, path)]
         assignment.add(read(others))
 

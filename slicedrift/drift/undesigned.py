@@ -13,9 +13,9 @@ from slicedrift.drift.placement import file_name, home_folders
 DEFAULT_CONTEXT = "General"
 
 _SAYS_NOTHING = frozenset(
-    """index main decide decider deciders evolve command commands commandhandler handler handlers event events projection
-    projections readmodel view workflow processor businesslogic logic domain slice spec specs specification test tests
-    unit integration""".split()  # noqa: SIM905
+    """index main decide decider deciders evolve command commands commandhandler handler handlers event events
+    projection projections readmodel view workflow processor businesslogic logic domain slice spec specs specification
+    test tests unit integration""".split()  # noqa: SIM905
 )
 
 
@@ -48,7 +48,9 @@ class Undesigned:
         name = implied_name(path)
         context = self._context_on(path) or self._hinted(scenarios) or self._aggregate(scenarios) or DEFAULT_CONTEXT
         context, folder = self._contexts.get(name_key(context), (context, join(self._model.tree, safe_name(context))))
-        return Slice(self.id_for(path), f"slice: {name}", context, join(folder, safe_name(name.lower())), State.UNDESIGNED)
+        return Slice(
+            self.id_for(path), f"slice: {name}", context, join(folder, safe_name(name.lower())), State.UNDESIGNED
+        )
 
     def _context_on(self, path: str) -> str | None:
         keys = map(name_key, reversed(path.split("/")[:-1]))

@@ -40,7 +40,8 @@ class Verdict:
             self._judge(behaviour)
 
     def _judge(self, behaviour: Behaviour) -> None:
-        counted, ignored = [], []
+        counted: list[Scenario] = []
+        ignored: list[Scenario] = []
         for scenario, _ in self.placed:
             if scenario.skipped:
                 self.pairs.append(Pair(self.words.link(scenario), Result.SKIPPED))
@@ -49,13 +50,13 @@ class Verdict:
             else:
                 (counted if scenario.ignored is None else ignored).append(self.words.link(scenario))
         self.pairing = Pairing(self.words, behaviour, self.slice.keys)
-        self.pairs += self.pairing.pair(self._distinct(counted))
+        self.pairs += self.pairing.pair(self.distinct(counted))
         if ignored:  # they go second, so that they never take a spec from a test that counts
             self.pairs += [pair._replace(result=Result.IGNORED) for pair in self.pairing.pair(ignored)]
         self.pairs.sort(key=lambda pair: (pair.scenario.file, pair.scenario.line))
         self.untested = self.pairing.untested
 
-    def _distinct(self, scenarios: list[Scenario]) -> list[Scenario]:
+    def distinct(self, scenarios: list[Scenario]) -> list[Scenario]:
         """A scenario that is written twice counts once, unless the two are pinned to different specs."""
         keys = self.slice.keys
         titles = [title_key(scenario.title, keys) for scenario in scenarios]

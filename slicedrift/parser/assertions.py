@@ -58,7 +58,11 @@ def _not_equal(run: Interpreter, actual: Js, expected: Js) -> None:
 
 
 def _relation(relation: str) -> Check:
-    return lambda run, actual, other: isinstance(actual, Unknown) and _note(run, Fact(actual, relation, other))
+    def check(run: Interpreter, actual: Js, other: Js) -> None:
+        if isinstance(actual, Unknown):
+            _note(run, Fact(actual, relation, other))
+
+    return check
 
 
 def _present(run: Interpreter, actual: Js, _: Js) -> None:
@@ -170,7 +174,9 @@ def _expectation(run: Interpreter, actual: Js, negated: bool = False, rejects: b
             subject = actual
             for key in path.split(".")[:10]:
                 subject = run.member(subject, int(key) if key.isascii() and key.isdigit() and len(key) < 9 else key)
-            return apply(_equal if len(arguments) > 1 else None if negated else _present, subject, argument(arguments, 1))
+            return apply(
+                _equal if len(arguments) > 1 else None if negated else _present, subject, argument(arguments, 1)
+            )
         return apply(_MATCHERS.get(name), actual, argument(arguments, 0))
 
     def member(name: str) -> Js:

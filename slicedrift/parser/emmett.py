@@ -63,10 +63,14 @@ def _checks(names: str, says: Callable[[list[Js]], Fact]) -> dict[str, Native]:
 
 
 _CHECKS = {
-    **_checks("toBeEqual toDeepEquals toHave documentExists", lambda a: Fact(_DOCUMENTS.then(0), "is", argument(a, 0, {}))),
+    **_checks(
+        "toBeEqual toDeepEquals toHave documentExists", lambda a: Fact(_DOCUMENTS.then(0), "is", argument(a, 0, {}))
+    ),
     **_checks("toBeTheSame documentsAreTheSame", lambda a: Fact(_DOCUMENTS, "is", argument(a, 0, {}))),
     **_checks("assertSQLQueryResultMatches", lambda a: Fact(_DOCUMENTS, "is", argument(a, 1, {}))),
-    **_checks("toHaveCount documentsMatchingHaveCount", lambda a: Fact(_DOCUMENTS.then("length"), "is", argument(a, 0))),
+    **_checks(
+        "toHaveCount documentsMatchingHaveCount", lambda a: Fact(_DOCUMENTS.then("length"), "is", argument(a, 0))
+    ),
     **_checks("toExist documentMatchingExists", lambda a: Fact(_DOCUMENTS.then(0), "present")),
     **_checks("notToExist documentDoesNotExist", lambda a: Fact(_DOCUMENTS, "absent")),
 }
@@ -95,7 +99,9 @@ _ERRORS = ("IllegalStateError", "ValidationError", "EmmettError")
 DISTINCTIVE: dict[str, Js] = {
     **{name: specification(name, style) for name, style in _STYLES.items()},
     **{name: check for name, check in _CHECKS.items() if name.startswith(("document", "assert"))},
-    **dict.fromkeys(("expectPongoDocuments", "expectInMemoryDocuments", "expectInlineReadModel", "expectSQL"), _SELECTION),
+    **dict.fromkeys(
+        ("expectPongoDocuments", "expectInMemoryDocuments", "expectInlineReadModel", "expectSQL"), _SELECTION
+    ),
     **EMMETT_ASSERTIONS,
     "eventInStream": Native("eventInStream", _event_in_stream),
     "eventsInStream": Native("eventsInStream", _events_in_stream),

@@ -48,7 +48,9 @@ class Messages(Exporter):
 def _kind_by_tense(name: str) -> Kind:
     """A guess that holds only until the model says otherwise: events are named in the past tense."""
     words = [word.lower() for word in split_words(name)]
-    is_past = any(word.endswith("ed") or word in ("sent", "paid", "held", "made", "sold") for word in words[1:] or words)
+    is_past = any(
+        word.endswith("ed") or word in ("sent", "paid", "held", "made", "sold") for word in words[1:] or words
+    )
     return Kind.EVENT if is_past else Kind.COMMAND
 
 

@@ -85,7 +85,9 @@ def first_argument_text(call: Node) -> str:
 def _case(run: Interpreter, arguments: list[Js], skipped: bool) -> Case:
     collector = _collector(run)
     first = argument(arguments, 0)
-    body = next((a for a in arguments if isinstance(a, Function) and a is not first), first if len(arguments) == 1 else None)
+    body = next(
+        (a for a in arguments if isinstance(a, Function) and a is not first), first if len(arguments) == 1 else None
+    )
     if not isinstance(body, Function):
         body = next((a for a in arguments[1:] if isinstance(a, Unknown) and a.type is None), None)
     options = next((a for a in arguments if isinstance(a, dict)), {})
@@ -133,13 +135,17 @@ def _declarer(is_suite: bool, skipped: bool = False) -> Native:
         return UNDEFINED
 
     def conditional(skip_when: bool) -> Native:
-        return Native("if", lambda run, this, given: _declarer(is_suite, skipped or truth(argument(given, 0)) is skip_when))
+        return Native(
+            "if", lambda run, this, given: _declarer(is_suite, skipped or truth(argument(given, 0)) is skip_when)
+        )
 
     def table(spreads: bool) -> Native:
         def take_rows(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
             is_template = run.site is not None and field(run.site[0], "arguments").type == "template_string"
             rows = table_rows(run, arguments, is_template and type(argument(arguments, 0)) is list)
-            return Native("each", lambda run, this, given: _declare_rows(run, is_suite, _case(run, given, skipped), rows, spreads))
+            return Native(
+                "each", lambda run, this, given: _declare_rows(run, is_suite, _case(run, given, skipped), rows, spreads)
+            )
 
         return Native("each", take_rows)
 

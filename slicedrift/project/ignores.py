@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import MEGABYTE, Files, join
@@ -42,7 +43,7 @@ class Ignores:
             return
         from pathspec import GitIgnoreSpec
 
-        valid = []
+        valid: list[Any] = []
         for line in lines:
             with suppress(ValueError):  # git passes over a pattern that it cannot read, too
                 valid += GitIgnoreSpec.from_lines([line]).patterns

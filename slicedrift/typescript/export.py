@@ -40,9 +40,9 @@ class Exporter:
         if kind is str or kind is bool or value is None:
             return value  # type: ignore[no-any-return]
         if kind is int:
-            return value if abs(value) < 2**63 else str(value)  # type: ignore[no-any-return]
+            return value if abs(value) < 2**63 else str(value)
         if kind is float:
-            return value if math.isfinite(value) else number_text(value)  # type: ignore[no-any-return]
+            return value if math.isfinite(value) else number_text(value)
         if isinstance(value, Unknown):
             self.problem = self.problem or (value.reason if value.failed else None)
             return RunTime(value.type)

@@ -162,15 +162,15 @@ class Interpreter:
 
     def sized(self, value: T) -> T:
         """Charge for a string or array that was just made."""
-        if type(value) is str:
-            self.reserve(len(value), text=True)
-        elif type(value) is list or type(value) is dict:
-            self.reserve(len(value))
+        if isinstance(value, (str, list, dict)):
+            self.reserve(len(value), isinstance(value, str))
         return value
 
     def reserve(self, size: float, text: bool = False) -> None:
         if size > (MAX_TEXT if text else MAX_ITEMS):
-            what = f"a string grows past {MAX_TEXT:,} characters" if text else f"an array grows past {MAX_ITEMS:,} items"
+            what = (
+                f"a string grows past {MAX_TEXT:,} characters" if text else f"an array grows past {MAX_ITEMS:,} items"
+            )
             raise Runaway(what)
         self.spend(max(int(size), 0) // (200 if text else 4))
 

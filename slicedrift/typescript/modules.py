@@ -41,7 +41,9 @@ class Module:
         self.stars: list[str] = []
         self.failure: Unknown | None = None
         self.cut_short: str | None = None
-        self.require = Native("require", lambda run, this, arguments: modules.required(self, argument(arguments, 0)))
+        self.require: Native = Native(
+            "require", lambda run, this, arguments: modules.required(self, argument(arguments, 0))
+        )
         self.commonjs: dict[str, Js] = {"exports": {}}
         self.scope.names.update(require=self.require, module=self.commonjs, exports=self.commonjs["exports"])
 
@@ -158,7 +160,10 @@ class Modules:
         path = self._sources.resolve(parent(module.path), source)
         if path is None:
             return host.imported(source, name, False)
-        if host.may_provide(name) and (value := host.imported(self._sources.package_of(path), name, True)) is not MISSING:
+        if (
+            host.may_provide(name)
+            and (value := host.imported(self._sources.package_of(path), name, True)) is not MISSING
+        ):
             return value
         self._resolving.append(key)
         try:
@@ -171,7 +176,7 @@ class Modules:
             return module.failure
         if origin := module.exports.get(name):
             return forced(module.scope.names.get(origin, MISSING) if isinstance(origin, str) else origin)
-        failure = MISSING
+        failure: Js = MISSING
         for source in module.stars:
             value = self._find(module, source, name)
             if isinstance(value, Unknown) and value.failed:

@@ -73,7 +73,12 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Number]] = {
     ">>": lambda left, right: _int32(left) >> (_int32(right) & 31),
     ">>>": lambda left, right: (_int32(left) % 2**32) >> (_int32(right) & 31),
 }
-_ORDER: dict[str, Callable[[Any, Any], bool]] = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_ORDER: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
 def binary(symbol: str, left: Js, right: Js) -> Js:

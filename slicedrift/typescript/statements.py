@@ -163,7 +163,9 @@ def _switch(run: Interpreter, node: Node, outer: Scope) -> Jump | None:
     value, cases = run.evaluate(field(node, "value"), scope), parts(field(node, "body"))
 
     def from_case(position: int) -> Jump | None:
-        jump = run_block(run, [line for case in cases[position:] for line in case.children_by_field_name("body")], scope)
+        jump = run_block(
+            run, [line for case in cases[position:] for line in case.children_by_field_name("body")], scope
+        )
         return None if jump and jump.kind == "break" and jump.value is UNDEFINED else jump
 
     default = None
@@ -174,7 +176,9 @@ def _switch(run: Interpreter, node: Node, outer: Scope) -> Jump | None:
         matches = binary("===", value, run.evaluate(field(case, "value"), scope))
         if isinstance(matches, Unknown):
             jump = _maybe(run, matches, *(partial(from_case, start) for start in range(len(cases))))
-            return jump and jump._replace(value=matches.derived() if jump.kind == "return" else jump.value, doubt=matches)
+            return jump and jump._replace(
+                value=matches.derived() if jump.kind == "return" else jump.value, doubt=matches
+            )
         if matches:
             return from_case(position)
     return None if default is None else from_case(default)
@@ -234,12 +238,12 @@ def _while(run: Interpreter, node: Node, outer: Scope) -> Jump | None:
         if node.type == "do_statement":
             yield scope, None
         while True:
-            condition = test.type == "empty_statement" or run.evaluate(_without_semicolon(test), scope)
+            condition: Js = test.type == "empty_statement" or run.evaluate(_without_semicolon(test), scope)
             known = truth(condition)
             if known is None:
                 if step is not None:
                     run.in_doubt(condition, partial(run.evaluate, step, scope))
-                yield scope, condition  # type: ignore[misc]
+                yield scope, condition
             if not known:
                 return
             yield scope, None

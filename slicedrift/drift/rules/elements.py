@@ -17,7 +17,14 @@ _FAMILIES = {
     **dict.fromkeys(("boolean", "bool"), "a boolean"),
     "list": "a list",
 }
-_VALUE_FAMILIES = {str: "text", int: "a number", float: "a number", bool: "a boolean", list: "a list", dict: "an object"}
+_VALUE_FAMILIES = {
+    str: "text",
+    int: "a number",
+    float: "a number",
+    bool: "a boolean",
+    list: "a list",
+    dict: "an object",
+}
 
 
 def findings_of(verdict: Verdict, model: Model) -> Iterator[Finding]:
@@ -56,7 +63,9 @@ def _unknown_element(model: Model, scenario: Scenario, step: Step) -> Finding:
         scenario,
         "unknown-element",
         f"The {step.kind.lower()} {step.name} is nowhere in the model.",
-        f"Did you mean '{nearest}'? If not, add it to the board." if nearest else "Add it to the board, or correct its name.",
+        f"Did you mean '{nearest}'? If not, add it to the board."
+        if nearest
+        else "Add it to the board, or correct its name.",
         name_key(step.name),
     )
 
@@ -65,7 +74,13 @@ def _field_faults(scenario: Scenario, step: Step, element: Element, is_complete:
     given = {name_key(name): name for name in step.data}
     if unknown := [name for key, name in given.items() if key not in element.fields]:
         problem = f"'{element.title}' has no {_fields(unknown)} in the design."
-        yield about(scenario, "unknown-field", problem, "Change the element on the board, or the name in the code.", _subject(element, unknown))
+        yield about(
+            scenario,
+            "unknown-field",
+            problem,
+            "Change the element on the board, or the name in the code.",
+            _subject(element, unknown),
+        )
     missing = [field.name for key, field in element.fields.items() if field.required and key not in given]
     if missing and is_complete:
         problem = f"The test leaves out the {_fields(missing)} of '{element.title}'."
@@ -75,7 +90,13 @@ def _field_faults(scenario: Scenario, step: Step, element: Element, is_complete:
         designed, used = _field_family(element.fields.get(key)), _value_family(step.data[name])
         if designed and used and designed != used:
             problem = f"The field {name} of '{element.title}' is {designed} in the design, and {used} in the test."
-            yield about(scenario, "field-type", problem, "Correct the value, or the type on the board.", _subject(element, [name]))
+            yield about(
+                scenario,
+                "field-type",
+                problem,
+                "Correct the value, or the type on the board.",
+                _subject(element, [name]),
+            )
 
 
 def _fields(names: list[str]) -> str:

@@ -25,7 +25,9 @@ def skipped(scenario: Scenario) -> Finding:
 def unreadable(scenario: Scenario, consequence: str = "") -> Finding:
     why = scenario.problem or "no given/when/then was found in it"
     advice = "Build its steps in the test or in a fixture file, or mark it with `// slicedrift-ignore: <reason>`."
-    return about(scenario, "unreadable-test", f"The test '{scenario.title}' cannot be read: {why}.{consequence}", advice)
+    return about(
+        scenario, "unreadable-test", f"The test '{scenario.title}' cannot be read: {why}.{consequence}", advice
+    )
 
 
 def findings_of(verdict: Verdict, pair: Pair) -> Iterator[Finding]:
@@ -58,7 +60,9 @@ def _findings(verdict: Verdict, pair: Pair) -> Iterator[Finding]:
         yield finding._replace(differences=pair.comparison.differences)
     elif pair.pass_number == 3:
         problem = f"The test '{scenario.title}' covers a spec with another title, '{spec.title}'."
-        yield about(scenario, "other-title", problem, f"Give both one title, or pin the test with `// @spec {spec.id}`.")
+        yield about(
+            scenario, "other-title", problem, f"Give both one title, or pin the test with `// @spec {spec.id}`."
+        )
     elif pair.comparison.agreement is Agreement.DIFFER:
         problem = f"The test '{scenario.title}' uses other values than its spec: {values}."
         finding = about(scenario, "other-values", problem, "Use the design's examples, if they matter.")

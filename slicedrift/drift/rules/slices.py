@@ -14,7 +14,7 @@ _BUILT = ("done", "review")
 def incomplete_design(verdict: Verdict) -> Iterator[Finding]:
     yield Finding(
         "incomplete-design",
-        f"The design of '{verdict.slice.title}' is a stub with no specifications or elements, so the slice is not judged.",
+        f"The design of '{verdict.slice.title}' is a stub with no specs or elements, so it is not judged.",
         "Export the slice again, in full.",
         file=verdict.slice.file,
     )
@@ -60,5 +60,6 @@ def untested_specs(verdict: Verdict) -> Iterator[Finding]:
             f"Write one, or pin an existing test with `// @spec {spec.id}`.",
             Severity.WARNING if is_expected else Severity.NOTE,
             verdict.slice.file,
+            spec.line,
             design=spec,
         )

@@ -31,7 +31,13 @@ def _parts(date: Box) -> list[int]:
     return [at.year, at.month - 1, at.day, at.hour, at.minute, at.second, at.microsecond // 1000]
 
 
-def _from_parts(year: int, month: int = 0, day: int = 1, hour: int = 0, minute: int = 0, sec: int = 0, ms: int = 0) -> int:
+def _weekday(date: Box) -> int:
+    return _moment(date).isoweekday() % 7
+
+
+def _from_parts(
+    year: int, month: int = 0, day: int = 1, hour: int = 0, minute: int = 0, sec: int = 0, ms: int = 0
+) -> int:
     start = datetime(year + month // 12, month % 12 + 1, 1, tzinfo=UTC)
     moment = start + timedelta(days=day - 1, hours=hour, minutes=minute, seconds=sec, milliseconds=ms)
     return (moment - _EPOCH) // _MILLISECOND
@@ -87,7 +93,7 @@ def _setter(name: str, position: int | None) -> Native:
 DATE_METHODS = {
     **table("DateTime", toISOString=iso_text, toJSON=iso_text),
     **table("Integer", getTime=lambda date: date.state, valueOf=lambda date: date.state),
-    **table("Integer", **dict.fromkeys(("getDay", "getUTCDay"), lambda date: _moment(date).isoweekday() % 7)),
+    **table("Integer", getDay=_weekday, getUTCDay=_weekday),
     "setTime": _setter("setTime", None),
     **{
         f"{verb}{zone}{part}": make(f"{verb}{zone}{part}", position)

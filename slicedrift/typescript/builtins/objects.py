@@ -59,7 +59,9 @@ def _listing(name: str, with_key: bool, with_value: bool) -> Native:
 
 def _assign(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
     target = argument(arguments, 0)
-    holder = target if isinstance(target, dict) else None if type(target) is Native else getattr(target, "properties", None)
+    holder = (
+        target if isinstance(target, dict) else None if type(target) is Native else getattr(target, "properties", None)
+    )
     if holder is not None:
         for source in arguments[1:]:
             spread_into(run, holder, source, tracked=True)

@@ -7,7 +7,18 @@ from typing import TYPE_CHECKING
 
 from slicedrift.typescript.builtins.pure import NotEvaluated, pure, table
 from slicedrift.typescript.coercion import MAX_TEXT, joined, to_text
-from slicedrift.typescript.values import UNDEFINED, Condition, Fact, Function, Js, Native, Regex, Runaway, Unknown, argument
+from slicedrift.typescript.values import (
+    UNDEFINED,
+    Condition,
+    Fact,
+    Function,
+    Js,
+    Native,
+    Regex,
+    Runaway,
+    Unknown,
+    argument,
+)
 
 if TYPE_CHECKING:
     from slicedrift.typescript.interpreter import Interpreter
@@ -37,7 +48,9 @@ def _limited(size: int) -> int:
 def _compiled(regex: Regex, subject: str) -> re.Pattern[str]:
     """Only patterns that cannot backtrack for long are run: two repeats at most, and no repeated group."""
     shape = re.sub(r"\\.|\[(?:\\.|[^\]\\])*\]|\(\?[:=!]|\{\d{1,2}\}", "x", regex.pattern)
-    risky = sum(map(shape.count, "*+{?")) + shape.count("|") // 2 > 2 or re.search(r"\)[*+{]|\\[1-9pPkc]", regex.pattern)
+    risky = sum(map(shape.count, "*+{?")) + shape.count("|") // 2 > 2 or re.search(
+        r"\)[*+{]|\\[1-9pPkc]", regex.pattern
+    )
     if risky or len(regex.pattern) > _LONGEST_PATTERN or len(subject) > _LONGEST_SUBJECT or "[[" in regex.pattern:
         raise NotEvaluated
     flags = re.ASCII | (re.IGNORECASE if "i" in regex.flags else 0) | (re.MULTILINE if "m" in regex.flags else 0)

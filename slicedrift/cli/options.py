@@ -1,0 +1,33 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from slicedrift.core.settings import Dialect
+
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[PATH]...",
+        readable=False,
+        show_default=False,
+        help="Test files, folders or slice.json files. Each selects slices. Default: the whole project.",
+    ),
+]
+Root = Annotated[
+    Path | None, typer.Option("--root", metavar="DIR", help="The project's root, in place of the nearest one.")
+]
+Slices = Annotated[
+    Path | None, typer.Option("--slices", metavar="DIR", help="The model's folder, in place of .slices.")
+]
+DialectOption = Annotated[
+    Dialect | None, typer.Option("--dialect", help="The JSON dialect of code-slice.json. Default: board.")
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes that read tests. Default: by the project's size."),
+]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show notes and details too.")]
+Debug = Annotated[bool, typer.Option("--debug", help="Show the traceback of an unexpected error.")]

@@ -1,0 +1,1 @@
+"""An analysis as text, one module a format. Nothing here prints."""

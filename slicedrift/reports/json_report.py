@@ -1,0 +1,51 @@
+"""`--format json`, under `schemas/findings.schema.json`."""
+
+from typing import Any
+
+from slicedrift.core.findings import Finding, Severity
+from slicedrift.drift.results import Analysis, SliceResult
+
+VERSION = 1
+
+
+def as_json(analysis: Analysis) -> dict[str, Any]:
+    severities = [finding.severity for finding in analysis.findings]
+    return {
+        "version": VERSION,
+        "summary": {
+            "complete": analysis.complete,
+            "slices": len(analysis.slices),
+            **analysis.counts._asdict(),
+            **{f"{severity}s": severities.count(severity) for severity in Severity},
+        },
+        "slices": [slice_as_json(result) for result in analysis.slices],
+        "findings": [finding_as_json(finding) for finding in analysis.findings],
+        "changes": [{"action": change.action.value, "file": change.path} for change in analysis.changes],
+    }
+
+
+def slice_as_json(result: SliceResult) -> dict[str, Any]:
+    return {
+        "id": result.id,
+        "title": result.title,
+        "context": result.context or None,
+        "status": result.status.value,
+        "design": result.design,
+        "code_slice": result.code_slice,
+        "counts": result.counts._asdict(),
+    }
+
+
+def finding_as_json(finding: Finding) -> dict[str, Any]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity.value,
+        "message": finding.message,
+        "slice": finding.slice,
+        "slice_id": finding.slice_id,
+        "test": finding.test,
+        "spec": finding.spec,
+        "file": finding.file,
+        "line": finding.line,
+        "fingerprint": finding.fingerprint,
+    }

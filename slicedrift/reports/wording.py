@@ -1,0 +1,63 @@
+"""Phrases that several formats share."""
+
+import re
+from collections import Counter
+from itertools import groupby
+
+from slicedrift.core.findings import Finding, Severity
+from slicedrift.core.names import as_title
+from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Scenario, Spec, Step, Steps
+from slicedrift.core.text import count, shorten
+from slicedrift.drift.results import Analysis
+
+# Controls, line separators, direction overrides, and what no encoding or XML file can hold.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_LONGEST_PART = 120
+
+
+def printable(text: str) -> str:
+    """Users' text on one line, with nothing in it that a terminal or a log would act on."""
+    return _UNPRINTABLE.sub(lambda match: match.group().encode("unicode_escape").decode(), text)
+
+
+def place(finding: Finding) -> str:
+    return f"{finding.file}:{finding.line}" if finding.line else finding.file or ""
+
+
+def step_name(step: Step) -> str:
+    if step.kind is Kind.ERROR:
+        return "an error" if step.name == NO_ERROR_TEXT else f"error '{step.name}'"
+    name = (step.name if " " in step.name else as_title(step.name)) or "the read model"
+    return f"{name} (no rows)" if step.empty else name
+
+
+def _part(steps: Steps) -> str:
+    runs = [(name, len(list(same))) for name, same in groupby(map(step_name, steps))]
+    return shorten(", ".join(name if times == 1 else f"{name} x{times}" for name, times in runs), _LONGEST_PART)
+
+
+def outline(subject: Scenario | Spec) -> str:
+    """Given, when and then in one short line."""
+    is_partial = isinstance(subject, Scenario) and subject.problem is not None
+    if is_partial and not (subject.given or subject.when or subject.then):
+        return ""
+    nothing = "?" if is_partial else "nothing"
+    when = [f"when {_part(subject.when)}"] if subject.when else []
+    return " | ".join([f"given {_part(subject.given) or nothing}", *when, f"then {_part(subject.then) or nothing}"])
+
+
+def tally(findings: list[Finding]) -> str:
+    found = Counter(finding.severity for finding in findings)
+    return ", ".join(count(found[severity], severity) for severity in Severity if found[severity]) or "no findings"
+
+
+def scope(analysis: Analysis) -> str:
+    counts = analysis.counts
+    extras = {"unverified": counts.unverified, "skipped": counts.skipped, "ignored": counts.ignored}
+    return ", ".join(
+        [
+            count(len(analysis.slices), "slice"),
+            f"{counts.in_sync:,} of {count(counts.scenarios, 'scenario')} in sync",
+            *(f"{number:,} {word}" for word, number in extras.items() if number),
+        ]
+    )

@@ -10,8 +10,8 @@ from slicedrift.core.steps import TestFile
 from slicedrift.design.loader import load_model
 from slicedrift.drift import writer
 from slicedrift.drift.assignment import Assignment
+from slicedrift.drift.docket import Docket
 from slicedrift.drift.judgement import Judge, Judgement, finished
-from slicedrift.drift.placement import NOWHERE
 from slicedrift.drift.results import Analysis
 from slicedrift.drift.selection import Selection
 from slicedrift.parser.pool import reading
@@ -67,32 +67,25 @@ def open_projects(
 def judge(project: Project, jobs: int | None, progress: Progress | None, report_stale: bool = True) -> Judgement:
     def read(paths: list[str]) -> list[TestFile]:
         with reading(project.files, paths, jobs) as files:
-            return _collected(files, len(paths), progress)
+            return list(_counted(files, len(paths), progress))
 
-    selection = Selection(project)
-    if selection.is_whole:
-        with reading(project.files, project.inventory.tests, jobs) as files:
-            model = load_model(project)  # while the workers read
+    selection, tests = Selection(project), project.inventory.tests
+    with reading(project.files, tests if selection.is_whole else [], jobs) as files:
+        model = load_model(project, with_specs=selection.is_whole)  # while the workers read
+        assignment, docket = Assignment(model, project.settings), Docket(model)
+        if selection.is_whole:
             model.read_all()
-            assignment = Assignment(model, project.settings)
-            assignment.add(_collected(files, len(project.inventory.tests), progress))
-    else:
-        model = load_model(project)
-        assignment = Assignment(model, project.settings)
-        selection.read(model, assignment, read)
-    for folder, error in project.inventory.unlisted.items():
-        if folder not in model.broken:
-            assignment.add_broken(folder or ".", error, NOWHERE)
-    return Judge(project, model, assignment, selection).judgement(report_stale)
+            docket.take_in(assignment, tests, _counted(files, len(tests), progress))
+        else:
+            selection.read(model, assignment, read)
+    return Judge(project, model, assignment, selection, docket).judgement(report_stale)
 
 
-def _collected(files: Iterator[TestFile], total: int, progress: Progress | None) -> list[TestFile]:
-    collected = []
-    for file in files:
-        collected.append(file)
+def _counted(files: Iterator[TestFile], total: int, progress: Progress | None) -> Iterator[TestFile]:
+    for done, file in enumerate(files, 1):
         if progress:
-            progress(len(collected), total)
-    return sorted(collected, key=lambda file: file.path)
+            progress(done, total)
+        yield file
 
 
 def _write(judgement: Judgement) -> Judgement:

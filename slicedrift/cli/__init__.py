@@ -2,51 +2,23 @@
 
 import gc
 import sys
-from typing import Annotated
 
-import typer
-
-from slicedrift.cli import analyze, check, explain, extract
-from slicedrift.cli.console import complain, prepare_streams, say
-from slicedrift.cli.options import Debug
+from slicedrift.cli.console import complain, prepare_streams
+from slicedrift.cli.shortcut import shortcut
 from slicedrift.core.errors import BUG_ADVICE, UsageError
-from slicedrift.core.version import __version__
-
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (analyze.analyze, check.check, explain.explain, extract.extract):
-    app.command()(command)
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        say([f"slicedrift {__version__}"])
-        raise typer.Exit
-
-
-@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
-def slicedrift(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
-    ] = False,
-    debug: Debug = False,
-) -> None:
-    """Keeps an Event Model and its Emmett tests telling the same story.
-
-    \b
-    Examples:
-      slicedrift check                    list the drift, in both directions
-      slicedrift analyze                  write it to each slice's code-slice.json
-      slicedrift explain src/a.test.ts    see how a test was read and paired
-    """
 
 
 def main() -> None:
     """The one error boundary."""
     prepare_streams()
-    # A run builds many small objects that live to its end, and collecting them often costs a tenth of its time.
+    # A run builds many small objects that live to its end, so collecting them often is wasted time.
     gc.freeze()
     gc.set_threshold(50_000, 10, 100)
     try:
+        if command := shortcut(sys.argv[1:]):
+            sys.exit(command())
+        from slicedrift.cli.app import app
+
         app(prog_name="slicedrift")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -3,7 +3,6 @@
 import codecs
 import io
 import os
-import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -36,7 +35,7 @@ def prepare_streams() -> None:
 def terminal(verbose: bool = False) -> Terminal:
     is_screen = sys.stdout.isatty()
     wanted = (is_screen and os.environ.get("TERM") != "dumb") or os.environ.get("FORCE_COLOR", "0") not in ("", "0")
-    width = min(shutil.get_terminal_size().columns, _WIDEST) if is_screen else _WIDEST
+    width = min(os.get_terminal_size(sys.stdout.fileno()).columns or _WIDEST, _WIDEST) if is_screen else _WIDEST
     return Terminal(wanted and not os.environ.get("NO_COLOR"), width, verbose)
 
 

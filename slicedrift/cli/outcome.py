@@ -1,8 +1,8 @@
-"""How a command that analysed a project ends."""
+"""What the commands that analyse a project take, and how they end."""
 
 import sys
-
-import typer
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from slicedrift.drift.results import Analysis
 
@@ -10,7 +10,20 @@ FAILED = 1
 NOT_JUDGED = 2
 
 
-def finish(analysis: Analysis, failed: bool = False) -> None:
+class Scope(NamedTuple):
+    paths: list[Path] | None = None
+    root: Path | None = None
+    slices: Path | None = None
+    dialect: str | None = None
+    jobs: int | None = None
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """For `slicedrift.analyze` and `slicedrift.check`."""
+        return self._asdict() | {"paths": self.paths or ()}
+
+
+def exit_code_of(analysis: Analysis, failed: bool = False) -> int:
     if "--debug" in sys.argv:
         sys.stderr.writelines(finding.traceback for finding in analysis.findings)
-    raise typer.Exit(NOT_JUDGED if not analysis.complete else FAILED if failed else 0)
+    return NOT_JUDGED if not analysis.complete else FAILED if failed else 0

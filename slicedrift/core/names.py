@@ -84,6 +84,7 @@ def plain_title(title: str, slice_keys: tuple[str, ...] = ()) -> str:
     return "" if text == "scenario" else text
 
 
+@lru_cache(maxsize=_CACHED)
 def title_key(title: str, slice_keys: tuple[str, ...] = ()) -> str:
     """Equal for titles that count as the same."""
     return plain_title(title, slice_keys).replace(" ", "")
@@ -100,6 +101,8 @@ def _without_prefix(text: str) -> str:
 
 def _without_slice_name(text: str, slice_keys: tuple[str, ...]) -> str:
     text = bare_title(text)
+    if text[:1].isalnum() and not any(key[:1] == text[0] for key in slice_keys):
+        return text
     seen, end = "", 0
     for word in re.finditer(r"[^\s:.,_-]+", text):
         seen += _letters_and_digits(word.group())

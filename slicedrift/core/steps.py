@@ -7,6 +7,8 @@ from slicedrift.core.errors import BrokenFile
 from slicedrift.core.values import Data
 
 NO_ERROR_TEXT = "Error-Case"
+UNRESOLVED = ""
+"""Among a test file's imports: one that leads to no file of the project."""
 
 
 class Kind(StrEnum):
@@ -102,3 +104,5 @@ class TestFile(NamedTuple):
     broken: BrokenFile | None = None
     slice_pins: tuple[str, ...] = ()
     """Only where it is broken: what its `@slice` comments name."""
+    imports: frozenset[str] = frozenset()
+    """The other files that its reading depends on."""

@@ -1,10 +1,12 @@
 """Design files on disk, in whichever layout, to one model."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from slicedrift.core.errors import BrokenFile, blame_on_bug
-from slicedrift.core.files import MAX_DESIGN_BYTES, Files, base_name, is_within, parent
+from slicedrift.core.files import MAX_DESIGN_BYTES, base_name, is_within, parent
 from slicedrift.core.jsonio import digest, parse_json
 from slicedrift.core.model import Behaviour, Model, Pointer, Slice, State
 from slicedrift.core.names import name_key
@@ -25,17 +27,18 @@ class _Copy(NamedTuple):
     """None where the file is broken."""
 
 
-def load_model(project: Project) -> Model:
-    return _Loader(project).load()
+Remember = Callable[[str, Callable[[], Any]], Any]
+"""Gives the result for a path: one from earlier if the file is the same, else what the function returns."""
 
 
-def _read(files: Files, path: str, reader: Callable[..., T], *arguments: str) -> T:
-    return _interpret(files.read(path, MAX_DESIGN_BYTES), reader, *arguments)
+def load_model(project: Project, with_specs: bool = False, remember: Remember | None = None) -> Model:
+    """Specs are read when a slice is judged. `with_specs` saves parsing each file twice where all will be."""
+    return _Loader(project, with_specs, remember).load()
 
 
-def _interpret(source: bytes, reader: Callable[..., T], *arguments: str) -> T:
+def _guarded(read: Callable[[], T]) -> T:
     try:
-        return reader(parse_json(source), *arguments)
+        return read()
     except BrokenFile:
         raise
     except Exception as error:
@@ -63,7 +66,10 @@ def _folder_key(folder: str) -> str:
 
 
 class _Loader:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, with_specs: bool, remember: Remember | None) -> None:
+        self.with_specs = with_specs
+        self.remember = remember
+        self.behaviours: dict[str, Behaviour] = {}
         self.files = project.files
         self.inventory = project.inventory
         self.trees = self.inventory.trees
@@ -75,7 +81,7 @@ class _Loader:
         by_folder = {_folder_key(entry.folder): entry for entry in reversed(entries)}
         copies: dict[str, list[_Copy]] = {}
         for path in self.inventory.designs:
-            outline = self._attempt(path, read_outline)
+            outline = self._attempt(path, self._design)
             entry = None if outline and outline.id else by_folder.get(_folder_key(parent(path)))
             slice_id = (outline and outline.id) or (entry and entry.id) or f"GENERATED-SLICE-{digest(path)}"
             copies.setdefault(slice_id, []).append(_Copy(path, outline))
@@ -92,16 +98,35 @@ class _Loader:
         for slice_ in slices:
             slice_.position = positions.get(slice_.id)
         pointers = {
-            parent(path): pointer for path in self.inventory.pointers if (pointer := self._attempt(path, _read_pointer))
+            parent(path): pointer for path in self.inventory.pointers if (pointer := self._attempt(path, self._pointer))
         }
         return Model(slices, pointers, self.broken, self._main_tree(), self._behaviour)
 
-    def _attempt(self, path: str, reader: Callable[..., T], *arguments: str) -> T | None:
+    def _attempt(self, path: str, reader: Callable[[str], T]) -> T | None:
+        read = partial(reader, path)
         try:
-            return _read(self.files, path, reader, *arguments)
+            return _guarded(partial(self.remember, path, read) if self.remember else read)
         except BrokenFile as error:
             self.broken[path] = error
             return None
+
+    def _source(self, path: str) -> bytes:
+        return to_utf8(self.files.read(path, MAX_DESIGN_BYTES))
+
+    def _design(self, path: str) -> Outline:
+        source = self._source(path)
+        document = parse_json(source)
+        outline = read_outline(document)
+        if self.with_specs:
+            with suppress(Exception):  # it comes up again when the specs are asked for
+                self.behaviours[path] = with_lines(read_behaviour(document), source)
+        return outline
+
+    def _index(self, path: str) -> tuple[list[Entry], BrokenFile | None]:
+        return read_index(parse_json(self._source(path)), path, self._tree_of(path) or "")
+
+    def _pointer(self, path: str) -> Pointer:
+        return _read_pointer(parse_json(self._source(path)))
 
     def _tree_of(self, path: str) -> str | None:
         return next((tree for tree in (*self.trees, self.default_tree) if is_within(path, tree)), None)
@@ -113,7 +138,7 @@ class _Loader:
     def _entries(self) -> list[Entry]:
         entries: list[Entry] = []
         for path in self.inventory.indexes:
-            found, fault = self._attempt(path, read_index, path, self._tree_of(path) or "") or ([], None)
+            found, fault = self._attempt(path, self._index) or ([], None)
             entries += sorted(found, key=lambda entry: entry.order)
             if fault:
                 self.broken[path] = fault
@@ -149,11 +174,14 @@ class _Loader:
         return base_name(parent(folder)) if tree is not None and parent(folder) != tree else ""
 
     def _behaviour(self, slice_: Slice) -> Behaviour:
-        assert slice_.file is not None
-        if base_name(slice_.file).lower() == "index.json":
-            return _read(self.files, slice_.file, _read_definition, slice_.id)
-        source = to_utf8(self.files.read(slice_.file, MAX_DESIGN_BYTES))
-        return with_lines(_interpret(source, read_behaviour), source)
+        path = slice_.file
+        assert path is not None
+        if path in self.behaviours:
+            return self.behaviours.pop(path)
+        source = self._source(path)
+        if base_name(path).lower() == "index.json":
+            return _guarded(lambda: _read_definition(parse_json(source), slice_.id))
+        return _guarded(lambda: with_lines(read_behaviour(parse_json(source)), source))
 
 
 def _state(file: str | None, outline: Outline | None) -> State:

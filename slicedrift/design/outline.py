@@ -1,5 +1,6 @@
 """What a `slice.json` says apart from its specs: its names and its elements."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from slicedrift.core.model import Element, Field
@@ -7,6 +8,7 @@ from slicedrift.core.names import name_key
 from slicedrift.core.steps import Kind
 from slicedrift.design.shapes import Raw, flag, is_compared, is_list, kind_named, objects, text, wrong_shape
 
+_FIELD_KEYS = ("name", "type", "cardinality", "optional", "generated", "technicalAttribute", "idAttribute")
 _SECTIONS = {"commands": Kind.COMMAND, "events": Kind.EVENT, "readmodels": Kind.READMODEL}
 
 
@@ -53,13 +55,28 @@ def read_outline(document: Any) -> Outline:
 
 def _element(raw: Raw, kind: Kind) -> Element:
     fields = {}
-    for field in objects(raw, "fields"):
-        if name := text(field, "name"):
-            required = not (flag(field, "optional") or flag(field, "generated") or flag(field, "technicalAttribute"))
-            fields[name_key(name)] = Field(name, text(field, "type"), is_list(field), required, is_compared(field))
+    for raw_field in objects(raw, "fields"):
+        try:
+            key, field = _known_field(*map(raw_field.get, _FIELD_KEYS))
+        except TypeError:  # a list or an object cannot be remembered
+            key, field = _field(raw_field)
+        if field.name:
+            fields[key] = field
     aggregate = raw.get("aggregate")
     named = isinstance(aggregate, str) and aggregate.strip().lower() not in ("", "default")
     return Element(text(raw, "id") or None, text(raw, "title"), kind, fields, aggregate if named else None)
+
+
+def _field(raw: Raw) -> tuple[str, Field]:
+    name = text(raw, "name")
+    required = not (flag(raw, "optional") or flag(raw, "generated") or flag(raw, "technicalAttribute"))
+    return name_key(name), Field(name, text(raw, "type"), is_list(raw), required, is_compared(raw))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _known_field(*values: object) -> tuple[str, Field]:
+    """The same few fields recur all over a model, and even a one-file run reads every element."""
+    return _field(dict(zip(_FIELD_KEYS, values, strict=True)))
 
 
 def _dependencies(raw: Raw) -> list[Element]:

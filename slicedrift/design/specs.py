@@ -11,6 +11,7 @@ from slicedrift.core.values import Data, Value
 from slicedrift.design.outline import as_design
 from slicedrift.design.shapes import Raw, flag, is_compared, is_list, kind_named, objects, text
 
+_ALL_CHECKED: frozenset[str] = frozenset()
 _NO_PART = ("QUERY", "SCREEN", "AUTOMATION", "PROCESSOR", "COMMENT")
 
 
@@ -87,28 +88,30 @@ def _step(raw: Raw, kind: Kind) -> Step:
     title = text(raw, "title")
     if kind is Kind.ERROR:
         return Step(kind, title or NO_ERROR_TEXT, {}, texts=(title, text(raw, "description")))
-    fields = objects(raw, "fields")
-    data = _examples(fields)
-    unchecked = frozenset([name_key(text(field, "name")) for field in fields if not is_compared(field)])
+    data, unchecked = _examples(objects(raw, "fields"))
     element_id = text(raw, "linkedId") or text(raw, "id") or None
     if kind is not Kind.READMODEL:
         return Step(kind, title, data, element_id, unchecked)
     rows = _rows(raw) or ((data,) if data else ())
+    unchecked |= {name_key(text(field, "name")) for field in objects(raw, "fields") if not is_compared(field)}
     return Step(kind, title, data, element_id, unchecked, rows=rows, empty=flag(raw, "expectEmptyList"))
 
 
-def _examples(fields: list[Raw]) -> Data:
-    """The fields that have an example. A blank one says nothing."""
+def _examples(fields: list[Raw]) -> tuple[Data, frozenset[str]]:
+    """The fields that have an example, as a blank one says nothing, and the keys of those not to compare."""
     data: Data = {}
+    unchecked = _ALL_CHECKED
     for field in fields:
         example: Value = field.get("example")
         if example is None or example == "" or (type(example) is str and example.isspace()):
             if not field.get("subfields") or is_list(field):
                 continue
-            if not (example := _examples([sub for sub in objects(field, "subfields") if is_compared(sub)])):
+            if not (example := _examples([sub for sub in objects(field, "subfields") if is_compared(sub)])[0]):
                 continue
         data[text(field, "name")] = example
-    return data
+        if not is_compared(field):
+            unchecked |= {name_key(text(field, "name"))}
+    return data, unchecked
 
 
 def _rows(owner: Raw) -> tuple[Data, ...]:

@@ -48,6 +48,7 @@ class Assignment:
         self.unplaced: dict[str, list[Placed]] = {}
         """By the id of the slice that they imply."""
         self.ambiguous: list[Placed] = []
+        self.files: dict[str, TestFile] = {}
         self.by_file: dict[str, set[Slice]] = {}
         self.blocked: set[Slice] = set()
         self.loose: list[Loose] = []
@@ -58,6 +59,7 @@ class Assignment:
 
     def add(self, test_files: Iterable[TestFile]) -> None:
         for file in test_files:
+            self.files[file.path] = file
             named = self.placer.by_path(file.path)
             self.by_file[file.path] = set(self.placer.narrow(named.slices, file.path))
             if file.broken:

@@ -11,8 +11,10 @@ from slicedrift.core.model import Model, Slice, State
 from slicedrift.core.names import name_key, stem, title_key
 from slicedrift.core.rules import RULES
 from slicedrift.core.settings import Settings
-from slicedrift.drift import rules
+from slicedrift.core.steps import TestFile
 from slicedrift.drift.assignment import Assignment, Placed, broken_file
+from slicedrift.drift.docket import Docket
+from slicedrift.drift.placement import NOWHERE
 from slicedrift.drift.plan import Action, Change, Planner, read_previous
 from slicedrift.drift.rules.pairs import skipped, unreadable
 from slicedrift.drift.selection import Selection
@@ -29,16 +31,23 @@ class Judgement(NamedTuple):
     changes: list[Change]
     homeless: list[Placed]
     """Tests that are in no verdict: they fit no slice or several."""
+    test_files: dict[str, TestFile]
 
 
 class Judge:
-    def __init__(self, project: Project, model: Model, assignment: Assignment, selection: Selection) -> None:
+    def __init__(
+        self, project: Project, model: Model, assignment: Assignment, selection: Selection, docket: Docket
+    ) -> None:
+        self._docket = docket
         self._project = project
         self._model = model
         self._assignment = assignment
         self._selection = selection
         self._homeless = list(assignment.ambiguous)
         self._waits_for_design = False
+        for folder, error in project.inventory.unlisted.items():
+            if folder not in model.broken:
+                assignment.add_broken(folder or ".", error, NOWHERE)
         owned = {slice_.code_slice for slice_ in model.slices}
         self._orphans = {path: self._orphan(path) for path in project.inventory.code_slices if path not in owned}
 
@@ -50,7 +59,7 @@ class Judge:
         planner = Planner(
             project.files, set(project.inventory.code_slices), model, assignment, project.settings.dialect
         )
-        findings = [finding for verdict in verdicts for finding in rules.findings_of(verdict, model)]
+        findings = [finding for verdict in verdicts for finding in self._docket.findings(verdict)]
         changes = []
         for verdict in verdicts + leftovers:
             change = planner.change(verdict)
@@ -64,7 +73,9 @@ class Judge:
         findings += [unreadable(scenario, " Its entry in code-slice.json is kept.") for scenario in held_by.values()]
         findings += self._loose_findings({verdict.slice for verdict in verdicts})
         shown = [v for v in verdicts if v.slice.state is not State.UNDESIGNED or v.placed]
-        return Judgement(project, model, shown, finished(findings, project.settings), changes, self._homeless)
+        return Judgement(
+            project, model, shown, finished(findings, project.settings), changes, self._homeless, assignment.files
+        )
 
     def _designed(self) -> list[Slice]:
         return [slice_ for slice_ in self._model.slices if self._selection.is_whole or slice_ in self._selection.slices]
@@ -77,7 +88,7 @@ class Judge:
             and (placed or slice_.code_slice in self._project.inventory.code_slices)
         ):
             is_blocked = self._must_wait()
-        return Verdict(self._model, slice_, placed, is_blocked)
+        return self._docket.verdict(slice_, placed, is_blocked)
 
     def _must_wait(self) -> bool:
         """What seems to have no design may have one in a file that cannot be read."""

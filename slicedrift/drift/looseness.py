@@ -80,6 +80,8 @@ def plain_text(value: Value) -> str:
 def is_same_plain_value(design: Value, test: Value) -> bool:
     if design == test and type(design) is type(test):
         return True
+    if type(test) is int and design == str(test):
+        return True
     left, right = plain_text(design), plain_text(test)
     if left == right:
         return True

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import MAX_SOURCE_BYTES, is_within
+from slicedrift.core.files import MAX_SOURCE_BYTES
 from slicedrift.core.model import Model, Slice
 from slicedrift.core.steps import TestFile
 from slicedrift.core.text import to_utf8
@@ -15,12 +15,14 @@ class Selection:
     def __init__(self, project: Project) -> None:
         self._project = project
         self.is_whole = project.selected == ("",)
+        self._paths = frozenset(project.selected)
+        self._folders = tuple(f"{path}/" for path in project.selected)
         self.slices: set[Slice] = set()
         self.implied_ids: set[str] = set()
         """The undesigned slices that the chosen files would belong to."""
 
     def has(self, path: str | None) -> bool:
-        return self.is_whole or (path is not None and any(is_within(path, given) for given in self._project.selected))
+        return self.is_whole or (path is not None and (path in self._paths or path.startswith(self._folders)))
 
     def read(self, model: Model, assignment: Assignment, read: Callable[[list[str]], Iterable[TestFile]]) -> None:
         tests = self._project.inventory.tests

@@ -1,6 +1,8 @@
 """Comments that speak to slicedrift: `@slice`, `@spec` and `slicedrift-ignore`."""
 
 import re
+from collections.abc import Iterable
+from itertools import chain
 
 from tree_sitter import Node
 
@@ -33,11 +35,11 @@ class Directives:
                 for name, value in read_directives(text_of(comment)):
                     self._by_node.setdefault(_target(comment, name), {})[name] = value
 
-    def around(self, calls: list[Node]) -> dict[str, str]:
+    def around(self, *calls: Iterable[Node]) -> dict[str, str]:
         """What applies to a test that was declared through these calls, innermost first. The nearest comment wins."""
         found: dict[str, str] = {}
         if self._by_node:
-            for call in calls:
+            for call in chain(*calls):
                 node: Node | None = call
                 while node is not None:
                     found = self._by_node.get(node.id, {}) | found

@@ -7,6 +7,7 @@ from slicedrift.typescript.values import OPEN, UNDEFINED, Js, Unknown, forced
 
 MAX_STEPS = 1000
 _STATED_KINDS = {"Event": Kind.EVENT, "Command": Kind.COMMAND}
+_NONE: frozenset[str] = frozenset()
 _ENVELOPE = frozenset({"type", "kind", "metadata"})
 
 
@@ -30,19 +31,18 @@ class Messages(Exporter):
             why = name.reason if isinstance(name, Unknown) else "it is given something that has no `type`"
             self.fail(f"`{part}` cannot be worked out: {why}")
             return None
-        data, metadata = forced(message.get("data", UNDEFINED)), message.get("metadata")
+        data, metadata = forced(message.get("data", UNDEFINED)), forced(message.get("metadata"))
         if isinstance(data, dict):
             fields, partial = self.data(data), OPEN in data
         else:
             self.value(data)
             fields, partial = {}, not _ENVELOPE.issuperset(message)
-        return Step(
-            kind or _STATED_KINDS.get(str(message.get("kind"))) or _kind_by_tense(name),
-            name,
-            fields,
-            partial=partial,
-            metadata=tuple(metadata) if isinstance(metadata := forced(metadata), dict) else (),
-        )
+        kind = kind or _STATED_KINDS.get(_text(message.get("kind"))) or _kind_by_tense(name)
+        return Step(kind, name, fields, None, _NONE, partial, tuple(metadata) if isinstance(metadata, dict) else ())
+
+
+def _text(value: Js) -> str:
+    return value if type(value) is str else ""
 
 
 def _kind_by_tense(name: str) -> Kind:

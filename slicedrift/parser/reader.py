@@ -23,8 +23,9 @@ def read_test_file(sources: Sources, path: str) -> TestFile:
     try:
         source = sources.read(path)
         with _room_to_recurse():
-            session = Session(sources, path, source, parse(source, path), may_hold_scenarios(sources, path, source))
-            return TestFile(path, tuple(session.scenarios()))
+            may_hold, scanned = may_hold_scenarios(sources, path, source)
+            session = Session(sources, path, source, parse(source, path), may_hold)
+            return TestFile(path, tuple(session.scenarios()), imports=frozenset(session.imports | scanned))
     except BrokenFile as error:
         broken = error
     except Exception as error:

@@ -47,6 +47,10 @@ class Session:
         self._run_suite(top, None)
         return sorted(self._scenarios, key=lambda scenario: scenario.line)
 
+    @property
+    def imports(self) -> set[str]:
+        return self._run.modules.sought
+
     # What the evaluator asks of its host
 
     def global_named(self, name: str) -> Js:
@@ -119,9 +123,11 @@ class Session:
             self._run_test(member, suite, problem)
 
     def _run_hooks(self, suites: list[Suite], moment: str) -> str | None:
-        hooks = [hook for suite in suites for hook in suite.hooks.get(moment, ())]
-        reasons = [self._call(hook, []) for hook in hooks]
-        return next((f"a hook runs first, and {reason}" for reason in reasons if reason), None)
+        reason = None
+        for suite in suites:
+            for hook in suite.hooks.get(moment, ()):
+                reason = self._call(hook, []) or reason
+        return reason and f"a hook runs first, and {reason}"
 
     def _call(self, function: Js, arguments: list[Js]) -> str | None:
         if not self._may_hold_scenarios:
@@ -136,8 +142,9 @@ class Session:
         if case.body is not None:
             problem = self._run_hooks(around[::-1], "beforeEach") or problem
             problem = self._call(case.body, case.arguments) or problem
-        chains: list[Chain] = []
-        problem = self._run.as_root(lambda: chains.extend(self._chains(recording)), 0) or problem
+        chains = recording.chains
+        if recording.unfinished or recording.decisions or recording.facts:
+            problem = self._run.as_root(lambda: chains.extend(self._other_chains(recording)), 0) or problem
         if subtests.members:
             self._run_suite(subtests, problem)
         if case.body is not None:
@@ -149,13 +156,13 @@ class Session:
             chains = [Chain(Style.OTHER, (), (), (), problem=_why_no_chain(case, recording, problem))]
         self._add(case, suite, chains, suite.skipped or case.skipped or recording.skipped)
 
-    def _chains(self, recording: Recording) -> list[Chain]:
+    def _other_chains(self, recording: Recording) -> list[Chain]:
         unfinished = [] if recording.chains else [finish() for finish in list(recording.unfinished.values())[:1]]
-        return [*recording.chains, *unfinished, *decisions.decided_chains(self._run, recording)]
+        return [*unfinished, *decisions.decided_chains(self._run, recording)]
 
     def _add(self, case: Case, suite: Suite, chains: list[Chain], skipped: bool) -> None:
-        outer_calls = [call for outer in _outward(suite) if outer.case for call in outer.case.calls]
-        directives = self._directives.around(case.calls + outer_calls)
+        outer_calls = (call for outer in _outward(suite) if outer.case for call in outer.case.calls)
+        directives = self._directives.around(case.calls, outer_calls)
         lines = (line_of(case.place), case.place.end_point.row + 1) if case.place else (1, 1)
         hidden_by = case.hidden_by or suite.hidden_by
         for number, chain in enumerate(chains[:1] if skipped else chains, 1):

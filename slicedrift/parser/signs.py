@@ -10,23 +10,24 @@ from slicedrift.typescript.sources import Sources
 _OWN_SIGNS = re.compile(rb"\.\s*when\b|\bwhen\s*[(,}]|decide|[\"'`]\s*spec\s*:|@spec", re.IGNORECASE)
 _CHAIN = re.compile(rb"\.\s*when\s*[(<]")
 _DECISION = re.compile(rb"\bdecide\w*\s*[(<]")
-_ASSERTION = re.compile(rb"\b(?:assert\w*|expect)\s*[.(]")
+_ASSERTION = re.compile(rb"""["'](?:(?:node:)?assert|vitest|chai|@jest/)|\bexpect\(|\bassert(?:Deep)?Equal\(""")
 _IMPORT = re.compile(rb"""(?:\bfrom|\bimport|\brequire)\s*\(?\s*["']([^"'\n]{1,300})["']""")
 _MAX_FILES = 2000
 
 
-def may_hold_scenarios(sources: Sources, path: str, source: bytes) -> bool:
-    if _OWN_SIGNS.search(source):
-        return True
+def may_hold_scenarios(sources: Sources, path: str, source: bytes) -> tuple[bool, set[str]]:
+    """The answer, and the other files that it depends on."""
+    if b".when(" in source or _OWN_SIGNS.search(source):
+        return True, set()
     pending = _imports(sources, path, source)
     seen = set(pending)
     for imported in pending:
         holds_chain, further = _scan(sources, imported)
         if holds_chain or len(seen) > _MAX_FILES:
-            return True
+            return True, seen
         pending += [other for other in further if other not in seen]
         seen.update(further)
-    return False
+    return False, seen
 
 
 def _imports(sources: Sources, path: str, source: bytes) -> list[str]:

@@ -1,7 +1,6 @@
 """Asking git. Nothing here changes a repository."""
 
 import os
-import subprocess
 from pathlib import Path
 
 # Git sets these for hooks. They are relative to the hook's folder, and would mislead git in any other.
@@ -23,6 +22,8 @@ def git_environment() -> dict[str, str]:
 
 
 def git(folder: Path, *arguments: str) -> bytes:
+    import subprocess
+
     try:
         done = subprocess.run(
             git_command(*arguments), cwd=folder, env=git_environment(), stdin=subprocess.DEVNULL, capture_output=True

@@ -11,6 +11,7 @@ from slicedrift.typescript.values import OPEN, UNDEFINED, Box, Function, Gap, Js
 MAX_VALUES = 20_000
 MAX_CHARACTERS = 2_000_000
 MAX_DEPTH = 20
+_SHORT_TEXT = MAX_CHARACTERS // MAX_VALUES
 
 
 class Exporter:
@@ -22,8 +23,14 @@ class Exporter:
 
     def data(self, holder: dict[str, Js], depth: int = 0) -> Data:
         data: Data = {}
+        self._room -= len(holder)
         for key, value in list(holder.items()):
-            if type(value) is Lazy:
+            kind = type(value)
+            if (kind is str and len(value) < _SHORT_TEXT) or (kind is int and -(2**63) < value < 2**63):
+                if key[:1] != "#":
+                    data[key] = value
+                continue
+            if kind is Lazy:
                 value = value.resolve()
             if key == OPEN:
                 self.value(value)
@@ -33,7 +40,7 @@ class Exporter:
 
     def value(self, value: Js, depth: int = 0) -> Value:
         kind = type(value)
-        self._room -= 1 + len(value) // (MAX_CHARACTERS // MAX_VALUES) if kind is str else 1
+        self._room -= 1 + len(value) // _SHORT_TEXT if kind is str else 1
         if self._room < 0:
             self.problem = self.problem or "its data is too large"
             return RunTime()
@@ -54,7 +61,9 @@ class Exporter:
             if gap := first_gap(value):
                 self.value(gap)
                 return RunTime("List")
-            return [None if item is UNDEFINED else self.value(item, depth + 1) for item in value[: self._room + 1]]
+            return [
+                None if item is UNDEFINED else self.value(item, depth + 1) for item in value[: max(self._room, 0) + 1]
+            ]
         return self.data(value, depth) if isinstance(value, dict) else RunTime()
 
     def _box(self, box: Box, depth: int) -> Value:

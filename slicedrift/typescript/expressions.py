@@ -37,10 +37,11 @@ if TYPE_CHECKING:
 _MEMBERS = ("member_expression", "subscript_expression")
 _LOGICAL = ("&&", "||", "??")
 _LONGEST_BIGINT = 100
+_SHORT_TEXT = 200
 
 
 def _identifier(run: Interpreter, node: Node, scope: Scope, keep_lazy: bool = False) -> Js:
-    name = text_of(node)
+    name = scope.text[node.start_byte : node.end_byte]
     current: Scope | None = scope
     while current is not None:
         if name in current.names:
@@ -56,63 +57,78 @@ def _this(run: Interpreter, node: Node, scope: Scope) -> Js:
 
 
 def _string(run: Interpreter, node: Node, scope: Scope) -> Js:
-    text = text_of(node)[1:-1]
+    text = scope.text[node.start_byte + 1 : node.end_byte - 1]
     return unescape(text) if "\\" in text else text
 
 
 def _number(run: Interpreter, node: Node, scope: Scope) -> Js:
-    text = text_of(node).replace("_", "")
+    text = scope.text[node.start_byte : node.end_byte].replace("_", "")
+    if text.isdigit() and len(text) < 16:
+        return int(text)
+    if "." in text:
+        return float(text)
     digits = text.removesuffix("n")
-    if digits.isdigit() and len(digits) < (16 if digits == text else _LONGEST_BIGINT):
-        return int(digits)
-    return parse_number(digits)
+    return (
+        int(digits) if digits != text and digits.isdigit() and len(digits) < _LONGEST_BIGINT else parse_number(digits)
+    )
 
 
-def _template_parts(run: Interpreter, node: Node, scope: Scope) -> tuple[list[str], list[Js]]:
-    source, offset = node.text or b"", node.start_byte
-    texts, values, start = [], [], 1
+def _template_parts(run: Interpreter, node: Node, scope: Scope) -> list[Js]:
+    """Texts and values in turn, with a text at each end."""
+    pieces: list[Js] = []
+    start = node.start_byte + 1
     for child in node.named_children:
         if child.type == "template_substitution":
-            texts.append(unescape(source[start : child.start_byte - offset].decode()))
-            values.append(run.evaluate(parts(child)[0], scope))
-            start = child.end_byte - offset
-    texts.append(unescape(source[start:-1].decode()))
-    return texts, values
+            pieces += unescape(scope.text[start : child.start_byte]), run.evaluate(parts(child)[0], scope)
+            start = child.end_byte
+    pieces.append(unescape(scope.text[start : node.end_byte - 1]))
+    return pieces
 
 
 def _template(run: Interpreter, node: Node, scope: Scope) -> Js:
-    texts, values = _template_parts(run, node, scope)
-    filled = [to_text(value) for value in values]
-    if unknown := first_unknown(filled):
-        alone = texts == ["", ""] and unknown.type == "UUID"
-        return unknown if alone else unknown.derived("String")
-    run.reserve(sum(len(str(value)) for value in filled), text=True)
-    return "".join(f"{text}{value}" for text, value in zip(texts, [*filled, ""], strict=True))
+    pieces: list[Js] = list(map(to_text, _template_parts(run, node, scope)))
+    if unknown := first_unknown(pieces):
+        return unknown if pieces == ["", unknown, ""] and unknown.type == "UUID" else unknown.derived("String")
+    if (size := sum(map(len, pieces))) > _SHORT_TEXT:
+        run.reserve(size, text=True)
+    return "".join(pieces)
 
 
 def _object(run: Interpreter, node: Node, scope: Scope) -> Js:
+    """Most of a test is object literals, so the usual cases are handled in place."""
     made: dict[str, Js] = {}
+    text = scope.text
     for part in node.named_children:
         kind = part.type
-        # An import stays unread until something looks at the property.
         if kind == "pair":
-            children = part.named_children
-            name, value = children[0], children[-1] if len(children) == 2 else field(part, "value")
-            key = text_of(name) if name.type == "property_identifier" else key_of(run, name, scope)
-            item = _identifier(run, value, scope, True) if value.type == "identifier" else run.evaluate(value, scope)
-            if isinstance(key, Unknown):
-                spread_into(run, made, key)
+            name, *_, value = part.named_children
+            key = (
+                text[name.start_byte : name.end_byte]
+                if name.type == "property_identifier"
+                else key_of(run, name, scope)
+            )
+            kind = value.type
+            if kind == "identifier":
+                item = _identifier(run, value, scope, True)  # an import stays unread until the property is
             else:
+                item = (
+                    EXPRESSIONS[kind](run, value, scope)
+                    if kind in EXPRESSIONS
+                    else run.evaluate(field(part, "value"), scope)
+                )
+            if isinstance(key, str):
                 made[key] = item
                 if type(item) is Closure and not item.name:
                     item.name = key
+            else:
+                spread_into(run, made, key)
         elif kind == "shorthand_property_identifier":
-            made[text_of(part)] = _identifier(run, part, scope, True)
+            made[text[part.start_byte : part.end_byte]] = _identifier(run, part, scope, True)
         elif kind == "spread_element":
             spread_into(run, made, run.evaluate(parts(part)[0], scope))
         elif kind == "method_definition":
             _add_method(run, made, part, scope)
-    run.fuel -= len(made)
+    run.fuel -= node.named_child_count
     return made
 
 
@@ -164,23 +180,23 @@ def _call(run: Interpreter, node: Node, scope: Scope) -> Js:
     if callee.type in _MEMBERS:
         this = run.evaluate(field(callee, "object"), scope)
         function = get_member(run, this, member_key(run, callee, scope))
-        missing = is_nullish(this) or is_nullish(function)
+        missing = this is UNDEFINED or this is None
     else:
-        function = run.evaluate(callee, scope)
-        missing = is_nullish(function)
-    if missing and _is_optional(node):
+        function, missing = run.evaluate(callee, scope), False
+    if (missing or function is UNDEFINED or function is None) and _is_optional(node):
         return UNDEFINED
     given = field(node, "arguments")
     if given.type == "template_string":
-        texts, values = _template_parts(run, given, scope)
-        arguments = [texts, *values]
+        pieces = _template_parts(run, given, scope)
+        arguments = [pieces[::2], *pieces[1::2]]
     else:
         arguments = _list(run, given, scope)
     run.site = site = node, scope
     depth = len(run.callers)
-    if type(function) is not Native:
-        run.callers.append(site)
     try:
+        if type(function) is Native:
+            return function.implementation(run, this, arguments)
+        run.callers.append(site)
         return run.call(function, arguments, this)
     except (Runaway, RecursionError) as error:
         return run.recover(error)

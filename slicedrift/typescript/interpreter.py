@@ -17,7 +17,7 @@ from slicedrift.typescript.coercion import MAX_ITEMS, MAX_TEXT, either, is_nulli
 from slicedrift.typescript.expressions import EXPRESSIONS
 from slicedrift.typescript.members import get_member, iterate
 from slicedrift.typescript.modules import Modules
-from slicedrift.typescript.patterns import bind_parameters
+from slicedrift.typescript.patterns import bind_parameters, shape_of
 from slicedrift.typescript.sources import Sources
 from slicedrift.typescript.statements import run_block
 from slicedrift.typescript.unknowns import call_unknown
@@ -45,7 +45,6 @@ _STEPS_IN_A_FILE = 3_000_000
 _STEPS_WHEN_SPENT = 3_000
 _FULL_RUNAWAYS = 2
 _MAX_RECOVERIES = 5
-_GENERATORS = ("generator_function", "generator_function_declaration")
 
 Journal = dict[tuple[int, str | None], tuple[Any, Js]]
 
@@ -90,8 +89,9 @@ class Interpreter:
 
     def evaluate(self, node: Node, scope: Scope) -> Js:
         self.fuel -= 1
-        handler = EXPRESSIONS.get(node.type)
-        if handler is None:
+        try:
+            handler = EXPRESSIONS[node.type]
+        except KeyError:
             return Unknown(f"{node.type.replace('_', ' ')} is not evaluated")
         return handler(self, node, scope)
 
@@ -113,7 +113,7 @@ class Interpreter:
     def call(self, function: Js, arguments: list[Js], this: Js = UNDEFINED) -> Js:
         if type(function) is Native:
             return function.implementation(self, this, arguments)
-        if not isinstance(function, Closure | Unknown):
+        if not isinstance(function, (Closure, Unknown)):
             name = "a module" if type(function) is Dynamic else "a value that is no function"
             return call_unknown(self, Unknown(f"{name} is called"), arguments, this)
         result = self.host.intercept(function.name, arguments)
@@ -128,18 +128,19 @@ class Interpreter:
         self.spend(4)
         if self.depth >= MAX_CALL_DEPTH:
             raise Runaway(f"calls nest more than {MAX_CALL_DEPTH} deep")
-        node = closure.node
-        kind = node.type
-        body = node.child_by_field_name("body")
-        if body is None or kind in _GENERATORS:
+        if closure.shape is None:
+            closure.shape = shape_of(closure.node, closure.scope)
+        parameters, body, is_block, has_this = closure.shape
+        if body is None:
             return Unknown("generators are not evaluated")
         scope = Scope(closure.scope, closure.scope.module, True)
-        if kind != "arrow_function":
+        if has_this:
             scope.names.update(this=this, arguments=arguments)
         self.depth += 1
         try:
-            bind_parameters(self, node, arguments, scope)
-            if body.type != "statement_block":
+            if parameters:
+                bind_parameters(self, parameters, arguments, scope)
+            if not is_block:
                 return self.evaluate(body, scope)
             jump = run_block(self, body.named_children, scope)
         except Thrown:

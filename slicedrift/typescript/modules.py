@@ -9,9 +9,10 @@ from tree_sitter import Node
 
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import parent
+from slicedrift.core.steps import UNRESOLVED
 from slicedrift.typescript.sources import Sources, is_relative
 from slicedrift.typescript.statements import FUNCTIONS, declare_function, run_block
-from slicedrift.typescript.syntax import field, has_token, parts, text_of
+from slicedrift.typescript.syntax import SourceText, field, has_token, parts, source_text, text_of
 from slicedrift.typescript.values import (
     MISSING,
     Dynamic,
@@ -33,8 +34,9 @@ _VARIABLES = ("lexical_declaration", "variable_declaration")
 
 
 class Module:
-    def __init__(self, path: str, modules: Modules) -> None:
+    def __init__(self, path: str, modules: Modules, text: str | SourceText = "") -> None:
         self.path = path
+        self.text = text
         self.scope = Scope(None, self, True)
         self.exports: dict[str, str | Lazy] = {}
         """Each export's local name, or where else it comes from."""
@@ -53,10 +55,12 @@ class Modules:
         self._run = run
         self._sources = sources
         self._loaded: dict[str, Module] = {}
+        self.sought: set[str] = set()
+        """The files that were read, and UNRESOLVED if an import led to none."""
         self._resolving: list[tuple[str, str, str]] = []
 
     def evaluate(self, path: str, root: Node) -> Module:
-        module = self._loaded[path] = Module(path, self)
+        module = self._loaded[path] = Module(path, self, source_text(root))
         statements = root.named_children
         for node in statements:
             if node.type == "import_statement":
@@ -76,6 +80,7 @@ class Modules:
 
     def _load(self, path: str) -> Module:
         if path not in self._loaded:
+            self.sought.add(path)
             try:
                 self.evaluate(path, self._sources.tree(path))
             except BrokenFile as error:
@@ -159,6 +164,7 @@ class Modules:
             return value
         path = self._sources.resolve(parent(module.path), source)
         if path is None:
+            self.sought.add(UNRESOLVED)
             return host.imported(source, name, False)
         if (
             host.may_provide(name)

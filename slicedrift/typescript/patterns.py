@@ -9,7 +9,18 @@ from tree_sitter import Node
 from slicedrift.typescript.coercion import parse_number, unescape
 from slicedrift.typescript.members import get_member, iterate, property_key, set_member
 from slicedrift.typescript.syntax import field, has_token, parts, text_of
-from slicedrift.typescript.values import UNDEFINED, Class, Closure, Js, Scope, Unknown, argument, first_gap
+from slicedrift.typescript.values import (
+    UNDEFINED,
+    Class,
+    Closure,
+    FunctionShape,
+    Js,
+    Parameter,
+    Scope,
+    Unknown,
+    argument,
+    first_gap,
+)
 
 if TYPE_CHECKING:
     from slicedrift.typescript.interpreter import Interpreter
@@ -33,23 +44,33 @@ def key_of(run: Interpreter, node: Node, scope: Scope) -> str | Unknown:
     return text_of(node)
 
 
-def bind_parameters(run: Interpreter, function: Node, arguments: list[Js], scope: Scope) -> None:
-    parameters = function.child_by_field_name("parameters")
-    if parameters is None:
-        bind(run, field(function, "parameter"), argument(arguments, 0), scope, scope.names)
-        return
-    position = 0
-    for parameter in parameters.named_children:
-        pattern = parameter.child_by_field_name("pattern")
-        if pattern is None or pattern.type == "this":
-            continue
-        value = arguments[position:] if pattern.type == "rest_pattern" else argument(arguments, position)
-        if value is UNDEFINED and (default := parameter.child_by_field_name("value")):
+def shape_of(function: Node, scope: Scope) -> FunctionShape:
+    kind, listed = function.type, function.child_by_field_name("parameters")
+    body = None if kind.startswith("generator") else function.child_by_field_name("body")
+    parameters = []
+    for parameter in listed.named_children if listed else [field(function, "parameter")]:
+        pattern = parameter.child_by_field_name("pattern") if listed else parameter
+        if pattern is not None and pattern.type != "this":
+            name = scope.text[pattern.start_byte : pattern.end_byte] if pattern.type == "identifier" else None
+            is_property = kind == "method_definition" and _is_property(parameter)
+            parameters.append(Parameter(pattern, name, parameter.child_by_field_name("value"), is_property))
+    return FunctionShape(
+        parameters, body, body is not None and body.type == "statement_block", kind != "arrow_function"
+    )
+
+
+def bind_parameters(run: Interpreter, parameters: list[Parameter], arguments: list[Js], scope: Scope) -> None:
+    for position, (pattern, name, default, is_property) in enumerate(parameters):
+        is_rest = name is None and pattern.type == "rest_pattern"
+        value = arguments[position:] if is_rest else argument(arguments, position)
+        if value is UNDEFINED and default is not None:
             value = run.evaluate(default, scope)
-        bind(run, pattern, value, scope, scope.names)
-        if function.type == "method_definition" and _is_property(parameter):
-            set_member(run, scope.names["this"], text_of(pattern), value)
-        position += 1
+        if name is None:
+            bind(run, pattern, value, scope, scope.names)
+        else:
+            scope.names[name] = value
+            if is_property:
+                set_member(run, scope.names["this"], name, value)
 
 
 def _is_property(parameter: Node) -> bool:
@@ -59,8 +80,8 @@ def _is_property(parameter: Node) -> bool:
 def bind(run: Interpreter, pattern: Node, value: Js, scope: Scope, names: Names) -> None:
     kind = pattern.type
     if kind in ("identifier", "shorthand_property_identifier_pattern"):
-        name = text_of(pattern)
-        if isinstance(value, Closure | Class) and not value.name:
+        name = scope.text[pattern.start_byte : pattern.end_byte]
+        if isinstance(value, (Closure, Class)) and not value.name:
             value.name = name
         if names is None:
             run.write(_declaring(scope, name).names, name, value)
@@ -81,7 +102,9 @@ def bind(run: Interpreter, pattern: Node, value: Js, scope: Scope, names: Names)
 
 def member_key(run: Interpreter, node: Node, scope: Scope) -> str | int | Unknown:
     name = node.child_by_field_name("property")
-    return text_of(name) if name else property_key(run.evaluate(field(node, "index"), scope))
+    return (
+        scope.text[name.start_byte : name.end_byte] if name else property_key(run.evaluate(field(node, "index"), scope))
+    )
 
 
 def _declaring(scope: Scope, name: str) -> Scope:

@@ -116,12 +116,13 @@ def facts_of(value: Js, holds: bool = True) -> tuple[Fact, ...]:
 
 
 class Scope:
-    __slots__ = ("is_function", "module", "names", "parent")
+    __slots__ = ("is_function", "module", "names", "parent", "text")
 
     def __init__(self, parent: Scope | None, module: Module, is_function: bool = False) -> None:
         self.names: dict[str, Js] = {}
         self.parent = parent
         self.module = module
+        self.text = module.text
         self.is_function = is_function
 
 
@@ -131,12 +132,30 @@ class Function:
     properties: dict[str, Js]
 
 
+class Parameter(NamedTuple):
+    pattern: Node
+    name: str | None
+    """Set where the pattern is a plain name."""
+    default: Node | None
+    is_property: bool
+
+
+class FunctionShape(NamedTuple):
+    parameters: list[Parameter]
+    body: Node | None
+    """None for a function that is not evaluated."""
+    is_block: bool
+    has_this: bool
+
+
 class Closure(Function):
-    __slots__ = ("node", "scope")
+    __slots__ = ("node", "scope", "shape")
 
     def __init__(self, node: Node, scope: Scope, name: str = "") -> None:
         self.node = node
         self.scope = scope
+        self.shape: FunctionShape | None = None
+        """Worked out at the first call."""
         self.name = name
         self.properties = {}
 
@@ -242,9 +261,16 @@ def argument(arguments: list[Js], position: int, default: Js = UNDEFINED) -> Js:
 
 
 def first_gap(items: list[Js]) -> Gap | None:
-    return next((item for item in items if type(item) is Gap), None)
+    for item in items:
+        if type(item) is Gap:
+            return item
+    return None
 
 
 def first_unknown(values: list[Js]) -> Unknown | None:
-    unknowns = [value for value in values if isinstance(value, Unknown)]
-    return next((unknown for unknown in unknowns if unknown.failed), unknowns[0]) if unknowns else None
+    """One that failed goes before the others, so that the failure is not lost."""
+    found = None
+    for value in values:
+        if isinstance(value, Unknown) and (found is None or value.failed > found.failed):
+            found = value
+    return found

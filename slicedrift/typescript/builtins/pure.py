@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from inspect import CO_VARARGS
 from typing import TYPE_CHECKING
 
 from slicedrift.typescript.values import UNDEFINED, Js, Native, Unknown, first_unknown
 
 if TYPE_CHECKING:
     from slicedrift.typescript.interpreter import Interpreter
+
+_TAKES_ANY_NUMBER = 0x04  # inspect.CO_VARARGS; that module is slow to import
 
 
 class NotEvaluated(Exception):
@@ -30,7 +31,7 @@ def pure(name: str, function: Callable[..., Js], result: str | None = None, meth
             given.insert(0, this)
         # JavaScript drops arguments that nobody asked for, as in `names.map(String)`.
         code = getattr(function, "__code__", None)
-        if code and not code.co_flags & CO_VARARGS:
+        if code and not code.co_flags & _TAKES_ANY_NUMBER:
             del given[code.co_argcount :]
         try:
             return run.sized(function(*given))

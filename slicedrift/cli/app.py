@@ -1,0 +1,151 @@
+"""The commands, their options and their help. Each imports its own module only when it runs."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from slicedrift.cli.console import say
+from slicedrift.cli.options import Debug, DialectOption, Jobs, Paths, Root, Slices, Verbose
+from slicedrift.cli.outcome import Scope
+from slicedrift.core.version import __version__
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+class AnalyzeFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+class CheckFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+class FailOn(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+    NEVER = "never"
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say([f"slicedrift {__version__}"])
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def slicedrift(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+    debug: Debug = False,
+) -> None:
+    """Keeps an Event Model and its Emmett tests telling the same story.
+
+    \b
+    Examples:
+      slicedrift check                    list the drift, in both directions
+      slicedrift analyze                  write it to each slice's code-slice.json
+      slicedrift explain src/a.test.ts    see how a test was read and paired
+    """
+
+
+@app.command()
+def analyze(
+    paths: Paths = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be done, and write nothing.")] = False,
+    exit_code: Annotated[
+        bool, typer.Option("--exit-code", help="Exit 1 if a file was created, changed or removed.")
+    ] = False,
+    format_: Annotated[AnalyzeFormat, typer.Option("--format", help="What to print.")] = AnalyzeFormat.TEXT,
+    dialect: DialectOption = None,
+    root: Root = None,
+    slices: Slices = None,
+    jobs: Jobs = None,
+    verbose: Verbose = False,
+    debug: Debug = False,
+) -> None:
+    """Bring each slice's code-slice.json up to date.
+
+    The file holds the tests that the design lacks, and is removed when there are none. Designs are never written.
+
+    \b
+    Examples:
+      slicedrift analyze
+      slicedrift analyze src/slices/ActivateShift/ActivateShift.test.ts
+      slicedrift analyze --dry-run src/slices
+    """
+    from slicedrift.cli.analyze import analyze
+
+    raise typer.Exit(analyze(Scope(paths, root, slices, dialect, jobs), dry_run, exit_code, format_, verbose))
+
+
+@app.command()
+def check(
+    paths: Paths = None,
+    format_: Annotated[CheckFormat, typer.Option("--format", help="What to print.")] = CheckFormat.TEXT,
+    fail_on: Annotated[FailOn, typer.Option("--fail-on", help="The mildest severity that exits 1.")] = FailOn.ERROR,
+    dialect: DialectOption = None,
+    root: Root = None,
+    slices: Slices = None,
+    jobs: Jobs = None,
+    verbose: Verbose = False,
+    debug: Debug = False,
+) -> None:
+    """List where tests and design disagree.
+
+    Exits 1 on a finding at or above --fail-on, and 2 if some input could not be judged.
+
+    \b
+    Examples:
+      slicedrift check
+      slicedrift check --fail-on warning src/slices/PlanVacation
+      slicedrift check --format json
+    """
+    from slicedrift.cli.check import check
+
+    raise typer.Exit(check(Scope(paths, root, slices, dialect, jobs), format_, fail_on, verbose))
+
+
+@app.command()
+def explain(
+    subject: Annotated[
+        str | None, typer.Argument(metavar="[RULE | FILE[:LINE]]", show_default=False, help="Default: list the rules.")
+    ] = None,
+    root: Root = None,
+    slices: Slices = None,
+    debug: Debug = False,
+) -> None:
+    """Say what a rule means, or how a test was read and paired.
+
+    \b
+    Examples:
+      slicedrift explain changed-spec
+      slicedrift explain src/slices/ActivateShift/ActivateShift.test.ts
+      slicedrift explain src/slices/ActivateShift/ActivateShift.test.ts:25
+    """
+    from slicedrift.cli.explain import explain
+
+    raise typer.Exit(explain(subject, Scope(None, root, slices)))
+
+
+@app.command()
+def extract(
+    paths: Paths = None, root: Root = None, slices: Slices = None, jobs: Jobs = None, debug: Debug = False
+) -> None:
+    """Print the model that the tests imply.
+
+    For a team that has tests and no board yet. The output is Event Modeling JSON, and saving each slice of it as its
+    slice.json leaves no drift.
+
+    \b
+    Examples:
+      slicedrift extract > model.json
+      slicedrift extract src/slices/PlanVacation
+    """
+    from slicedrift.cli.extract import extract
+
+    raise typer.Exit(extract(Scope(paths, root, slices, jobs=jobs)))

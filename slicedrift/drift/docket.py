@@ -1,0 +1,42 @@
+"""Verdicts and their findings, each worked out once, and as early as it can be."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from slicedrift.core.findings import Finding
+from slicedrift.core.model import Model, Slice, State
+from slicedrift.core.steps import TestFile
+from slicedrift.drift import rules
+from slicedrift.drift.assignment import Assignment, Placed
+from slicedrift.drift.verdict import Verdict
+
+
+class Docket:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._verdicts: dict[Slice, tuple[tuple[int, bool], Verdict]] = {}
+        self._findings: dict[Verdict, list[Finding]] = {}
+
+    def take_in(self, assignment: Assignment, paths: list[str], files: Iterable[TestFile]) -> None:
+        """Judge a slice as soon as the files named after it are in, while workers still read the others."""
+        awaited = Counter(slice_ for path in paths for slice_ in assignment.placer.by_path(path).slices)
+        for file in files:
+            assignment.add([file])
+            for slice_ in assignment.placer.by_path(file.path).slices:
+                awaited[slice_] -= 1
+                if not awaited[slice_] and slice_.state is State.DESIGNED:
+                    self.findings(
+                        self.verdict(slice_, assignment.by_slice.get(slice_, []), slice_ in assignment.blocked)
+                    )
+
+    def verdict(self, slice_: Slice, placed: list[Placed], is_blocked: bool) -> Verdict:
+        # Scenarios are only ever added, so their number shows whether an earlier verdict still holds.
+        basis = len(placed), is_blocked
+        if slice_ not in self._verdicts or self._verdicts[slice_][0] != basis:
+            self._verdicts[slice_] = basis, Verdict(self._model, slice_, placed, is_blocked)
+        return self._verdicts[slice_][1]
+
+    def findings(self, verdict: Verdict) -> list[Finding]:
+        if verdict not in self._findings:
+            self._findings[verdict] = list(rules.findings_of(verdict, self._model))
+        return self._findings[verdict]

@@ -24,6 +24,9 @@ class Scope(NamedTuple):
 
 
 def exit_code_of(analysis: Analysis, failed: bool = False) -> int:
+    # The process is about to end, and a cycle spares it the work of freeing each object first.
+    kept: list[object] = [analysis]
+    kept.append(kept)
     if "--debug" in sys.argv:
         sys.stderr.writelines(finding.traceback for finding in analysis.findings)
     return NOT_JUDGED if not analysis.complete else FAILED if failed else 0

@@ -11,6 +11,9 @@ MEGABYTE = 1_000_000
 MAX_SOURCE_BYTES = 10 * MEGABYTE
 MAX_DESIGN_BYTES = 50 * MEGABYTE
 
+# Not blocking, or a named pipe with a test's name would hang the run.
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
 
 class Files(Protocol):
     def read(self, path: str, limit: int) -> bytes:
@@ -58,13 +61,21 @@ class DiskFiles:
 
     def read(self, path: str, limit: int) -> bytes:
         try:
-            status = os.stat(self._prefix + path)
-            if not stat.S_ISREG(status.st_mode):
-                raise BrokenFile("it is not a regular file")
-            if status.st_size > limit:
-                raise too_large(limit)
-            with open(self._prefix + path, "rb", buffering=0) as file:
-                return file.readall()
+            descriptor = os.open(self._prefix + path, _READ_FLAGS)
+            try:
+                status = os.fstat(descriptor)
+                if not stat.S_ISREG(status.st_mode):
+                    raise BrokenFile("it is not a regular file")
+                if status.st_size > limit:
+                    raise too_large(limit)
+                content = os.read(descriptor, status.st_size + 1)
+                while len(content) != status.st_size and (more := os.read(descriptor, MEGABYTE)):
+                    content += more  # it changed since, or the system hands it over in pieces
+                    if len(content) > limit:
+                        raise too_large(limit)
+                return content
+            finally:
+                os.close(descriptor)
         except OSError as error:
             raise BrokenFile(f"it cannot be opened ({error.strerror})") from None
 

@@ -29,7 +29,7 @@ def read_directives(text: str) -> list[tuple[str, str]]:
 class Directives:
     def __init__(self, source: bytes, root: Node) -> None:
         self._by_node: dict[int, dict[str, str]] = {}
-        for hint in _HINT.finditer(source):
+        for hint in _HINT.finditer(source) if b"@s" in source or b"slicedrift" in source else ():
             comment = root.descendant_for_byte_range(hint.start(), hint.end())
             if comment is not None and comment.type == "comment":
                 for name, value in read_directives(text_of(comment)):

@@ -87,7 +87,7 @@ def _start_worker(files: Files) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends its workers
     threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(2000, 10, 10)  # a file's syntax nodes are garbage once it is read
 
 
 def _end_with_parent() -> None:

@@ -85,13 +85,8 @@ def first_argument_text(call: Node) -> str:
 def _case(run: Interpreter, arguments: list[Js], skipped: bool) -> Case:
     collector = _collector(run)
     first = argument(arguments, 0)
-    body = next(
-        (a for a in arguments if isinstance(a, Function) and a is not first), first if len(arguments) == 1 else None
-    )
-    if not isinstance(body, Function):
-        body = next((a for a in arguments[1:] if isinstance(a, Unknown) and a.type is None), None)
-    options = next((a for a in arguments if isinstance(a, dict)), {})
-    skipped = skipped or body is None or any(truth(forced(options.get(key))) for key in ("skip", "todo", "fails"))
+    body = _body(arguments)
+    skipped = skipped or body is None or any(map(_says_skip, arguments))
     title = first.name if isinstance(first, Function) else to_text(first)
     hidden_by = None
     if isinstance(title, Unknown):
@@ -100,9 +95,20 @@ def _case(run: Interpreter, arguments: list[Js], skipped: bool) -> Case:
     own = calls_in_file(run, collector.path, collector.suite.caller_depth)
     # A helper that is handed the title is where the test is written, as its reader sees it.
     written_out = own and run.site and own[0] is run.site[0] and (len(own) == 1 or _has_literal_title(own[0]))
-    calls = calls_in_file(run, collector.path)
+    calls = calls_in_file(run, collector.path) if collector.suite.caller_depth else own
     place = own[0 if written_out else -1] if own else calls[0] if calls else None
     return Case(shorten(title, _LONGEST_TITLE), body, [], skipped, calls, place, hidden_by)
+
+
+def _body(arguments: list[Js]) -> Js:
+    for given in arguments[1:] or arguments:
+        if isinstance(given, Function):
+            return given
+    return next((given for given in arguments[1:] if isinstance(given, Unknown) and given.type is None), None)
+
+
+def _says_skip(options: Js) -> bool:
+    return isinstance(options, dict) and any(truth(forced(options.get(key))) for key in ("skip", "todo", "fails"))
 
 
 def _has_literal_title(call: Node) -> bool:

@@ -1,4 +1,4 @@
-"""Fixtures that need Node or PostgreSQL."""
+"""Fixtures: a throwaway project, and those that need Node or PostgreSQL."""
 
 import os
 import shutil
@@ -11,7 +11,15 @@ from typing import NoReturn
 
 import pytest
 
+from tests.support.workspace import Workspace
+
 RESTAURANT = Path(__file__).parents[1] / "fixtures" / "restaurant"
+
+
+@pytest.fixture
+def project(tmp_path: Path) -> Workspace:
+    """An empty project, with room around it for what lies outside."""
+    return Workspace(tmp_path / "project")
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,8 @@
 """The commands, their options and their help. Each imports its own module only when it runs."""
 
+from collections.abc import Mapping
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,6 +10,7 @@ import typer
 from slicedrift.cli.console import say
 from slicedrift.cli.options import Debug, DialectOption, Jobs, Paths, Root, Slices, Verbose
 from slicedrift.cli.outcome import Scope
+from slicedrift.core.errors import UsageError
 from slicedrift.core.version import __version__
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -21,6 +24,11 @@ class AnalyzeFormat(StrEnum):
 class CheckFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
+    SARIF = "sarif"
+    GITHUB = "github"
+    GITLAB = "gitlab"
+    JUNIT = "junit"
+    MARKDOWN = "markdown"
 
 
 class FailOn(StrEnum):
@@ -28,6 +36,12 @@ class FailOn(StrEnum):
     WARNING = "warning"
     NOTE = "note"
     NEVER = "never"
+
+
+def _refuse_with(option: str, others: Mapping[str, object]) -> None:
+    for other, is_given in others.items():
+        if is_given:
+            raise UsageError(f"{option} cannot be used with {other}")
 
 
 def _show_version(wanted: bool) -> None:
@@ -60,6 +74,10 @@ def analyze(
     exit_code: Annotated[
         bool, typer.Option("--exit-code", help="Exit 1 if a file was created, changed or removed.")
     ] = False,
+    require_staged: Annotated[
+        bool, typer.Option("--require-staged", help="Exit 1 while a code-slice.json is not staged in git.")
+    ] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Run again on each save. Needs the extra `watch`.")] = False,
     format_: Annotated[AnalyzeFormat, typer.Option("--format", help="What to print.")] = AnalyzeFormat.TEXT,
     dialect: DialectOption = None,
     root: Root = None,
@@ -80,7 +98,13 @@ def analyze(
     """
     from slicedrift.cli.analyze import analyze
 
-    raise typer.Exit(analyze(Scope(paths, root, slices, dialect, jobs), dry_run, exit_code, format_, verbose))
+    scope = Scope(paths, root, slices, dialect, jobs)
+    if watch:
+        from slicedrift.cli.watch import watch as analyze_on_save
+
+        _refuse_with("--watch", {"--exit-code": exit_code, "--require-staged": require_staged})
+        raise typer.Exit(analyze_on_save(scope, dry_run, format_, verbose))
+    raise typer.Exit(analyze(scope, dry_run, exit_code, require_staged, format_, verbose))
 
 
 @app.command()
@@ -88,6 +112,16 @@ def check(
     paths: Paths = None,
     format_: Annotated[CheckFormat, typer.Option("--format", help="What to print.")] = CheckFormat.TEXT,
     fail_on: Annotated[FailOn, typer.Option("--fail-on", help="The mildest severity that exits 1.")] = FailOn.ERROR,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to a file, not to standard output.")
+    ] = None,
+    since: Annotated[
+        str | None, typer.Option("--since", metavar="REF", help="Only what changed since HEAD branched from REF.")
+    ] = None,
+    update_baseline: Annotated[
+        bool, typer.Option("--update-baseline", help="Accept today's findings, in slicedrift.baseline.")
+    ] = False,
+    no_baseline: Annotated[bool, typer.Option("--no-baseline", help="Show accepted findings too.")] = False,
     dialect: DialectOption = None,
     root: Root = None,
     slices: Slices = None,
@@ -103,11 +137,52 @@ def check(
     Examples:
       slicedrift check
       slicedrift check --fail-on warning src/slices/PlanVacation
-      slicedrift check --format json
+      slicedrift check --since origin/main --format github
+      slicedrift check --format sarif --output slicedrift.sarif
+      slicedrift check --update-baseline
     """
-    from slicedrift.cli.check import check
+    from slicedrift.cli import check as command
 
-    raise typer.Exit(check(Scope(paths, root, slices, dialect, jobs), format_, fail_on, verbose))
+    scope = Scope(paths, root, slices, dialect, jobs)
+    if update_baseline:
+        others = {"--since": since, "--output": output, "--no-baseline": no_baseline, "--format": format_ != "text"}
+        _refuse_with("--update-baseline", others)
+        raise typer.Exit(command.update_baseline(scope))
+    raise typer.Exit(command.check(scope, format_, fail_on, verbose, output, not no_baseline, since))
+
+
+@app.command()
+def report(
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write.")] = Path("slicedrift-report"),
+    history: Annotated[
+        str, typer.Option("--history", metavar="SPAN", help="How far to look back in git, such as 30d or 8w.")
+    ] = "1d",
+    source_url: Annotated[
+        str | None,
+        typer.Option(
+            "--source-url",
+            metavar="URL",
+            help="Where the repository's files are shown. It may hold {commit}, {path} and {line}.",
+        ),
+    ] = None,
+    dialect: DialectOption = None,
+    root: Root = None,
+    slices: Slices = None,
+    jobs: Jobs = None,
+    debug: Debug = False,
+) -> None:
+    """Write the whole model's health as a page.
+
+    Writes index.html, report.md and report.json. Drift does not fail it; input that cannot be judged exits 2.
+
+    \b
+    Examples:
+      slicedrift report --out public --history 30d
+      slicedrift report --source-url 'https://example.com/shop/blob/{commit}'
+    """
+    from slicedrift.cli.report import report
+
+    raise typer.Exit(report(Scope(None, root, slices, dialect, jobs), out, history, source_url))
 
 
 @app.command()

@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,8 @@ from slicedrift.reports.wording import printable
 
 _QUIET_SECONDS = 0.7
 _WIDEST = 120
+# GitHub's runner obeys these wherever they are printed, and a title may hold one.
+_CI_COMMAND = re.compile(r"(^[ ]*:(?=:)|##(?=\[))(.)", re.MULTILINE)
 
 
 def _spell_out(error: UnicodeError) -> tuple[str | bytes, int]:
@@ -52,6 +55,7 @@ def _writing() -> Iterator[None]:
 
 def say(lines: Iterable[str]) -> None:
     text = "".join(f"{line}\n" for line in lines)
+    text = _CI_COMMAND.sub(r"\1\\\2", text)
     with _writing():
         sys.stdout.write(text)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from slicedrift.cli.outcome import Scope
 
-_FLAGS = {"analyze": ("--exit-code", "--dry-run", "--verbose"), "check": ("--verbose",)}
+_FLAGS = {"analyze": ("--exit-code", "--require-staged", "--dry-run", "--verbose"), "check": ("--verbose",)}
 
 
 def shortcut(arguments: list[str]) -> Callable[[], int] | None:

@@ -12,6 +12,10 @@ class Rule(NamedTuple):
     example: str
     fix: str
 
+    @property
+    def summary(self) -> str:
+        return self.meaning.split(". ")[0].rstrip(".") + "."
+
 
 _CATALOGUE = (
     Rule(
@@ -122,6 +126,13 @@ _CATALOGUE = (
         "A code-slice.json is out of date: `analyze` would change or remove it. Only `check` reports this.",
         "The design has caught up, and the code-slice.json is still there.",
         "Run `slicedrift analyze`, and commit the result.",
+    ),
+    Rule(
+        "stale-baseline",
+        Severity.WARNING,
+        "An entry of slicedrift.baseline no longer applies. Only `check` on a whole project reports this.",
+        "A test that was accepted as undesigned has a spec now.",
+        "Delete the line, or run `slicedrift check --update-baseline`.",
     ),
     Rule(
         "other-title",

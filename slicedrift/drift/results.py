@@ -2,6 +2,8 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterable, Sequence, Set
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,28 +51,53 @@ def rebased(project: str, path: str) -> str:
     return os.path.normpath(f"{project}/{path}").replace(os.sep, "/") if project else path
 
 
+def in_project(project: str, finding: Finding) -> Finding:
+    return (
+        finding._replace(file=finding.file and rebased(project, finding.file), project=project) if project else finding
+    )
+
+
+def total(counts: Iterable[Counts]) -> Counts:
+    return Counts(*map(sum, zip(*counts, strict=True)))
+
+
+class Gate(NamedTuple):
+    """What a baseline or an earlier commit says of one project's findings."""
+
+    known: Set[str] = frozenset()
+    """The fingerprints of those that are not new."""
+    findings: Sequence[Finding] = ()
+    """About the baseline itself."""
+    fixed: Sequence[Finding] = ()
+
+
 class Analysis:
     """The result of `analyze` or `check`. All its paths are relative to `root`."""
 
-    def __init__(self, judgements: list[Judgement]) -> None:
+    def __init__(self, judgements: list[Judgement], gates: Iterable[Gate] = ()) -> None:
         self.judgements = judgements
         self.root = Path(os.path.commonpath([judgement.project.root for judgement in judgements]))
         self.slices: list[SliceResult] = []
         self.findings: list[Finding] = []
+        self.known: list[Finding] = []
+        """Left out of `findings`, because the baseline or the commit of `since` has them."""
+        self.fixed: list[Finding] = []
+        """With `since`: the findings of that commit that are gone."""
         self.changes: list[Change] = []
         """For `analyze`, what it did to each `code-slice.json`. For `check` and a dry run, what it would do."""
-        for judgement in judgements:
+        for judgement, gate in zip_longest(judgements, gates, fillvalue=Gate()):
+            assert isinstance(judgement, Judgement)
             project = relative(judgement.project.root, self.root)
-            verdicts = sorted(judgement.verdicts, key=_model_order)
-            self.slices += [_slice_result(verdict, project) for verdict in verdicts]
+            self.slices += [_slice_result(verdict, project) for verdict in sorted(judgement.verdicts, key=_model_order)]
             self.changes += [change._replace(path=rebased(project, change.path)) for change in judgement.changes]
-            self.findings += [
-                f._replace(file=f.file and rebased(project, f.file), project=project) for f in judgement.findings
-            ]
+            self.fixed += [in_project(project, finding) for finding in gate.fixed]
+            for finding in [*judgement.findings, *gate.findings]:
+                is_known = finding.fingerprint in gate.known and finding.rule not in UNJUDGED
+                (self.known if is_known else self.findings).append(in_project(project, finding))
 
     @property
     def counts(self) -> Counts:
-        return Counts(*map(sum, zip(*(result.counts for result in self.slices), strict=True)))
+        return total(result.counts for result in self.slices)
 
     @property
     def complete(self) -> bool:
@@ -91,10 +118,10 @@ def _model_order(verdict: Verdict) -> tuple[bool, int, str]:
     return verdict.slice.position is None, verdict.slice.position or 0, verdict.slice.folder
 
 
-def _slice_result(verdict: Verdict, project: str) -> SliceResult:
-    slice_, results = verdict.slice, Counter(pair.result for pair in verdict.pairs)
+def counts_of(verdict: Verdict) -> Counts:
+    results = Counter(pair.result for pair in verdict.pairs)
     specs = len(verdict.specs) if verdict.is_judged else 0
-    counts = Counts(
+    return Counts(
         specs,
         specs - len(verdict.untested),
         len(verdict.untested),
@@ -106,6 +133,10 @@ def _slice_result(verdict: Verdict, project: str) -> SliceResult:
         results[Result.SKIPPED],
         results[Result.IGNORED],
     )
+
+
+def _slice_result(verdict: Verdict, project: str) -> SliceResult:
+    slice_, counts = verdict.slice, counts_of(verdict)
     design, code_slice = slice_.file and rebased(project, slice_.file), rebased(project, slice_.code_slice)
     return SliceResult(
         slice_.id, slice_.title, slice_.context, verdict.status, design, code_slice, counts, verdict, project

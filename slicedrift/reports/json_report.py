@@ -17,9 +17,11 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
             "slices": len(analysis.slices),
             **analysis.counts._asdict(),
             **{f"{severity}s": severities.count(severity) for severity in Severity},
+            "known": len(analysis.known),
         },
         "slices": [slice_as_json(result) for result in analysis.slices],
         "findings": [finding_as_json(finding) for finding in analysis.findings],
+        "fixed": [finding_as_json(finding) for finding in analysis.fixed],
         "changes": [{"action": change.action.value, "file": change.path} for change in analysis.changes],
     }
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from slicedrift.core.findings import Difference
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Kind, Scenario, Spec, Step, Steps
-from slicedrift.core.values import show
+from slicedrift.core.values import Value, show
 from slicedrift.drift.vocabulary import Vocabulary
 from slicedrift.reports.wording import step_name
 
@@ -70,13 +70,18 @@ def _aligned(
 
 def _fields(design: Step | None, test: Step | None, differences: list[Difference]) -> Iterator[FieldRow]:
     designed, tested = (
-        {name_key(n): (n, show(v)) for n, v in step.data.items()} if step else {} for step in (design, test)
+        {name_key(n): (n, _shown(v)) for n, v in step.data.items()} if step else {} for step in (design, test)
     )
     for key, (name, _) in (tested | {key: item for key, item in designed.items() if key not in tested}).items():
         theirs, ours = (side[key][1] if key in side else None for side in (designed, tested))
-        differs = any(
+        differs = bool(differences) and any(
             (d.field == name and d.test == ours)
             or (d.field.startswith((f"{name}.", f"{name}[")) and d.test in (ours or ""))
             for d in differences
         )
         yield FieldRow(name, theirs, ours, differs)
+
+
+def _shown(value: Value) -> str:
+    """A report shows every value of a project, and most are this plain."""
+    return str(value) if value and type(value) in (str, int, float) else show(value)

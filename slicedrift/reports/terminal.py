@@ -9,7 +9,7 @@ from slicedrift.core.text import count, shorten
 from slicedrift.drift.plan import Action, Change, entries_of
 from slicedrift.drift.results import Analysis, SliceResult
 from slicedrift.reports.side_by_side import StepRow, label, side_by_side
-from slicedrift.reports.wording import outline, place, printable, scope, tally
+from slicedrift.reports.wording import about, outline, place, printable, scope, set_aside, shown, tally
 
 _STYLES = {"bold": 1, "dim": 2, "error": 31, "good": 32, "warning": 33, "note": 36}
 _COULD_NOT_READ = ("broken-file", "ambiguous-slice", "unreadable-test", "incomplete-design", "stale-pin")
@@ -36,16 +36,21 @@ class Terminal:
         for number, line in enumerate(lines if text else ()):
             yield indent + self.paint((" " * len(lead) if number else lead) + line, style)
 
-    def check(self, analysis: Analysis, remark: str = "") -> Iterator[str]:
-        shown = [finding for finding in analysis.findings if self._verbose or finding.severity is not Severity.NOTE]
-        yield from self.findings(analysis, shown)
-        hint = " (--verbose shows notes)" if len(shown) < len(analysis.findings) else ""
+    def check(self, analysis: Analysis) -> Iterator[str]:
+        wanted = shown(analysis.findings, self._verbose)
+        yield from self.findings(analysis, wanted)
+        if fixed := shown(analysis.fixed, self._verbose):
+            yield self.paint("Fixed", "good")
+            for finding in fixed:
+                yield from self.paragraph(f"{finding.rule} in {about(finding)}: {finding.problem}", "  ", lead="- ")
+            yield ""
+        hint = " (--verbose shows notes)" if len(wanted) < len(analysis.findings) else ""
         style = "error" if analysis.fails() else "warning" if analysis.fails("warning") else "good"
-        yield f"{scope(analysis)}: {self.paint(tally(analysis.findings), style)}{hint}{self.paint(remark)}."
+        yield f"{scope(analysis)}: {self.paint(tally(analysis.findings), style)}{hint}{set_aside(analysis)}."
 
     def analyze(self, analysis: Analysis, dry_run: bool) -> Iterator[str]:
-        shown = [finding for finding in analysis.findings if self._verbose or finding.rule in _COULD_NOT_READ]
-        yield from self.findings(analysis, shown)
+        wanted = [finding for finding in analysis.findings if self._verbose or finding.rule in _COULD_NOT_READ]
+        yield from self.findings(analysis, wanted)
         for change in analysis.changes:
             yield from self._change(change, dry_run)
         actions = [change.action for change in analysis.changes]
@@ -58,7 +63,7 @@ class Terminal:
         if done:
             yield f"{scope(analysis)}. code-slice.json: {', '.join(done)}."
         else:
-            is_clean = not actions and analysis.complete and analysis.counts.scenarios and not shown
+            is_clean = not actions and analysis.complete and analysis.counts.scenarios and not wanted
             yield f"{scope(analysis)}. {self.paint('No drift', 'good') if is_clean else 'Nothing to write'}."
 
     def _change(self, change: Change, dry_run: bool) -> Iterator[str]:
@@ -92,7 +97,7 @@ class Terminal:
             if group:
                 result = results.get(key)  # type: ignore[arg-type]
                 context = f"  {self.paint(result.context, 'dim')}" if result and result.context else ""
-                yield self.paint(bare_title(group[0].slice or "No slice"), "bold") + context
+                yield self.paint(bare_title(group[0].slice or "Other files"), "bold") + context
                 for first, others in _collapsed(group):
                     yield from self._finding(first, others, result)
                 yield ""

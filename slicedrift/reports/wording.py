@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import groupby
 
 from slicedrift.core.findings import Finding, Severity
-from slicedrift.core.names import as_title
+from slicedrift.core.names import as_title, bare_title
 from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Scenario, Spec, Step, Steps
 from slicedrift.core.text import count, shorten
 from slicedrift.drift.results import Analysis
@@ -22,6 +22,10 @@ def printable(text: str) -> str:
 
 def place(finding: Finding) -> str:
     return f"{finding.file}:{finding.line}" if finding.line else finding.file or ""
+
+
+def about(finding: Finding) -> str:
+    return bare_title(finding.slice) if finding.slice else finding.file or "the project"
 
 
 def step_name(step: Step) -> str:
@@ -49,6 +53,21 @@ def outline(subject: Scenario | Spec) -> str:
 def tally(findings: list[Finding]) -> str:
     found = Counter(finding.severity for finding in findings)
     return ", ".join(count(found[severity], severity) for severity in Severity if found[severity]) or "no findings"
+
+
+def shown(findings: list[Finding], verbose: bool) -> list[Finding]:
+    """The gravest first, and notes only on request."""
+    wanted = (finding for finding in findings if verbose or finding.severity is not Severity.NOTE)
+    return sorted(wanted, key=lambda finding: list(Severity).index(finding.severity))
+
+
+def closing_line(analysis: Analysis) -> str:
+    return f"{scope(analysis)}: {tally(analysis.findings)}{set_aside(analysis)}."
+
+
+def set_aside(analysis: Analysis) -> str:
+    said = {"already known": len(analysis.known), "fixed": len(analysis.fixed)}
+    return "".join(f"; {number:,} {word}" for word, number in said.items() if number)
 
 
 def scope(analysis: Analysis) -> str:

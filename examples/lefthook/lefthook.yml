@@ -1,0 +1,4 @@
+pre-commit:
+  commands:
+    slicedrift:
+      run: slicedrift analyze --exit-code --require-staged

@@ -1,0 +1,55 @@
+"""What has been read of a project's files, kept for as long as they stay the same."""
+
+from collections.abc import Callable
+from typing import Any
+
+from slicedrift.core.files import Files, base_name
+from slicedrift.core.steps import TestFile
+from slicedrift.parser.reader import read_test_file
+from slicedrift.project.inventory import is_test_file
+from slicedrift.typescript.sources import Sources
+
+_SOURCES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json")
+DESIGN_FILES = ("slice.json", "index.json", ".slice.json")
+
+
+class Memory:
+    def __init__(self) -> None:
+        self.tests: dict[str, TestFile] = {}
+        self._designs: dict[str, Any] = {}
+        self._sources: Sources | None = None
+
+    def remember(self, path: str, read: Callable[[], Any]) -> Any:
+        if path not in self._designs:
+            self._designs[path] = read()
+        return self._designs[path]
+
+    def test_file(self, files: Files, path: str) -> TestFile:
+        if path not in self.tests:
+            self._sources = self._sources or Sources(files)
+            self.tests[path] = read_test_file(self._sources, path)
+        return self.tests[path]
+
+    def forget(self, changed: set[str], added: set[str]) -> set[str]:
+        """Returns the tests that have to be read again."""
+        self._sources = None
+        for path in changed:
+            self._designs.pop(path, None)
+        # These change where an import leads, even for a test that has never seen them.
+        moves_imports = any(_is_config(path) for path in changed) or any(map(_may_be_imported, added))
+        stale = {
+            path
+            for path, file in self.tests.items()
+            if path in changed or (file.imports and (moves_imports or not file.imports.isdisjoint(changed)))
+        }
+        for path in stale:
+            del self.tests[path]
+        return stale
+
+
+def _is_config(path: str) -> bool:
+    return base_name(path).startswith(("tsconfig", "jsconfig", "package.json"))
+
+
+def _may_be_imported(path: str) -> bool:
+    return path.endswith(_SOURCES) and not is_test_file(path) and not path.endswith(DESIGN_FILES)

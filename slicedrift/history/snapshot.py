@@ -1,0 +1,116 @@
+"""A commit's files, as if they were checked out."""
+
+import os
+import posixpath
+from collections.abc import Mapping
+
+from slicedrift.core.errors import BrokenFile
+from slicedrift.core.files import join
+from slicedrift.history.repository import LINK_MODE, Blob, Repository
+
+_MAX_LINKS = 20
+_LONGEST_LINK = 4096
+
+Names = list[str]
+
+
+class Snapshot:
+    """Implements `Files`. It moves from commit to commit by their differences."""
+
+    def __init__(self, repository: Repository, prefix: str) -> None:
+        """`prefix` is the project's root, from the top of the repository."""
+        self._repository = repository
+        self._prefix = prefix
+        self._blobs: dict[str, Blob] = {}
+        self._links: dict[str, Blob] = {}
+        self._folders: dict[str, set[str]] = {"": set()}
+        self.stand_ins: dict[str, bytes] = {}
+        """Files that are read in place of the commit's."""
+        self._commit: str | None = None
+
+    def move_to(self, commit: str) -> tuple[set[str], set[str]]:
+        """Returns the paths that changed, and those of them that came or went, from the top of the repository."""
+        repository = self._repository
+        changes = repository.files_at(commit) if self._commit is None else repository.changes(self._commit, commit)
+        self._commit = commit
+        came_or_went = {path for path, blob in changes.items() if (blob is None) == (path in self._blobs)}
+        self._apply(changes)
+        return set(changes), came_or_went
+
+    def _apply(self, changes: Mapping[str, Blob | None]) -> None:
+        for path, blob in changes.items():
+            self._links.pop(path, None)
+            if blob is None and path in self._blobs:
+                del self._blobs[path]
+                self._unlist(path)
+        for path, blob in changes.items():
+            if blob is not None:
+                self._blobs[path] = blob
+                self._enlist(path)
+                if blob.mode == LINK_MODE:
+                    self._links[path] = blob
+
+    def _enlist(self, path: str) -> None:
+        folder, _, name = path.rpartition("/")
+        if folder not in self._folders:
+            self._folders[folder] = set()
+            self._enlist(folder)
+        self._folders[folder].add(name)
+
+    def _unlist(self, path: str) -> None:
+        folder, _, name = path.rpartition("/")
+        self._folders[folder].discard(name)
+        if folder and not self._folders[folder]:
+            del self._folders[folder]
+            self._unlist(folder)
+
+    @property
+    def has_links(self) -> bool:
+        return bool(self._links)
+
+    def from_top(self, path: str) -> str:
+        return _normal(join(self._prefix, path)) if path else self._prefix
+
+    def identity(self, folder: str) -> str:
+        """The path from the top, with links followed."""
+        path = self.from_top(folder)
+        for _ in range(_MAX_LINKS if self._links else 0):
+            parts = path.split("/")
+            link = next((head for n in range(len(parts)) if (head := "/".join(parts[: n + 1])) in self._links), None)
+            if link is None:
+                break
+            target = os.fsdecode(self._repository.read(self._links[link], _LONGEST_LINK))
+            path = _normal(posixpath.join(posixpath.dirname(link), target) + path[len(link) :])
+        return path
+
+    def read(self, path: str, limit: int) -> bytes:
+        if path in self.stand_ins:
+            return self.stand_ins[path]
+        blob = self._blobs.get(self.identity(path))
+        if blob is None:
+            raise BrokenFile("it is not in the commit")
+        return self._repository.read(blob, limit)
+
+    def is_file(self, path: str) -> bool:
+        return path in self.stand_ins or self.identity(path) in self._blobs
+
+    def is_link(self, path: str) -> bool:
+        return self.from_top(path) in self._links
+
+    def list(self, folder: str, follow_links: bool = False) -> tuple[Names, Names]:
+        real = self.identity(folder)
+        folders: Names = []
+        files: Names = []
+        for name in self._folders.get(real, ()):
+            path = join(real, name)
+            if follow_links and path in self._links:
+                path = self.identity(join(folder, name))
+            (folders if path in self._folders else files).append(name)
+        return folders, files
+
+
+def _normal(path: str) -> str:
+    if ".." not in path and "./" not in path:
+        return path
+    normal = posixpath.normpath(path)
+    return "" if normal == "." else normal

@@ -1,0 +1,30 @@
+"""GitHub Actions annotations."""
+
+from slicedrift.drift.results import Analysis
+from slicedrift.reports.ci.paths import from_top
+from slicedrift.reports.wording import about, closing_line, outline, printable, shown
+
+_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+
+
+def _data(text: str) -> str:
+    return printable(text).replace("%", "%25")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")
+
+
+def annotations(analysis: Analysis, verbose: bool) -> str:
+    path, lines = from_top(analysis), []
+    for finding in shown(analysis.findings, verbose):
+        properties = {
+            "file": finding.file and path(finding.file),
+            "line": finding.line,
+            "title": f"{finding.rule} in {about(finding)}",
+        }
+        listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items() if value)
+        subject = finding.scenario or finding.design
+        message = "%0A".join(map(_data, filter(None, [finding.problem, subject and outline(subject), finding.advice])))
+        lines.append(f"::{_LEVELS[finding.severity]} {listed}::{message}\n")
+    return "".join(lines) + f"{closing_line(analysis)}\n"

@@ -1,0 +1,65 @@
+"""JUnit XML: a suite for each slice, with a case for each finding and each scenario that is in sync."""
+
+from collections import Counter
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from slicedrift.core.findings import Finding, Severity
+from slicedrift.core.names import bare_title
+from slicedrift.core.rules import UNJUDGED
+from slicedrift.drift.pairing import Result
+from slicedrift.drift.results import Analysis, rebased
+from slicedrift.reports.ci.paths import from_top
+from slicedrift.reports.wording import outline, place, printable, shown
+
+_OUTCOMES = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+class _Report:
+    def __init__(self, analysis: Analysis) -> None:
+        self.root = Element("testsuites", name="slicedrift")
+        self._path = from_top(analysis)
+        self._suites: dict[str, Element] = {}
+        self._seen: Counter[tuple[str, str]] = Counter()
+
+    def case(self, suite: str, name: str, file: str | None, line: int | None) -> Element:
+        suite, name = printable(suite), printable(name)
+        if suite not in self._suites:
+            self._suites[suite] = SubElement(self.root, "testsuite", name=suite)
+        self._seen[suite, name] += 1
+        if (times := self._seen[suite, name]) > 1:  # GitLab drops a case whose name it has seen
+            return self.case(suite, f"{name} #{times}", file, line)
+        where = {"file": printable(self._path(file))} if file else {}
+        return SubElement(
+            self._suites[suite], "testcase", where | ({"line": str(line)} if line else {}), classname=suite, name=name
+        )
+
+    def counted(self) -> Element:
+        for holder in (self.root, *self._suites.values()):
+            holder.set("tests", str(len(holder.findall(".//testcase"))))
+            for attribute, tag in _OUTCOMES.items():
+                holder.set(attribute, str(len(holder.findall(f".//{tag}"))))
+        return self.root
+
+
+def junit(analysis: Analysis, verbose: bool, fail_on: Severity | None) -> str:
+    report, suites = _Report(analysis), {}
+    for result in analysis.slices:
+        suite = suites[result.project, result.id] = " / ".join(filter(None, (result.context, bare_title(result.title))))
+        for pair in result.verdict.pairs:
+            if pair.result is Result.IN_SYNC:
+                scenario = pair.scenario
+                report.case(suite, scenario.title, rebased(result.project, scenario.file), scenario.line)
+    for finding in shown(analysis.findings, verbose):
+        suite = suites.get((finding.project, finding.slice_id or ""), "Other files")
+        what = finding.test or (finding.design.title if finding.design else finding.file)
+        _add_outcome(report.case(suite, f"{finding.rule}: {what}", finding.file, finding.line), finding, fail_on)
+    indent(report.counted())
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(report.root, encoding="unicode")}\n'
+
+
+def _add_outcome(case: Element, finding: Finding, fail_on: Severity | None) -> None:
+    fails = fail_on is not None and finding.severity.reaches(fail_on)
+    tag = "error" if finding.rule in UNJUDGED else "failure" if fails else "skipped"
+    subject = finding.scenario or finding.design
+    lines = filter(None, [place(finding), finding.problem, subject and outline(subject), finding.advice])
+    SubElement(case, tag, type=finding.rule, message=printable(finding.problem)).text = "\n".join(map(printable, lines))

@@ -1,0 +1,1 @@
+"""The nightly report: one page, a digest and the data."""

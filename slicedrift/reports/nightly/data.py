@@ -1,0 +1,117 @@
+"""What the three files of the report share, and `report.json` itself."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from slicedrift.core.findings import Finding
+from slicedrift.core.text import count
+from slicedrift.drift.results import Analysis, Counts
+from slicedrift.history.repository import Commit
+from slicedrift.history.timeline import Timeline, key_of
+from slicedrift.reports.ci.paths import from_top
+from slicedrift.reports.json_report import as_json, finding_as_json
+from slicedrift.reports.wording import shown
+
+VERSION = 1
+
+
+class Share(NamedTuple):
+    part: int
+    whole: int
+
+    @property
+    def percent(self) -> float | None:
+        return 100 * self.part / self.whole if self.whole else None
+
+    def __str__(self) -> str:
+        """Rounded down, so that 100% means all."""
+        return f"{100 * self.part // self.whole}%" if self.whole else "n/a"
+
+
+def tested(counts: Counts) -> Share:
+    return Share(counts.tested_specs, counts.specs)
+
+
+def designed(counts: Counts) -> Share:
+    return Share(counts.in_sync, counts.scenarios)
+
+
+class Report:
+    def __init__(self, analysis: Analysis, timeline: Timeline, now: datetime, source_url: str | None) -> None:
+        self.analysis = analysis
+        self.timeline = timeline
+        self.now = now
+        self.counts = analysis.counts
+        self._source_url = source_url
+        self._from_top = from_top(analysis)
+        self.new: list[Finding] = []
+        self.fixed: list[Finding] = []
+        if timeline.yesterday:
+            before, today = timeline.yesterday[1], {key_of(finding) for finding in analysis.findings}
+            unjudged = {(result.project, result.id) for result in analysis.slices if not result.verdict.is_judged}
+            gone = [
+                f for key, f in sorted(before.items()) if key not in today and (f.project, f.slice_id) not in unjudged
+            ]
+            self.new = shown([finding for finding in analysis.findings if key_of(finding) not in before], False)
+            self.fixed = shown(gone, False)
+
+    @property
+    def title(self) -> str:
+        return self.analysis.root.name
+
+    def link(self, file: str | None, line: int | None) -> str | None:
+        """To a line of the source, for a path from the analysis's root."""
+        if not self._source_url or not file or (path := self._from_top(file)).startswith("../"):
+            return None
+        template = self._source_url
+        if "{path}" not in template:
+            template = template.rstrip("/") + ("/{path}#L{line}" if line else "/{path}")
+        commit = self.timeline.head.id if self.timeline.head else "HEAD"
+        filled = template.replace("{commit}", commit).replace("{line}", str(line or 1))
+        return filled.replace("{path}", quote(path, errors="surrogateescape"))
+
+    def age_in_days(self, commit: Commit | None) -> int:
+        return max((self.now.date() - commit.time.date()).days, 0) if commit else 0
+
+    def origin(self, finding: Finding) -> str:
+        """Its age and the commit that brought it, in words."""
+        origin = self.timeline.origins.get(key_of(finding))
+        if origin is None or origin.commit is None:
+            return "not committed yet" if origin else ""
+        days = self.age_in_days(origin.commit)
+        if not origin.is_exact:
+            return f"at least {count(days, 'day')} old"
+        age = f"{count(days, 'day')} old" if days else "new today"
+        return f"{age}, from {origin.commit.id[:8]} by {origin.commit.author}: {origin.commit.subject}"
+
+    def as_json(self) -> dict[str, Any]:
+        checked, timeline = as_json(self.analysis), self.timeline
+        changes = {"new": list(map(finding_as_json, self.new)), "fixed": list(map(finding_as_json, self.fixed))}
+        return {
+            "version": VERSION,
+            "generated": self.now.isoformat(timespec="seconds"),
+            "commit": _commit(timeline.head),
+            "summary": checked["summary"],
+            "slices": checked["slices"],
+            "findings": [finding_as_json(f) | {"origin": self._origin_as_json(f)} for f in self.analysis.findings],
+            "last_day": changes if timeline.yesterday else None,
+            "trend": [
+                {"date": day.day.isoformat(), "commit": day.commit and day.commit.id, "counts": day.counts._asdict()}
+                for day in timeline.days
+            ],
+            "history_note": timeline.note,
+        }
+
+    def _origin_as_json(self, finding: Finding) -> dict[str, Any] | None:
+        origin = self.timeline.origins.get(key_of(finding))
+        if origin is None:
+            return None
+        commit = _commit(origin.commit) if origin.is_exact else None
+        return {"age_days": self.age_in_days(origin.commit), "exact": origin.is_exact, "commit": commit}
+
+
+def _commit(commit: Commit | None) -> dict[str, str] | None:
+    if commit is None:
+        return None
+    return {"id": commit.id, "date": commit.time.isoformat(), "author": commit.author, "subject": commit.subject}

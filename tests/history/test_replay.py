@@ -1,0 +1,101 @@
+"""Redoing only what changed gives what a fresh run on a checkout gives."""
+
+import random
+import shutil
+from contextlib import closing
+
+import pytest
+
+from slicedrift.analysis import judge
+from slicedrift.history.memory import Memory
+from slicedrift.history.replay import Replay
+from slicedrift.history.repository import Repository
+from slicedrift.project.roots import Overrides, find_projects
+from tests.support import cinema
+from tests.support.cinema import BOOK, BOOK_TEST, PLAN, PROGRAMME, PROGRAMME_TEST, deciders, it, message, refuses
+from tests.tools.repo import Repo
+
+IMPORTING = deciders(cinema.books("books", given="...history"), top="import { history } from '../history';")
+RENAMED = [cinema.element("Screening planned") | {"title": "Screening scheduled"}]
+
+# Each file with the contents that it may have. None is no file.
+CHOICES = {
+    f"{BOOK}/slice.json": [
+        cinema.book_design(),
+        cinema.book_design(cinema.refusal("s1", "a"), cinema.booking("s2", "books")),
+        cinema.book_design(cinema.refusal("s1", "b"), status="Done"),
+        cinema.book_design(cinema.booking("s2", "books"), title="slice: Reserve"),
+        cinema.book_design(commands=[]),
+        {"id": "book", "title": "slice: Book Seats"},
+        "{",
+        None,
+    ],
+    f"{PLAN}/slice.json": [
+        cinema.plan_design(),
+        cinema.plan_design(events=RENAMED),
+        cinema.plan_design(events=[]),
+        None,
+    ],
+    f"{PROGRAMME}/slice.json": [
+        cinema.programme_design(),
+        cinema.programme_design(cinema.listing("s3", "lists")),
+        None,
+    ],
+    ".slices/Box Office/old/slice.json": [cinema.book_design(title="slice: Old"), None, None],
+    f"{BOOK}/code-slice.json": [{"id": "book", "title": "x", "specifications": []}, None, None],
+    BOOK_TEST: [deciders(refuses("a")), deciders(refuses("a"), refuses("b")), IMPORTING, IMPORTING, "it(", None],
+    PROGRAMME_TEST: [cinema.views(cinema.lists("lists")), "// @slice book\n" + deciders(refuses("pinned")), None],
+    "src/history.ts": [f"export const history = [{cinema.PLANNED}];", "export const history = [];", None],
+    "test/all.test.ts": [
+        deciders(refuses("c"), it("d", when=message("Refund"))),
+        "it('a', () => {});",
+        "it(",
+        None,
+        None,
+    ],
+    "src/BookSeats/.slice.json": [{"id": "plan"}, {"id": "gone"}, None, None, None],
+    "slicedrift.toml": ["", "", "[severity]\nuntested-spec = 'off'\n"],
+}
+
+
+def change(project, chance, paths):
+    for path in paths:
+        content = chance.choice(CHOICES[path])
+        if content is None:
+            (project.root / path).unlink(missing_ok=True)
+        else:
+            project.write(path, content)
+
+
+def essence(counts, findings):
+    return counts, sorted((f.fingerprint, f.rule, f.severity, f.file, f.line, f.problem) for f in findings)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_commit_in_any_order(project, seed):
+    chance, repo, expected = random.Random(seed), Repo(project.root), {}
+    project.model()
+    change(project, chance, CHOICES)
+    for _ in range(25):
+        change(project, chance, chance.sample(list(CHOICES), chance.choice([1, 1, 2])))
+        result = project.check()
+        expected[repo.commit()] = essence(result.counts, result.findings)
+    change(project, chance, chance.sample(list(CHOICES), 2))
+    memory, (opened,) = Memory(), find_projects([project.root], Overrides())
+    with closing(Repository(project.root)) as repository:
+        replay = Replay(repository, judge(opened, 1, None, remember=memory.remember), Overrides(), memory)
+        for commit in [*reversed(expected), *chance.sample(list(expected), 10)]:
+            counts, findings = replay.at(commit)
+            assert essence(counts, findings.values()) == expected[commit]
+
+
+def test_a_model_behind_a_link(project):
+    project.model()
+    shutil.move(project.root / ".slices", project.root / ".board")
+    (project.root / ".slices").symlink_to(".board")
+    project.write(BOOK_TEST, deciders(refuses("a")))
+    repo = Repo(project.root)
+    first = repo.commit()
+    project.write(f"{BOOK}/slice.json", cinema.book_design(cinema.refusal("s1", "a")))
+    repo.commit()
+    assert [finding.test for finding in project.check(since=first).fixed] == ["a"]

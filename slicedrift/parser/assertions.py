@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from slicedrift.parser.decisions import expect_failure
+from slicedrift.parser.decisions import expect_failure, expect_last_to_fail
 from slicedrift.parser.recording import recorder_of
 from slicedrift.typescript.builtins.objects import first_argument
 from slicedrift.typescript.coercion import is_nullish, is_number
+from slicedrift.typescript.export import MAX_DEPTH
 from slicedrift.typescript.interpreter import Interpreter
 from slicedrift.typescript.values import (
     CALL,
@@ -26,6 +27,7 @@ Check = Callable[[Interpreter, Js, Js], object]
 
 
 def _note(run: Interpreter, *facts: Fact) -> None:
+    run.spend(len(facts))
     recorder_of(run).recording.facts += facts
 
 
@@ -33,8 +35,10 @@ def _is_result(value: Js) -> bool:
     return isinstance(value, Unknown) and (value.source is not None or value.path[-1:] not in ((), (CALL,)))
 
 
-def _equal(run: Interpreter, actual: Js, expected: Js) -> None:
+def _equal(run: Interpreter, actual: Js, expected: Js, depth: int = 0) -> None:
     run.spend(1)
+    if depth > MAX_DEPTH or actual is expected:
+        return
     # People, and Emmett's own `assertEqual`, put the two sides in either order.
     if isinstance(expected, Unknown) and (not isinstance(actual, Unknown) or _is_result(expected) > _is_result(actual)):
         actual, expected = expected, actual
@@ -43,11 +47,11 @@ def _equal(run: Interpreter, actual: Js, expected: Js) -> None:
     elif isinstance(actual, Unknown):
         _note(run, Fact(actual, "is", expected))
     elif isinstance(actual, dict) and isinstance(expected, dict):
-        for key in [key for key in actual if key in expected]:
-            _equal(run, forced(actual[key]), forced(expected[key]))
+        for key in [key for key in run.sized(actual) if key in expected]:
+            _equal(run, forced(actual.get(key)), forced(expected.get(key)), depth + 1)
     elif type(actual) is list and type(expected) is list:
         for pair in zip(actual, expected, strict=False):
-            _equal(run, *pair)
+            _equal(run, *pair, depth + 1)
 
 
 def _not_equal(run: Interpreter, actual: Js, expected: Js) -> None:
@@ -71,6 +75,10 @@ def _present(run: Interpreter, actual: Js, _: Js) -> None:
 
 def _absent(run: Interpreter, actual: Js, _: Js) -> None:
     _note(run, *facts_of(actual, False))
+
+
+def _is_null(run: Interpreter, actual: Js, _: Js) -> None:
+    _equal(run, actual, None)
 
 
 def _length(value: Js) -> Js:
@@ -119,11 +127,21 @@ def _throws(name: str) -> Native:
     return Native(name, implementation)
 
 
+def _fail(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+    """In a `try`, right after a call to `decide`, this says that the call throws."""
+    if run.tries and run.journal is None:
+        expect_last_to_fail(run, recorder_of(run).recording)
+    return UNDEFINED
+
+
+_FAIL = Native("fail", _fail)
 _ASSERT_CHECKS = {
-    **_names("equal strictEqual deepEqual deepStrictEqual partialDeepStrictEqual deepInclude", _equal),
+    **_names("equal strictEqual deepEqual deepStrictEqual partialDeepStrictEqual deepInclude sameDeepMembers", _equal),
     **_names("notEqual notStrictEqual notDeepEqual notDeepStrictEqual", _not_equal),
     **_names("ok isOk exists isDefined isNotNull", _present),
-    **_names("ifError isNull isUndefined notExists", _absent),
+    **_names("ifError isUndefined notExists isNotOk notOk", _absent),
+    "isNull": _is_null,
+    "isNotEmpty": _is_not_empty,
     **_names("match include", _relation("has")),
     "isTrue": _is(True),
     "isFalse": _is(False),
@@ -133,7 +151,9 @@ _ASSERT_CHECKS = {
 }
 ASSERT = _function("assert", _present)
 ASSERT.properties.update({name: _function(name, check) for name, check in _ASSERT_CHECKS.items()})
-ASSERT.properties.update(strict=ASSERT, default=ASSERT, throws=_throws("throws"), rejects=_throws("rejects"))
+ASSERT.properties.update(
+    fail=_FAIL, strict=ASSERT, default=ASSERT, throws=_throws("throws"), rejects=_throws("rejects")
+)
 
 _MATCHERS = {
     **_names("toBe toEqual toStrictEqual toMatchObject toBeCloseTo equal equals eq eql isEqualTo", _equal),
@@ -142,21 +162,26 @@ _MATCHERS = {
     **_names("toContain toContainEqual toMatch include includes contain contains match", _relation("has")),
     **_names("containsElements containsElementsMatching containsOnlyOnceElementsOf", _relation("has")),
     **_names("toBeDefined toBeTruthy", _present),
-    **_names("toBeNull toBeUndefined toBeFalsy", _absent),
+    **_names("toBeUndefined toBeFalsy", _absent),
+    "toBeNull": _is_null,
     **_names("toHaveLength hasSize length lengthOf", _has_length),
     **_names("toBeInstanceOf instanceOf instanceof", _relation("instance")),
     **_names("toBeGreaterThan above greaterThan", _relation("above")),
-    "toBeGreaterThanOrEqual": _at_least,
+    **_names("toBeGreaterThanOrEqual least", _at_least),
     "isEmpty": _is_empty,
     "isNotEmpty": _is_not_empty,
 }
 # Chai asserts these as soon as the property is read.
 _PROPERTIES = {"empty": _is_empty, "true": _is(True), "false": _is(False)}
-_PROPERTIES |= _names("exist ok", _present) | _names("null undefined", _absent)
+_PROPERTIES |= _names("exist ok", _present) | {"null": _is_null, "undefined": _absent}
 _OPPOSITES: dict[Check, Check] = {_equal: _not_equal, _present: _absent, _absent: _present, _is_empty: _is_not_empty}
+_OPPOSITES[_is_null] = _present
 _OPPOSITES[_has_length] = lambda run, actual, length: _not_equal(run, _length(actual), length)
 _THROWS = ("toThrow", "toThrowError", "throw", "throws", "rejectedWith")
-_WORDS = frozenset({"to", "be", "been", "is", "that", "which", "and", "has", "have", "with", "deep", "resolves"})
+_WORDS = frozenset(
+    {"to", "be", "been", "is", "that", "which", "and", "has", "have", "with", "deep", "resolves", "eventually"}
+    | {"does", "but", "also", "still", "same", "own", "nested", "ordered", "all", "at", "of"}
+)
 
 
 def _expectation(run: Interpreter, actual: Js, negated: bool = False, rejects: bool = False) -> Dynamic:
@@ -169,14 +194,14 @@ def _expectation(run: Interpreter, actual: Js, negated: bool = False, rejects: b
         if negated and (name in _THROWS or rejects):
             return UNDEFINED
         if name in _THROWS or rejects:
-            return expect_failure(run, recorder_of(run).recording, actual, arguments[:2])
+            error = expect_failure(run, recorder_of(run).recording, actual, arguments[:2])
+            return _expectation(run, error)
         if name in ("toHaveProperty", "property") and type(path := argument(arguments, 0)) is str:
             subject = actual
             for key in path.split(".")[:10]:
                 subject = run.member(subject, int(key) if key.isascii() and key.isdigit() and len(key) < 9 else key)
-            return apply(
-                _equal if len(arguments) > 1 else None if negated else _present, subject, argument(arguments, 1)
-            )
+            apply(_equal if len(arguments) > 1 else None if negated else _present, subject, argument(arguments, 1))
+            return _expectation(run, subject)  # Chai goes on with the property
         return apply(_MATCHERS.get(name), actual, argument(arguments, 0))
 
     def member(name: str) -> Js:
@@ -200,13 +225,15 @@ def _any(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
 
 EXPECT = Native("expect", _expect)
 EXPECT.properties.update({name: Native(name, first_argument) for name in ("objectContaining", "arrayContaining")})
+EXPECT.properties.update(fail=_FAIL, unreachable=_FAIL)
 EXPECT.properties.update(soft=EXPECT, any=Native("any", _any), closeTo=Native("closeTo", first_argument))
 
 _EMMETT_CHECKS = {
     **_names("assertEqual assertDeepEqual assertMatches", _equal),
     **_names("assertNotEqual assertNotDeepEqual", _not_equal),
     **_names("assertOk assertDefined assertIsNotNull", _present),
-    **_names("assertUndefined assertIsNull", _absent),
+    "assertUndefined": _absent,
+    "assertIsNull": _is_null,
     "assertTrue": _is(True),
     "assertFalse": _is(False),
 }

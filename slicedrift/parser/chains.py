@@ -74,22 +74,27 @@ class Started:
     def _end(self, run: Interpreter, inputs: tuple[Steps, Steps], then: Steps, messages: Messages) -> Js:
         recorder = recorder_of(run)
         recorder.recording.unfinished.pop(self, None)
-        run.spend(50 + sum(map(len, inputs)))
         recorder.record(Chain(self._subject.style, *inputs, then, self._subject.projection, messages.problem))
+        run.spend(50 + 3 * (len(inputs[0]) + len(then)) + messages.steps_taken)
         return UNDEFINED
 
 
 def specification(name: str, style: Style) -> Native:
     def for_(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
         subject = _Subject(style, _projection_name(run, argument(arguments, 0)) if style is Style.VIEW else None)
-        return Native("given", lambda run, this, arguments: _given(subject, argument(arguments, 0)))
+        return Native("given", lambda run, this, arguments: _given(subject, _passed(arguments)))
 
     return Native(name, lambda *_: Unknown(f"`{name}` is no function"), {"for": Native("for", for_)})
 
 
+def _passed(arguments: list[Js]) -> Js:
+    """Emmett cannot run on `undefined`, so a variable that seems to hold it was set out of sight."""
+    return argument(arguments, 0, Unknown("it is set only at run time")) if arguments else UNDEFINED
+
+
 def _given(subject: _Subject, events: Js) -> Js:
     def when(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-        started = Started(subject, events, argument(arguments, 0))
+        started = Started(subject, events, _passed(arguments))
         recorder_of(run).recording.unfinished[started] = started.unfinished
         return started.endings()
 

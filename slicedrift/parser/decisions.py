@@ -12,7 +12,7 @@ from slicedrift.parser.recording import Chain, Recording
 from slicedrift.typescript.interpreter import Interpreter
 from slicedrift.typescript.statements import CAUGHT
 from slicedrift.typescript.syntax import field, parts, text_of
-from slicedrift.typescript.values import MISSING, UNDEFINED, Gap, Js, Unknown, argument
+from slicedrift.typescript.values import MISSING, UNDEFINED, Fact, Gap, Js, Unknown, argument
 
 _ROLES = re.compile(r"(?P<decide>decide)(?:[A-Z]\w*)?|(?P<evolve>evolve)(?:[A-Z]\w*)?")
 _INITIAL = re.compile(r"[\w.]*(initial|empty)\w*(\(\))?", re.IGNORECASE)
@@ -62,6 +62,7 @@ def intercept(run: Interpreter, recording: Recording, name: str, arguments: list
     given = messages.steps(list(_history(run, state)), Kind.EVENT, "given")
     decision = Decision(given, messages.steps(command, Kind.COMMAND, "when"), messages.problem)
     recording.decisions.append(decision)
+    run.spend(20 + 3 * len(given) + messages.steps_taken)
     return Unknown(f"what `{name}` returns is known only at run time", source=decision)
 
 
@@ -72,7 +73,7 @@ def _state(events: tuple[Js, ...]) -> Unknown:
 def _history(run: Interpreter, state: Js) -> tuple[Js, ...]:
     if isinstance(state, Unknown) and type(state.source) is _History and not state.path:
         return state.source.events
-    if type(state) is list and all(map(is_message, state)):
+    if type(state) is list and all(map(is_message, run.sized(state))):
         return tuple(state)  # some deciders take the events themselves
     if state is None or state is UNDEFINED or state == {} or _is_named_initial(run, state):
         return ()
@@ -105,9 +106,19 @@ def expect_failure(run: Interpreter, recording: Recording, attempt: Js, checks: 
     return Unknown("the error is known only at run time", source=CAUGHT)
 
 
+def expect_last_to_fail(run: Interpreter, recording: Recording) -> None:
+    for last in recording.decisions[-1:]:
+        assert isinstance(last, Decision)
+        if not any(fact.subject.source is last for fact in run.sized(recording.facts)):
+            last.error = last.error or expected_error(run, [])
+
+
 def decided_chains(run: Interpreter, recording: Recording) -> Iterator[Chain]:
     """A call counts only where the test asserts something of its result."""
-    sources = {fact.subject.source: None for fact in recording.facts if isinstance(fact.subject.source, Decision)}
+    sources: dict[Decision, list[Fact]] = {}
+    for fact in recording.facts:
+        if isinstance(fact.subject.source, Decision):
+            sources.setdefault(fact.subject.source, []).append(fact)
     on_error = [fact for fact in recording.facts if fact.subject.source is CAUGHT]
     for decision in dict.fromkeys([*recording.decisions, *sources]):
         assert isinstance(decision, Decision)
@@ -116,7 +127,7 @@ def decided_chains(run: Interpreter, recording: Recording) -> Iterator[Chain]:
             checked = expected_error(run, [], on_error)
             then = checked if checked[0].texts or not then else then
         if not then and decision in sources:
-            then = asserted_events(recording.facts, decision, messages, Kind.EVENT)
+            then = asserted_events(sources[decision], decision, messages, Kind.EVENT)
         elif not then:
             continue
         yield Chain(Style.DECIDER, decision.given, decision.when, then, problem=decision.problem or messages.problem)

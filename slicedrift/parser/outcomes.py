@@ -41,6 +41,11 @@ def facts_from(run: Interpreter, callback: Js, subject: Unknown) -> list[Fact]:
 def asserted_events(facts: Iterable[Fact], source: object, messages: Messages, kind: Kind | None) -> Steps:
     shape = Shape((f for f in facts if f.subject.source is source and CALL not in f.subject.path), ("events",))
     events = [row for row in shape.rows if is_message(row)]
+    if shape.unread:
+        messages.fail(f"`then` cannot be worked out: {shape.unread.reason}")
+    for row in shape.rows:
+        if isinstance(name := row.get("type"), Unknown):
+            messages.fail(f"`then` cannot be worked out: {name.reason}")
     if not events and not (shape.says_none and not shape.says_some):
         messages.fail("its assertions name no event")
     return messages.steps(events, kind, "then")
@@ -55,6 +60,8 @@ def asserted_read_model(run: Interpreter, assertion: Js, messages: Messages) -> 
     if isinstance(assertion, Unknown):
         messages.value(assertion)
     shape = Shape(facts, ("rows", "data"))
+    if shape.unread:
+        messages.value(shape.unread)
     rows = tuple(messages.data(row) for row in shape.rows[:_MAX_ROWS])
     empty = False if shape.says_some else True if shape.says_none else False if shape.says_present else None
     if len(rows) == 1 and list(rows[0].values()) in ([[]], [0], ["0"]):

@@ -17,6 +17,8 @@ class Chain(NamedTuple):
     then: Steps
     projection: str | None = None
     problem: str | None = None
+    position: int = 0
+    """The byte at which the test's own code for it ends. Set only where a comment may speak of it."""
 
 
 class Recording:

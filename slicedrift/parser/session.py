@@ -1,5 +1,6 @@
 """Going through one file's tests in the order that a runner would."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,17 +12,23 @@ from slicedrift.parser import decisions, emmett
 from slicedrift.parser.assertions import ASSERT, EXPECT
 from slicedrift.parser.directives import Directives
 from slicedrift.parser.messages import is_message
+from slicedrift.parser.mocks import MOCKING
 from slicedrift.parser.recording import Chain, Recording
 from slicedrift.parser.suites import RUNNER, TEST, Case, Suite, calls_in_file, first_argument_text, size_of
 from slicedrift.typescript.interpreter import Interpreter
 from slicedrift.typescript.sources import Sources
 from slicedrift.typescript.syntax import field, line_of, parts
-from slicedrift.typescript.values import MISSING, OPEN, UNDEFINED, Dynamic, Js, Native, Unknown, argument
+from slicedrift.typescript.values import MISSING, OPEN, UNDEFINED, Closure, Dynamic, Js, Native, Unknown, argument
 
 _ASSERT_MODULES = ("assert", "assert/strict", "node:assert", "node:assert/strict")
 _RUNNER_MODULES = ("node:test", "vitest", "@jest/globals", "mocha", "chai", "bun:test")
-_TESTING: dict[str, Js] = {**RUNNER, "expect": EXPECT, "assert": ASSERT}
+_TESTING: dict[str, Js] = {**RUNNER, **MOCKING, "expect": EXPECT, "assert": ASSERT}
 _NO_CHAIN = "no given/when/then was found in it"
+_MOST_RUNAWAYS = 5
+"""A hook, or the body of a table's tests, that has run away this often is not tried again."""
+_MOST_REPEATS = 20
+"""Of the tests or chains that a runaway loop has made, this many are kept."""
+_CREATE_REQUIRE = Native("createRequire", lambda run, *_: run.site[1].module.require if run.site else UNDEFINED)
 
 
 class Session:
@@ -38,6 +45,7 @@ class Session:
         self._root = root
         self._directives = Directives(source, root)
         self._collecting = True
+        self._runaways: dict[Node | None, tuple[str, ...]] = {}
         self._scenarios: list[Scenario] = []
 
     def scenarios(self) -> list[Scenario]:
@@ -66,6 +74,10 @@ class Session:
             return ASSERT.properties.get(name, MISSING)
         if package == "node:test" and name == "default":
             return TEST
+        if package == "chai" and name == "default":
+            return {"expect": EXPECT, "assert": ASSERT, OPEN: Unknown("it is part of Chai")}
+        if name == "createRequire" and package in ("module", "node:module"):
+            return _CREATE_REQUIRE
         if package in _RUNNER_MODULES or not from_source:
             return self.global_named(name)
         return MISSING
@@ -75,10 +87,26 @@ class Session:
             self.recording.problem = "its `given` cannot be traced to an Emmett specification"
         return decisions.intercept(self._run, self.recording, name, arguments)
 
+    def missed(self, reason: str) -> None:
+        if not self._collecting:
+            self.recording.problem = self.recording.problem or reason
+        elif (site := self._run.site) and site[1].module.path == self.path and _stands_alone(site[0]):
+            self.suite.missed = reason
+
     # What the stand-ins for the runner and for Emmett ask of it
+
+    def collected(self, suite: Suite) -> None:
+        if suite.in_test:  # a subtest runs at once, before its parent changes any variable
+            recording = self.recording
+            try:
+                self._run_members(suite, None)
+            finally:
+                self.recording, self.suite = recording, suite
 
     def record(self, chain: Chain) -> None:
         if not self._collecting:
+            if self._directives and (calls := calls_in_file(self._run, self.path, self.suite.caller_depth)):
+                chain = chain._replace(position=calls[-1].end_byte)
             self.recording.chains.append(chain)
             return
         # No known `it` is around it: it runs while the file loads, or under a runner that is not known.
@@ -102,22 +130,32 @@ class Session:
     # Running
 
     def _run_suite(self, suite: Suite, problem: str | None) -> None:
-        if suite.cut_short and self._may_hold_scenarios:
+        if (lost := suite.cut_short or suite.missed) and self._may_hold_scenarios:
             case = suite.case or Case("(whole file)", None, [], False, [], None, None)
-            chain = Chain(Style.OTHER, (), (), (), problem=f"{suite.cut_short}, so tests may be missing")
-            self._add(case._replace(hidden_by=suite.cut_short), suite.parent or suite, [chain], suite.skipped)
-        problem = problem or suite.cut_short
-        problem = self._run_hooks([suite], "before") or problem
-        for member in suite.members:
+            chain = Chain(Style.OTHER, (), (), (), problem=f"{lost}, so tests may be missing")
+            self._add(case._replace(hidden_by=lost), suite.parent or suite, [chain], suite.skipped)
+        if suite.cut_short:
+            suite.members = list(_without_repeats(suite.members))
+        self._run_members(suite, problem or suite.cut_short)
+        self._run_hooks([suite], "after")
+
+    def _run_members(self, suite: Suite, problem: str | None) -> None:
+        """Those that have not run yet."""
+        if not suite.started:
+            self.recording = Recording()
+            problem = self._run_hooks([suite], "before") or problem
+            suite.skipped |= self.recording.skipped
+        members, suite.started = suite.members[suite.started :], len(suite.members)
+        for member in members:
             action = partial(self._run_member, member, suite, problem)
             if member.skipped:
                 self._run.rehearse(action)
             else:
                 action()
-        self._run_hooks([suite], "after")
 
     def _run_member(self, member: Suite | Case, suite: Suite, problem: str | None) -> None:
         if isinstance(member, Suite):
+            member.skipped |= suite.skipped
             self._run_suite(member, problem)
         else:
             self._run_test(member, suite, problem)
@@ -126,34 +164,49 @@ class Session:
         reason = None
         for suite in suites:
             for hook in suite.hooks.get(moment, ()):
-                reason = self._call(hook, []) or reason
+                reason = self._call(hook, [Dynamic(self._context)]) or reason
         return reason and f"a hook runs first, and {reason}"
 
     def _call(self, function: Js, arguments: list[Js]) -> str | None:
         if not self._may_hold_scenarios:
             return None
-        given = [*arguments, Dynamic(self._context)]
-        return self._run.as_root(partial(self._run.call, function, given, self.this), size_of(function))
+        node = function.node if type(function) is Closure else None
+        runaways = self._runaways.get(node, ()) if self._runaways else ()
+        if len(runaways) >= _MOST_RUNAWAYS:
+            return runaways[-1]
+        reason = self._run.as_root(partial(self._run.call, function, arguments, self.this), size_of(function))
+        if reason and node:
+            self._runaways[node] = (*runaways, reason)
+        return reason
 
     def _run_test(self, case: Case, suite: Suite, problem: str | None) -> None:
         around = list(_outward(suite))
         recording = self.recording = Recording()
         subtests = self.suite = Suite(case, suite)
+        subtests.in_test, subtests.caller_depth = True, len(self._run.callers)
+        chains, runaway = recording.chains, None
         if case.body is not None:
             problem = self._run_hooks(around[::-1], "beforeEach") or problem
-            problem = self._call(case.body, case.arguments) or problem
-        chains = recording.chains
+            set_up = len(chains)
+            runaway = self._call(
+                case.body, [*case.arguments, Dynamic(self._context)] if case.has_context else case.arguments
+            )
+            problem = runaway or problem
+            if len(chains) > set_up:
+                del chains[:set_up]  # a hook's chain only prepares the ground for the test's own
         if recording.unfinished or recording.decisions or recording.facts:
             problem = self._run.as_root(lambda: chains.extend(self._other_chains(recording)), 0) or problem
         if subtests.members:
             self._run_suite(subtests, problem)
+        if runaway and (len(chains) > _MOST_REPEATS or subtests.members):
+            chains, case = chains[:1], case._replace(hidden_by=runaway)
         if case.body is not None:
             self.recording = Recording()
             self._run_hooks(around, "afterEach")
         if chains:
             chains = [chain._replace(problem=chain.problem or problem) for chain in chains] if problem else chains
-        elif not subtests.members:
-            chains = [Chain(Style.OTHER, (), (), (), problem=_why_no_chain(case, recording, problem))]
+        elif runaway or not subtests.members:
+            chains = [Chain(Style.OTHER, (), (), (), problem=runaway or _why_no_chain(case, recording, problem))]
         self._add(case, suite, chains, suite.skipped or case.skipped or recording.skipped)
 
     def _other_chains(self, recording: Recording) -> list[Chain]:
@@ -162,15 +215,22 @@ class Session:
 
     def _add(self, case: Case, suite: Suite, chains: list[Chain], skipped: bool) -> None:
         outer_calls = (call for outer in _outward(suite) if outer.case for call in outer.case.calls)
-        directives = self._directives.around(case.calls, outer_calls)
+        directives = above = self._directives.around(case.calls, outer_calls)
         lines = (line_of(case.place), case.place.end_point.row + 1) if case.place else (1, 1)
         hidden_by = case.hidden_by or suite.hidden_by
+        start, end = (case.place.start_byte, case.place.end_byte) if case.place else (0, 0)
         for number, chain in enumerate(chains[:1] if skipped else chains, 1):
             problem = chain.problem
             if hidden_by and (chain.style is not Style.OTHER or problem):
                 problem = problem or f"its rows or titles cannot be worked out: {hidden_by}"
             # A pin is for the first chain, and for those that repeat it with other values.
             is_pinned = number == 1 or _names(chain) == _names(chains[0])
+            if self._directives:
+                # A comment inside the test speaks of the chain that follows it.
+                stop = chain.position if start <= chain.position <= end else end
+                inside = self._directives.between(start, stop)
+                directives, is_pinned, start = above | inside, is_pinned or "spec" in inside, stop
+                above = directives if number == 1 else above
             self._scenarios.append(
                 Scenario(
                     case.title if number == 1 else f"{case.title} ({number})",
@@ -202,6 +262,24 @@ def _why_no_chain(case: Case, recording: Recording, cut_short: str | None) -> st
         return recording.problem
     unknown_body = case.body.reason if isinstance(case.body, Unknown) else None
     return recording.problem or cut_short or unknown_body or _NO_CHAIN
+
+
+def _without_repeats(members: list[Suite | Case]) -> Iterator[Suite | Case]:
+    seen: Counter[Node | None] = Counter()
+    for member in members:
+        case = member.case if isinstance(member, Suite) else member
+        seen[case.place if case else None] += 1
+        if seen[case.place if case else None] <= _MOST_REPEATS:
+            yield member
+
+
+def _stands_alone(call: Node) -> bool:
+    """Whether a call is made for what it does, and not for its result."""
+    return call.parent is not None and call.parent.type in (
+        "expression_statement",
+        "unary_expression",
+        "arrow_function",
+    )
 
 
 def _outward(suite: Suite | None) -> Iterator[Suite]:

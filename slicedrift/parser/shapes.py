@@ -28,6 +28,8 @@ class Shape:
         self.says_none = False
         self.says_some = False
         self.says_present = False
+        self.unread: Unknown | None = None
+        """Stands for an expected row, or event, that could not be read."""
         for fact in facts:
             self._take(fact)
 
@@ -56,7 +58,9 @@ class Shape:
         if self._room < 0:
             return
         if relation == "is" and is_nullish(other):
-            relation = "absent"
+            relation = "null" if other is None and path and type(path[-1]) is str else "absent"
+        if isinstance(other, Unknown) and (other.failed or (relation == "is" and not path[1:] and not _is_name(path))):
+            self.unread = self.unread if self.unread and self.unread.failed else other
         if EACH in path:
             at = path.index(EACH)
             listed = relation == "is" and type(other) is list
@@ -70,7 +74,7 @@ class Shape:
             self.says_some |= relation == "present" or (is_number(other) and other + (relation == "above") > 0)
         elif type(path[0]) is not str:
             self._add_to_row(path[0], path[1:], relation, other)
-        elif path != ("error",) or relation != "absent":
+        elif path != ("error",) or relation not in ("absent", "null"):
             self._add_to_row(0, path, relation, other)
 
     def _add_whole(self, relation: str, other: Js) -> None:
@@ -89,10 +93,11 @@ class Shape:
             return
         self.says_some = True
         if not path:
+            self._room -= len(other) // 20 if isinstance(other, dict) else 0
             for name, value in other.items() if isinstance(other, dict) else ():
                 _put(self._rows.setdefault(key, _Branch()), (name,), value)
             return
-        value = other if relation == "is" else None if relation == "absent" else Unknown("it is not asserted exactly")
+        value = other if relation in ("is", "null") else Unknown("it is not asserted exactly")
         if path[-1] == "length" and len(path) > 1:
             path, value = path[:-1], [] if relation == "is" and other == 0 else Unknown("only its length is asserted")
         if not _put(self._rows.setdefault(key, _Branch()), path, value):
@@ -100,6 +105,10 @@ class Shape:
             self._finished.append(self._rows[key])
             self._rows[key] = _Branch()
             _put(self._rows[key], path, value)
+
+
+def _is_name(path: Path) -> bool:
+    return bool(path) and type(path[0]) is str
 
 
 def _put(branch: _Branch, path: Path, value: Js) -> bool:

@@ -28,6 +28,7 @@ from slicedrift.typescript.values import (
 
 MAX_TESTS = 20_000
 _LONGEST_TITLE = 1000
+_STEPS_TO_DECLARE = 10
 
 
 class Case(NamedTuple):
@@ -42,6 +43,8 @@ class Case(NamedTuple):
     place: Node | None
     hidden_by: str | None
     """Set where it stands for cases that cannot be told apart without a run."""
+    has_context: bool = True
+    """Whether the runner's context follows its arguments."""
 
 
 class Suite:
@@ -55,6 +58,12 @@ class Suite:
         self.hidden_by: str | None = (parent.hidden_by or case.hidden_by) if parent and case else None
         self.cut_short: str | None = None
         self.caller_depth = 0
+        self.missed: str | None = None
+        """Why a function that may declare tests in it could not be read."""
+        self.started = 0
+        """How many of its members have been run."""
+        self.in_test = False
+        """It holds the subtests of a test."""
 
 
 class Collector(Protocol):
@@ -62,6 +71,9 @@ class Collector(Protocol):
     suite: Suite
     declared: int
     this: dict[str, Js]
+
+    def collected(self, suite: Suite) -> None:
+        """The suite has a new member."""
 
 
 def _collector(run: Interpreter) -> Collector:
@@ -118,10 +130,12 @@ def _has_literal_title(call: Node) -> bool:
 def _declare(run: Interpreter, is_suite: bool, case: Case) -> None:
     collector = _collector(run)
     collector.declared += 1
+    run.spend(_STEPS_TO_DECLARE * (4 if is_suite or collector.suite.in_test else 1))
     if collector.declared > MAX_TESTS:
         raise Runaway(f"the file declares more than {MAX_TESTS:,} tests")
     if not is_suite:
         collector.suite.members.append(case)
+        collector.collected(collector.suite)
         return
     outer = collector.suite
     suite = collector.suite = Suite(case, outer)
@@ -130,7 +144,9 @@ def _declare(run: Interpreter, is_suite: bool, case: Case) -> None:
     try:
         if isinstance(case.body, Function):
             action = partial(run.call, case.body, case.arguments, collector.this)
-            suite.cut_short = run.as_root(action, size_of(case.body))
+            suite.cut_short = run.as_root(action, size_of(case.body), may_throw=False)
+        elif isinstance(case.body, Unknown) and case.body.failed:
+            suite.cut_short = case.body.reason
     finally:
         collector.suite = outer
 
@@ -148,7 +164,7 @@ def _declarer(is_suite: bool, skipped: bool = False) -> Native:
     def table(spreads: bool) -> Native:
         def take_rows(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
             is_template = run.site is not None and field(run.site[0], "arguments").type == "template_string"
-            rows = table_rows(run, arguments, is_template and type(argument(arguments, 0)) is list)
+            rows = table_rows(run, arguments, is_template)
             return Native(
                 "each", lambda run, this, given: _declare_rows(run, is_suite, _case(run, given, skipped), rows, spreads)
             )
@@ -166,6 +182,7 @@ def _declarer(is_suite: bool, skipped: bool = False) -> Native:
 
 
 def _declare_rows(run: Interpreter, is_suite: bool, case: Case, rows: list[Js], spreads: bool) -> Js:
+    case = case._replace(has_context=not spreads)
     spreads = spreads and all(type(row) in (list, Gap) for row in rows)
     for number, row in enumerate(rows):
         run.spend(1)
@@ -173,7 +190,8 @@ def _declare_rows(run: Interpreter, is_suite: bool, case: Case, rows: list[Js], 
             _declare(run, is_suite, case._replace(arguments=[row], hidden_by=row.reason))
         else:
             title = shorten(row_title(run, case.title, row, number), _LONGEST_TITLE)
-            _declare(run, is_suite, case._replace(title=title, arguments=row if spreads else [row]))
+            cells = row.copy() if spreads else [row]
+            _declare(run, is_suite, case._replace(title=title, arguments=cells))
     return UNDEFINED
 
 

@@ -55,7 +55,9 @@ def _parent(run: Interpreter, node: Node, scope: Scope) -> Js:
 
 def _add_member(run: Interpreter, made: Class, key: str, member: Node) -> None:
     is_static = has_token(member, "static")
-    if member.type == "method_definition" and not has_token(member, "set"):
+    if member.type == "method_definition" and has_token(member, "set"):
+        made.methods[f"set {key}"] = Closure(member, made.scope, key)
+    elif member.type == "method_definition":
         method, is_getter = Closure(member, made.scope, key), has_token(member, "get")
         if is_static:
             made.properties[key] = Lazy(key, partial(run.invoke, method, [], made)) if is_getter else method

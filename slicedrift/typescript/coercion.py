@@ -13,7 +13,11 @@ MAX_TEXT = 1_000_000
 MAX_ITEMS = 100_000
 
 _SAFE_INTEGER = 2**53
-_DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|[+-]?Infinity", re.IGNORECASE | re.ASCII)
+# Conversions cost no steps, so they are kept small.
+_LONGEST_NUMBER = 400
+_LONGEST_LIST = (32, 4)
+"""By depth."""
+_DECIMAL = re.compile(r"[+-]?(\d++\.?\d*+|\.\d+)([eE][+-]?\d+)?|[+-]?Infinity", re.ASCII)
 _ESCAPE = re.compile(r"\\(u\{[0-9a-fA-F]{1,6}\}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 _NEVER_FALSY = frozenset({"UUID", "Date", "DateTime", "List", "Custom"})
@@ -48,7 +52,7 @@ def whole(number: Number) -> Number:
 
 
 def parse_number(text: str) -> Number:
-    if text[:2].lower() in ("0x", "0o", "0b"):
+    if text[:2].lower() in ("0x", "0o", "0b") and text.isalnum():
         try:
             return as_double(int(text, 0))
         except ValueError:
@@ -66,7 +70,9 @@ def to_number(value: Js) -> Number | Unknown:
     if type(value) is Box and value.kind == "Date":
         return value.state  # type: ignore[no-any-return]
     text = to_text(value)
-    return text if isinstance(text, Unknown) else parse_number(text.strip() or "0")
+    if isinstance(text, Unknown):
+        return text
+    return parse_number(text.strip() or "0") if len(text) < _LONGEST_NUMBER else Unknown("a number is too long")
 
 
 def number_text(number: Number) -> str:
@@ -90,11 +96,11 @@ def to_text(value: Js, depth: int = 0) -> str | Unknown:
         return number_text(value)
     if value is None or value is UNDEFINED or type(value) is bool:
         return "null" if value is None else str(value).lower()
-    if type(value) is list and depth < 3:
+    if type(value) is list and depth < len(_LONGEST_LIST) and len(value) <= _LONGEST_LIST[depth]:
         return joined(value, ",", depth + 1)
     if type(value) is Regex:
         return f"/{value.pattern}/{value.flags}"
-    if type(value) is dict and "toString" not in value and OPEN not in value:
+    if type(value) is dict and value.keys().isdisjoint(("toString", "valueOf", "stack", OPEN)):
         return "[object Object]"
     return Unknown("the text of an object is known only at run time", "String")
 
@@ -104,7 +110,7 @@ def joined(items: list[Js], separator: str, depth: int = 0) -> str | Unknown:
     for item in items:
         text = "" if is_nullish(item) else to_text(item, depth)
         texts.append(text)
-        size += len(separator) + 1 + (len(text) if type(text) is str else MAX_TEXT // 1000)
+        size += len(separator) + 1 + (len(text) if type(text) is str else 0)
         if size > MAX_TEXT:
             raise Runaway(f"a string grows past {MAX_TEXT:,} characters")
     unknown = first_unknown(texts)

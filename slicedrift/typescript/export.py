@@ -12,6 +12,7 @@ MAX_VALUES = 20_000
 MAX_CHARACTERS = 2_000_000
 MAX_DEPTH = 20
 _SHORT_TEXT = MAX_CHARACTERS // MAX_VALUES
+_TOO_LARGE = "its data is too large, or contains itself"
 
 
 class Exporter:
@@ -21,9 +22,17 @@ class Exporter:
         self.problem: str | None = None
         self._room = MAX_VALUES
 
+    @property
+    def steps_taken(self) -> int:
+        """What the work so far costs an evaluation."""
+        return (MAX_VALUES - self._room) // 2
+
     def data(self, holder: dict[str, Js], depth: int = 0) -> Data:
         data: Data = {}
         self._room -= len(holder)
+        if self._room < 0:
+            self.problem = self.problem or _TOO_LARGE
+            return data
         for key, value in list(holder.items()):
             kind = type(value)
             if (kind is str and len(value) < _SHORT_TEXT) or (kind is int and -(2**63) < value < 2**63):
@@ -42,7 +51,7 @@ class Exporter:
         kind = type(value)
         self._room -= 1 + len(value) // _SHORT_TEXT if kind is str else 1
         if self._room < 0:
-            self.problem = self.problem or "its data is too large"
+            self.problem = self.problem or _TOO_LARGE
             return RunTime()
         if kind is str or kind is bool or value is None:
             return value  # type: ignore[no-any-return]
@@ -56,20 +65,24 @@ class Exporter:
         if kind is Box:
             return self._box(value, depth)
         if depth >= MAX_DEPTH:
+            self.problem = self.problem or _TOO_LARGE
             return RunTime()
         if kind is list:
+            if len(value) > self._room:
+                self.problem, self._room = self.problem or _TOO_LARGE, -1
+                return RunTime("List")
             if gap := first_gap(value):
+                self._room -= len(value) // 10
                 self.value(gap)
                 return RunTime("List")
-            return [
-                None if item is UNDEFINED else self.value(item, depth + 1) for item in value[: max(self._room, 0) + 1]
-            ]
+            return [None if item is UNDEFINED else self.value(item, depth + 1) for item in value]
         return self.data(value, depth) if isinstance(value, dict) else RunTime()
 
     def _box(self, box: Box, depth: int) -> Value:
         if box.kind == "Date":
             return self.value(box.state.derived("DateTime")) if isinstance(box.state, Unknown) else iso_text(box)
         items = contents(box)
+        self._room -= len(items)
         if box.kind == "Set":
             return self.value(items, depth + 1)
         if all(type(item) is not Gap and type(item[0]) is str for item in items):

@@ -153,10 +153,18 @@ def _list(run: Interpreter, node: Node, scope: Scope) -> list[Js]:
 
 
 def _array(run: Interpreter, node: Node, scope: Scope) -> Js:
+    if node.child_count > 2 * node.named_child_count + 1 and _has_holes(node):
+        return Unknown("an array with holes is not evaluated", "List")
     try:
         return _list(run, node, scope)
     except Runaway as error:
         return run.recover(error)
+
+
+def _has_holes(array: Node) -> bool:
+    """For one that has a comma to spare, which is usually just a trailing one."""
+    count = array.child_count
+    return count > 2 and (count > 2 * array.named_child_count + 2 or array.children[-2].type != ",")
 
 
 def _is_optional(node: Node | None) -> bool:

@@ -34,6 +34,7 @@ from slicedrift.typescript.values import (
     Scope,
     Thrown,
     Unknown,
+    first_unknown,
 )
 
 T = TypeVar("T")
@@ -41,9 +42,12 @@ T = TypeVar("T")
 STEPS = 100_000
 """What one test, hook, `describe` body or module may take."""
 MAX_CALL_DEPTH = 200
-_STEPS_IN_A_FILE = 3_000_000
-_STEPS_WHEN_SPENT = 3_000
-_FULL_RUNAWAYS = 2
+_STEPS_IN_A_FILE = 1_000_000
+_STEPS_A_BYTE = 5
+"""What each byte of a test file, or of its imports, adds to the file's steps."""
+_MOST_WASTED = 2 * STEPS
+_STEPS_WHEN_WASTED = 2_000
+_STEPS_TO_RECOVER = 1_000
 _MAX_RECOVERIES = 5
 
 Journal = dict[tuple[int, str | None], tuple[Any, Js]]
@@ -64,6 +68,9 @@ class Host(Protocol):
     def intercept(self, name: str, arguments: list[Js]) -> Js:
         """The result of a call to a function of this name, or MISSING to let the call go ahead."""
 
+    def missed(self, reason: str) -> None:
+        """A function was called that should have been readable, so whatever it does is lost."""
+
 
 class Interpreter:
     def __init__(self, sources: Sources, host: Host) -> None:
@@ -82,10 +89,12 @@ class Interpreter:
         self.unknown_calls = 0
         self.awaits_outside_data = False
         """Set while the code reads state that others have changed, so that what looks empty need not be."""
+        self._doubted: dict[Closure, Journal] = {}
         self._root_depth = 0
         self._recoveries = 0
-        self._runaways = 0
-        self._spent = 0
+        self._wasted = 0
+        """The steps of all the roots that ran away."""
+        self._left_in_file = _STEPS_IN_A_FILE
 
     def evaluate(self, node: Node, scope: Scope) -> Js:
         self.fuel -= 1
@@ -120,9 +129,23 @@ class Interpreter:
         if result is not MISSING:
             self.unknown_calls += 1
             return result
-        if isinstance(function, Closure):
+        if not isinstance(function, Closure):
+            return call_unknown(self, function, arguments, this)
+        if self.journal is None:
             return self.invoke(function, arguments, this)
-        return call_unknown(self, function, arguments, this)
+        return self._invoke_in_doubt(function, arguments, this, self.journal)
+
+    def _invoke_in_doubt(self, closure: Closure, arguments: list[Js], this: Js, journal: Journal) -> Js:
+        """A function that walks down an unknown value would never reach the bottom."""
+        if closure in self._doubted:
+            unknown = self._doubted[closure] is not journal and first_unknown(arguments)
+            is_walk = unknown and not any(type(given) is Closure for given in arguments)
+            return unknown.derived() if unknown and is_walk else self.invoke(closure, arguments, this)
+        self._doubted[closure] = journal
+        try:
+            return self.invoke(closure, arguments, this)
+        finally:
+            del self._doubted[closure]
 
     def invoke(self, closure: Closure, arguments: list[Js], this: Js = UNDEFINED) -> Js:
         self.spend(4)
@@ -144,7 +167,7 @@ class Interpreter:
                 return self.evaluate(body, scope)
             jump = run_block(self, body.named_children, scope)
         except Thrown:
-            if self.tries:
+            if self.tries or self.depth == self._root_depth:
                 raise
             # More likely a misreading than a test that always fails, so the caller goes on.
             return Unknown(f"`{closure.name or 'a function'}` throws")
@@ -175,26 +198,31 @@ class Interpreter:
             raise Runaway(what)
         self.spend(max(int(size), 0) // (200 if text else 4))
 
-    def as_root(self, action: Callable[[], object], size: int, is_call: bool = True) -> str | None:
+    def as_root(
+        self, action: Callable[[], object], size: int, is_call: bool = True, may_throw: bool = True
+    ) -> str | None:
         """Evaluate with a budget of its own, which grows with the code's `size`. Returns why it was cut short."""
         saved = self.fuel, self._root_depth, self._recoveries, self.cut_short, self.tries
-        has_budget = self._runaways < _FULL_RUNAWAYS and self._spent < _STEPS_IN_A_FILE
-        budget = size + (STEPS if has_budget else _STEPS_WHEN_SPENT)
+        self._left_in_file += 0 if is_call else size * _STEPS_A_BYTE
+        if self._left_in_file < 0:
+            return "its evaluation was cut short, as the whole file takes too many steps"
+        budget = size + (STEPS if self._wasted < _MOST_WASTED else _STEPS_WHEN_WASTED)
         self.fuel, self._root_depth, self._recoveries, self.cut_short = budget, self.depth + is_call, 0, None
         self.tries = 0
-        callers = len(self.callers)
+        callers, thrown = len(self.callers), None
         try:
             action()
         except Thrown:
-            pass
+            thrown = None if may_throw else "its evaluation ends in a `throw`"
         except (Runaway, RecursionError) as error:
             self._note(error)
-        reason = self.cut_short
-        self._spent += budget - max(self.fuel, 0)
-        self._runaways += reason is not None
+        reason = self.cut_short or thrown
+        taken = budget - max(self.fuel, 0)
+        self._wasted += taken if self.cut_short else 0
+        self._left_in_file -= taken
         del self.callers[callers:]
         self.fuel, self._root_depth, self._recoveries, self.cut_short, self.tries = saved
-        if self._spent > 2 * _STEPS_IN_A_FILE:
+        if self._left_in_file < 0:
             self.fuel = min(self.fuel, 0)
         return reason
 
@@ -203,8 +231,9 @@ class Interpreter:
         if self.depth > self._root_depth or self._recoveries >= _MAX_RECOVERIES:
             raise error
         self._recoveries += 1
-        self._spent += STEPS
-        self.fuel = _STEPS_WHEN_SPENT
+        if self.fuel < _STEPS_TO_RECOVER:
+            self._left_in_file -= _STEPS_TO_RECOVER
+            self.fuel = _STEPS_TO_RECOVER
         return Unknown(self._note(error), failed=True)
 
     def _note(self, error: Runaway | RecursionError) -> str:

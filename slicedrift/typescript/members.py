@@ -10,7 +10,7 @@ from slicedrift.typescript.builtins.dates import DATE_METHODS
 from slicedrift.typescript.builtins.numbers import NUMBER_METHODS
 from slicedrift.typescript.builtins.objects import FUNCTION_METHODS, OBJECT_METHODS, own_keys, spread_into
 from slicedrift.typescript.builtins.strings import REGEX_METHODS, STRING_METHODS, is_narrow
-from slicedrift.typescript.coercion import is_nullish, is_number, to_text, whole
+from slicedrift.typescript.coercion import MAX_ITEMS, is_nullish, is_number, to_text, whole
 from slicedrift.typescript.values import (
     MISSING,
     OPEN,
@@ -38,7 +38,7 @@ def property_key(key: Js) -> str | int | Unknown:
     if is_number(key):
         number = whole(key)
         return number if type(number) is int else to_text(number)
-    if type(key) is str and key.isascii() and key.isdigit() and len(key) < 10 and key == str(int(key)):
+    if type(key) is str and len(key) < 10 and key.isascii() and key.isdigit() and key == str(int(key)):
         return int(key)
     return to_text(key)
 
@@ -63,6 +63,7 @@ def get_member(run: Interpreter, value: Js, key: str | int | Unknown) -> Js:
     if isinstance(value, Function):
         return _of_function(run, value, str(key))
     if type(value) is str:
+        run.spend(0 if value.isascii() else len(value) // 50)
         return _of_string(value, key)
     if type(value) is Box:
         return _of_box(value, key)
@@ -78,6 +79,8 @@ def _inherited(run: Interpreter, value: dict[str, Js], key: str) -> Js:
         return method
     if OPEN in value:
         return value[OPEN].then(key)
+    if key == "constructor":
+        return value.of if type(value) is Instance else Unknown("prototypes are not evaluated")
     return OBJECT_METHODS.get(key, UNDEFINED)
 
 
@@ -135,10 +138,17 @@ def set_member(run: Interpreter, holder: Js, key: str | int | Unknown, value: Js
     if isinstance(holder, dict):
         if isinstance(key, Unknown):
             spread_into(run, holder, key, tracked=True)
-        else:
+        elif not (type(holder) is Instance and _call_setter(run, holder, str(key), value)):
             run.write(holder, str(key), value)
     elif type(holder) is list:
         _set_element(run, run.changing(holder), key, UNDEFINED if value is MISSING else value)
+
+
+def _call_setter(run: Interpreter, instance: Instance, key: str, value: Js) -> bool:
+    setter = method_of(run, instance.of, f"set {key}", instance)
+    if setter is not MISSING:
+        run.invoke(setter, [value], instance)
+    return setter is not MISSING
 
 
 def _set_element(run: Interpreter, items: list[Js], key: str | int | Unknown, value: Js) -> None:
@@ -148,6 +158,8 @@ def _set_element(run: Interpreter, items: list[Js], key: str | int | Unknown, va
     elif isinstance(key, Unknown) or key == "length" or first_gap(items):
         items[:] = [Gap(key if isinstance(key, Unknown) else Unknown("an array is changed at run time"))]
     elif type(key) is int and key >= 0:
+        if key >= MAX_ITEMS:
+            run.reserve(key + 1)
         run.reserve(max(key - len(items), len(items) // 10))
         items.extend([UNDEFINED] * (key + 1 - len(items)))
         items[key] = value

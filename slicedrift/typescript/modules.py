@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -58,8 +59,15 @@ class Modules:
         self.sought: set[str] = set()
         """The files that were read, and UNRESOLVED if an import led to none."""
         self._resolving: list[tuple[str, str, str]] = []
+        self._mocks: dict[str, Callable[[str, Callable[[], Js]], Js]] = {}
+
+    def mock(self, module: Module, source: str, export: Callable[[str, Callable[[], Js]], Js]) -> None:
+        """Let `export` answer for a file from now on. It gets a name, and a way to the real value."""
+        if path := self._sources.resolve(parent(module.path), source):
+            self._mocks[path] = export
 
     def evaluate(self, path: str, root: Node) -> Module:
+        is_test_file = not self._loaded
         module = self._loaded[path] = Module(path, self, source_text(root))
         statements = root.named_children
         for node in statements:
@@ -71,7 +79,7 @@ class Modules:
         # A module runs once for certain, even if the first use of it is in doubt.
         journal, self._run.journal = self._run.journal, None
         try:
-            if reason := self._run.as_root(action, root.end_byte, is_call=False):
+            if reason := self._run.as_root(action, root.end_byte, is_call=False, may_throw=not is_test_file):
                 module.failure = Unknown(f"{path} is imported, and {reason}", failed=True)
                 module.cut_short = reason
         finally:
@@ -136,9 +144,10 @@ class Modules:
         path = self._sources.resolve(parent(module.path), source)
         if path is None:
             value = self._run.host.imported(source, "default", False)
-        elif path.endswith((".json", "js")) and len(self._resolving) < MAX_IMPORT_DEPTH:
+        elif path.endswith((".json", "js")) and path not in self._mocks:
             value = self._import(module, source, "module.exports", source)
-            value = MISSING if self._loaded[path].exports or self._loaded[path].stars else value
+            loaded = self._loaded.get(path)
+            value = MISSING if loaded and (loaded.exports or loaded.stars) else value
         else:
             value = MISSING
         return self._namespace(module, source) if value is MISSING else value
@@ -173,6 +182,8 @@ class Modules:
             return value
         self._resolving.append(key)
         try:
+            if path in self._mocks:
+                return self._mocks[path](name, lambda: self._exported(self._load(path), name))
             return self._exported(self._load(path), name)
         finally:
             self._resolving.pop()

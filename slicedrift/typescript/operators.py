@@ -23,22 +23,26 @@ from slicedrift.typescript.values import (
     UNDEFINED,
     Box,
     Class,
+    Closure,
     Condition,
     Fact,
     Function,
     Instance,
     Js,
+    Regex,
     Unknown,
     facts_of,
     first_unknown,
 )
 
 _TEXT_TYPES = ("String", "UUID", "Date")
+_PRIMITIVES = (str, int, float, bool, type(None), type(UNDEFINED))
+_AS_PRIMITIVE = Unknown("an object is compared with a plain value", "Boolean")
 
 
 def _divide(left: Number, right: Number) -> Number:
     if right == 0:
-        return NAN if left == 0 or left != left else math.copysign(math.inf, left)
+        return NAN if left == 0 or left != left else math.copysign(math.inf, left) * math.copysign(1, right)
     return whole(left / right) if type(left) is type(right) is int else left / right
 
 
@@ -47,9 +51,9 @@ def _keeping_integers(compute: Callable[[Number, Number], float]) -> Callable[[N
         try:
             result = compute(left, right)
         except OverflowError:
-            return math.inf
+            return -math.inf if left < 0 and right % 2 == 1 else math.inf
         except ValueError:
-            return NAN
+            return math.inf if compute is math.pow and left == 0 else NAN
         return whole(result) if type(left) is type(right) is int else result
 
     return apply
@@ -129,6 +133,8 @@ def _equal(left: Js, right: Js, loosely: bool) -> Js:
             return False if left.type else Condition(left, facts_of(left, False), facts_of(left))
         return Condition(left, (Fact(left, "is", right),), (Fact(left, "above", 0),) if right == 0 else ())
     if loosely and type(left) is not type(right):
+        if type(left) not in _PRIMITIVES or type(right) not in _PRIMITIVES:
+            return not (is_nullish(left) or is_nullish(right)) and _AS_PRIMITIVE
         if is_nullish(left) or is_nullish(right):
             return is_nullish(left) and is_nullish(right)
         return _equal(to_number(left), to_number(right), False)
@@ -136,6 +142,8 @@ def _equal(left: Js, right: Js, loosely: bool) -> Js:
 
 
 def _ordered(symbol: str, left: Js, right: Js) -> Js:
+    if type(left) is list or type(right) is list:
+        return _AS_PRIMITIVE
     if type(left) is not str or type(right) is not str:
         left, right = to_number(left), to_number(right)
     if unknown := first_unknown([left, right]):
@@ -149,17 +157,23 @@ def _instance_of(value: Js, constructor: Js) -> Js:
         return Condition(value, (Fact(value, "instance", constructor),))
     if isinstance(constructor, Unknown):
         return constructor.derived("Boolean")
+    name = getattr(constructor, "name", "")
+    if type(constructor) is Closure:
+        return Unknown("prototypes are not evaluated", "Boolean")
+    if name == "Object":
+        return type(value) not in _PRIMITIVES
     if type(value) is Instance:
         ancestor: Js = value.of
         while type(ancestor) is Class and ancestor is not constructor:
             ancestor = ancestor.parent
-        return ancestor.derived("Boolean") if isinstance(ancestor, Unknown) else ancestor is constructor
-    name = getattr(constructor, "name", "")
+        if isinstance(ancestor, Unknown):
+            return ancestor.derived("Boolean")
+        return ancestor is constructor or (name == "Error" and "stack" in value)
     if type(value) is Box:
-        return name in (value.kind, "Object")
+        return name == value.kind
     if type(value) is dict and name.endswith("Error"):
         return "stack" in value and name in ("Error", value.get("name"))
-    return (name == "Array" and type(value) is list) or (name == "Object" and type(value) in (list, dict))
+    return (name == "Array" and type(value) is list) or (name == "RegExp" and type(value) is Regex)
 
 
 def _has_key(key: Js, holder: Js) -> Js:

@@ -46,7 +46,7 @@ def key_of(run: Interpreter, node: Node, scope: Scope) -> str | Unknown:
 
 def shape_of(function: Node, scope: Scope) -> FunctionShape:
     kind, listed = function.type, function.child_by_field_name("parameters")
-    body = None if kind.startswith("generator") else function.child_by_field_name("body")
+    body = None if _is_generator(function, kind) else function.child_by_field_name("body")
     parameters = []
     for parameter in listed.named_children if listed else [field(function, "parameter")]:
         pattern = parameter.child_by_field_name("pattern") if listed else parameter
@@ -57,6 +57,10 @@ def shape_of(function: Node, scope: Scope) -> FunctionShape:
     return FunctionShape(
         parameters, body, body is not None and body.type == "statement_block", kind != "arrow_function"
     )
+
+
+def _is_generator(function: Node, kind: str) -> bool:
+    return has_token(function, "*") if kind == "method_definition" else kind.startswith("generator")
 
 
 def bind_parameters(run: Interpreter, parameters: list[Parameter], arguments: list[Js], scope: Scope) -> None:

@@ -15,19 +15,21 @@ _CALLABLE = frozenset(
     {"identifier", "member_expression", "call_expression", "subscript_expression", "parenthesized_expression"}
     | {"non_null_expression", "super", "this"}
 )
-_AFTER_TYPE_ARGUMENTS = re.compile(rb">(?<!=>)[(`]")
+_AFTER_TYPE_ARGUMENTS = re.compile(rb">(?<!=>)(?:\(|\s*`)")
 _TYPEOF_IMPORT = re.compile(rb"""typeof\s+(import\s*\(\s*["'][^"'\n]*["']\s*\))""")
+_BACKWARDS = re.compile(rb"""'[^'\n]*'|"[^"\n]*"|>=|[<>]|&&|\|\|""")
 _LONGEST_TYPE = 2000
 
 # These are looked for only where the tree has an error. The group is what gets overwritten.
 _REJECTED = (
     (rb"\bexport\s+(type)\s*\*", b" "),
     (rb"""\b(import\s*\(\s*["'][^"'\n]*["']\s*\))\s*\.(?!then\b|catch\b)""", b"_"),
-    (rb"[<,]\s*(?:const\s+)?(in\s+out|in|out)\s+(?=[A-Z_]\w*\s*(?:[,>=]|extends\b))", b" "),
+    (rb"[<,]\s*(?:const\s+)?(in\s+out|in|out)\s+(?=\w+\s*(?:[,>=]|extends\b))", b" "),
     (rb"\b(?:static|override|readonly|abstract|declare)\s+(accessor)\s+(?=[#\w])", b" "),
     (rb"""\bexport\b[^;\n]{0,200}?\bfrom\s*["'][^"'\n]*["']\s*((?:with|assert)\s*\{[^}]{0,200}\})""", b" "),
     (rb"\bimport\s+(defer)\s*\*", b" "),
     (rb"\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+\w+\s+of\b", b" "),
+    (rb"[\s{;,](abstract|in[\d_]\w*|in)\??:", b"_"),  # as the name of a member of a type
 )
 
 
@@ -55,7 +57,7 @@ def _misplaced_type_arguments(source: bytes, root: Node) -> Iterator[Edit]:
         holder = token and token.parent
         if holder is None or holder.type.startswith("jsx"):
             continue
-        if match.group() == b">`":
+        if match.group().endswith(b"`"):
             if (start := _opening_angle(source, match.start())) is not None:
                 yield start, match.start() + 1, b" "
         elif holder.type == "type_arguments" and (call := holder.parent) and call.type == "call_expression":
@@ -66,14 +68,13 @@ def _misplaced_type_arguments(source: bytes, root: Node) -> Iterator[Edit]:
 
 def _opening_angle(source: bytes, closing: int) -> int | None:
     depth = 0
-    for position in range(closing, max(closing - _LONGEST_TYPE, 0), -1):
-        char = source[position : position + 1]
-        if char == b">" and source[position - 1 : position] != b"=":
-            depth += 1
-        elif char == b"<":
-            depth -= 1
-            if depth == 0:
-                return position if re.match(rb"[\w$\])]", source[position - 1 : position]) else None
+    for token in _BACKWARDS.finditer(source[max(closing - _LONGEST_TYPE, 0) : closing + 1][::-1]):
+        depth += (token.group() == b">") - (token.group() == b"<")
+        if depth == 0:
+            position = closing - token.start()
+            return position if re.match(rb"[\w$\])]", source[position - 1 : position]) else None
+        if token.group() in (b"&&", b"||"):
+            break  # no type has these, so it is a comparison after all
     return None
 
 
@@ -83,5 +84,6 @@ def _overwritten(source: bytes, root: Node) -> Iterator[Edit]:
         patterns += [(re.compile(pattern), filler) for pattern, filler in _REJECTED]
     for pattern, filler in patterns:
         for match in pattern.finditer(source):
-            if _token_at(root, match.start(1)):
+            token = _token_at(root, match.start(1))
+            if token and not (token.parent and token.parent.type.startswith("pair")):
                 yield *match.span(1), filler

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from tree_sitter import Node
@@ -13,7 +14,7 @@ from slicedrift.typescript.coercion import either, truth
 from slicedrift.typescript.members import iterate, keys_of
 from slicedrift.typescript.operators import binary
 from slicedrift.typescript.patterns import bind
-from slicedrift.typescript.syntax import field, parts, text_of
+from slicedrift.typescript.syntax import field, has_token, parts, text_of
 from slicedrift.typescript.values import UNDEFINED, Closure, Gap, Js, Pick, Runaway, Scope, Thrown, Unknown
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 FUNCTIONS = ("function_declaration", "generator_function_declaration")
 CAUGHT = object()
 """The source of an error that unknown code may have thrown."""
+_ROUNDS_IN_DOUBT = 100
+_ANY_ROUND = Unknown("the round in which a loop ends is known only at run time")
 
 
 class Jump(NamedTuple):
@@ -113,10 +116,11 @@ def _declaration(run: Interpreter, node: Node, scope: Scope) -> None:
     for declarator in node.named_children:
         if name := declarator.child_by_field_name("name"):
             value = declarator.child_by_field_name("value")
-            if home is scope:
+            if home is scope and (value or node.type != "variable_declaration"):
                 bind(run, name, run.evaluate(value, scope) if value else UNDEFINED, scope, scope.names)
-            elif value:  # a `var` in a block outlives it, so the change is tracked
-                home.names.setdefault(text_of(name), UNDEFINED)
+                continue
+            home.names.setdefault(text_of(name), UNDEFINED)
+            if value:  # a `var` in a block outlives it, so the change is tracked
                 bind(run, name, run.evaluate(value, scope), home, None)
 
 
@@ -146,6 +150,8 @@ def _export(run: Interpreter, node: Node, scope: Scope) -> None:
         execute(run, declaration, scope)
     elif value := node.child_by_field_name("value"):
         scope.names["default"] = run.evaluate(value, scope)
+    elif has_token(node, "=") and not has_token(node, "import"):
+        scope.module.commonjs["exports"] = run.evaluate(parts(node)[0], scope)
 
 
 def _if(run: Interpreter, node: Node, scope: Scope) -> Jump | None:
@@ -188,17 +194,28 @@ Round = tuple[Scope, Unknown | None]
 """One round of a loop. With an unknown, it stands for any number of rounds."""
 
 
-def _loop(run: Interpreter, node: Node, rounds: Iterator[Round]) -> Jump | None:
+def _loop(run: Interpreter, node: Node, rounds: Iterator[Round], in_doubt: int | None = None) -> Jump | None:
+    """`in_doubt` is how many rounds are followed after a jump that may have ended the loop."""
     body = field(node, "body")
+
+    def later_rounds() -> Jump | None:
+        furthest = None
+        for scope, _ in islice(rounds, in_doubt):
+            run.spend(1)
+            jump = execute(run, body, scope)
+            if jump and not (jump.kind == "continue" and _ends_here(jump, node)):
+                furthest = _merge(_ANY_ROUND, furthest or jump, jump)
+                if not jump.doubt:
+                    return furthest._replace(doubt=None)
+        return furthest
+
     for scope, unknown in rounds:
         run.spend(1)
         jump = _maybe(run, unknown, partial(execute, run, body, scope)) if unknown else execute(run, body, scope)
         if jump is None or (jump.kind == "continue" and _ends_here(jump, node)):
             continue
         if jump.doubt:
-            # Any later round may be the last. One more stands for them all: what it changes becomes unknown.
-            later = next(rounds, None)
-            jump = _after(run, jump, partial(execute, run, body, later[0])) if later else jump
+            jump = _after(run, jump, later_rounds)
         return None if jump.kind != "return" and _ends_here(jump, node) else jump
     return None
 
@@ -252,7 +269,8 @@ def _while(run: Interpreter, node: Node, outer: Scope) -> Jump | None:
             if step is not None:
                 run.evaluate(step, scope)
 
-    return _loop(run, node, rounds())
+    is_endless = test.type == "empty_statement" or text_of(test).strip("(); ") == "true"
+    return _loop(run, node, rounds(), 1 if is_endless else _ROUNDS_IN_DOUBT)
 
 
 def _without_semicolon(node: Node) -> Node:

@@ -10,6 +10,7 @@ from slicedrift.typescript.values import (
     Closure,
     Condition,
     Fact,
+    Gap,
     Js,
     Pick,
     Regex,
@@ -41,10 +42,14 @@ def call_unknown(run: Interpreter, function: Unknown, arguments: list[Js], this:
     run.unknown_calls += 1
     if isinstance(this, Unknown) and (result := _method(run, function.name, this, arguments)) is not None:
         return result
+    if function.failed:
+        run.host.missed(function.reason)
     result = function.then(CALL, _RESULT_TYPES.get(function.name))
-    for callback in arguments:
-        if type(callback) is Closure:
-            _follow(run, callback, [result.converted(None)] * _CALLBACK_ARGUMENTS, result)
+    for given in arguments:
+        if type(given) is Closure:
+            _follow(run, given, [result.converted(None)] * _CALLBACK_ARGUMENTS, result)
+        elif type(given) is list and not given and function.path[:1] != ("console",):
+            run.changing(given).append(Gap(result))  # an empty array may well be handed over to be filled
     return result
 
 
@@ -53,13 +58,15 @@ def _follow(run: Interpreter, callback: Closure, arguments: list[Js], cause: Unk
     return run.in_doubt(cause, lambda: run.invoke(callback, arguments))
 
 
-def _method(run: Interpreter, name: str, this: Unknown, arguments: list[Js]) -> Unknown | None:
+def _method(run: Interpreter, name: str, this: Unknown, arguments: list[Js]) -> Js:
     first = argument(arguments, 0)
     if name in _SAME_THING:
         return this.converted(_SAME_THING[name] or this.type)
     if name in _TEXT_METHODS and this.type in _TEXT_TYPES:
         is_day = this.type == "DateTime" and arguments == [0, 10]
         return this.converted("Date") if is_day else this.derived("String")
+    if name == "split" and this.type == "DateTime" and arguments == ["T"]:
+        return [this.converted("Date"), this.derived("String")]
     if name in _HAS and type(first) in (str, Regex):
         return Condition(this, (Fact(this, "has", first),))
     if name == "at" and type(first) is int:

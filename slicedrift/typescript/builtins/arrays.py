@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cmp_to_key, partial
 from typing import TYPE_CHECKING
 
 from slicedrift.typescript.builtins.pure import NotEvaluated, pure, table
-from slicedrift.typescript.coercion import is_number, joined, strictly_equal, to_text, truth
+from slicedrift.typescript.coercion import MAX_ITEMS, is_number, joined, strictly_equal, to_text, truth
 from slicedrift.typescript.values import UNDEFINED, Gap, Js, Native, Unknown, argument, first_gap, first_unknown
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ Method = Callable[["Interpreter", list[Js], list[Js]], Js]
 def _visit(run: Interpreter, items: list[Js], arguments: list[Js]) -> Iterator[tuple[Js, Js]]:
     """Each element with the callback's answer. A gap answers with itself."""
     callback, gap = argument(arguments, 0), None
+    run.spend(len(items) // 200)
     for position, item in enumerate(items.copy()):
         run.spend(1)
         if type(item) is Gap:
@@ -61,8 +63,8 @@ def _find_last(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
     return argument(matches[-1:], 0)
 
 
-def _reduce(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
-    callback, pending = argument(arguments, 0), list(enumerate(items))
+def _reduce(run: Interpreter, items: list[Js], arguments: list[Js], direction: int = 1) -> Js:
+    callback, pending = argument(arguments, 0), list(enumerate(run.sized(items)))[::direction]
     if len(arguments) < 2 and not pending:
         return Unknown("an empty array is reduced")
     total = arguments[1] if len(arguments) > 1 else argument([pending.pop(0)[1]], 0)
@@ -95,7 +97,9 @@ def _sorted(run: Interpreter, items: list[Js], arguments: list[Js]) -> list[Js]:
 
     def compare(left: Js, right: Js) -> int:
         run.spend(1)
-        if arguments:
+        if left is UNDEFINED or right is UNDEFINED:
+            order: Js = (left is UNDEFINED) - (right is UNDEFINED)
+        elif argument(arguments, 0) is not UNDEFINED:
             order = run.call(arguments[0], [left, right])
         else:
             texts = [to_text(left), to_text(right)]
@@ -120,6 +124,8 @@ def _adding(at_end: bool) -> Method:
     def add(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
         position = len(items) if at_end else 0
         run.changing(items)[position:position] = arguments
+        if len(items) > MAX_ITEMS:
+            run.reserve(len(items))
         return run.member(items, "length")
 
     return add
@@ -136,7 +142,7 @@ def _removing(position: int) -> Method:
 
 
 def _splice(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
-    start, length = argument(arguments, 0, 0), argument(arguments, 1, len(items))
+    start, length = argument(arguments, 0, 0), argument(arguments, 1, len(items) if len(arguments) == 1 else 0)
     if type(start) is not int or type(length) is not int or first_gap(items):
         run.changing(items)[:] = [Gap(Unknown("an array is changed at run time"))]
         return items.copy()
@@ -161,10 +167,10 @@ def _whole(items: list[Js]) -> list[Js]:
     return items
 
 
-def _index_of(items: list[Js], wanted: Js) -> int:
-    if first_unknown(items):
+def _index_of(items: list[Js], wanted: Js, start: int = 0) -> int:
+    if first_unknown(items) or (type(wanted) is float and math.isnan(wanted)):
         raise NotEvaluated
-    return next((position for position, item in enumerate(items) if strictly_equal(item, wanted)), -1)
+    return next((position for position in range(len(items))[start:] if strictly_equal(items[position], wanted)), -1)
 
 
 def _with(items: list[Js], position: int, value: Js) -> list[Js]:
@@ -193,7 +199,7 @@ _METHODS: dict[str, Method] = {
     "some": _search(True, lambda position, item: True, False, "Boolean"),
     "every": _search(False, lambda position, item: False, True, "Boolean"),
     "reduce": _reduce,
-    "reduceRight": lambda run, items, arguments: _reduce(run, items[::-1], arguments),
+    "reduceRight": lambda run, items, arguments: _reduce(run, items, arguments, -1),
     "toSorted": _sorted,
     "sort": _in_place(_sorted),
     "toReversed": lambda run, items, arguments: run.sized(items[::-1]),
@@ -204,6 +210,7 @@ _METHODS: dict[str, Method] = {
     "pop": _removing(-1),
     "shift": _removing(0),
     "splice": _splice,
+    "copyWithin": _in_place(lambda *_: Unknown("`copyWithin` is not evaluated")),
 }
 
 ARRAY_METHODS = {
@@ -218,7 +225,7 @@ ARRAY_METHODS = {
     ),
     **table("String", join=lambda items, separator=",": joined(items, separator), toString=to_text),
     **table("Integer", indexOf=_index_of),
-    **table("Boolean", includes=lambda items, wanted: _index_of(items, wanted) >= 0),
+    **table("Boolean", includes=lambda items, wanted, start=0: _index_of(items, wanted, start) >= 0),
     **table(None, at=lambda items, at: _whole(items)[at] if -len(items) <= at < len(items) else UNDEFINED),
 }
 
@@ -239,7 +246,8 @@ def _array(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
 
 def _from(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
     source = argument(arguments, 0)
-    items = _blank(run, run.member(source, "length")) if type(source) is dict else run.items(source)
+    is_length = type(source) is dict and source.keys() == {"length"}
+    items = _blank(run, run.member(source, "length")) if is_length else run.items(source)
     return _map(run, items, arguments[1:]) if len(arguments) > 1 else items
 
 

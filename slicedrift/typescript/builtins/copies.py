@@ -7,12 +7,16 @@ import math
 from typing import TYPE_CHECKING
 
 from slicedrift.typescript.builtins.dates import iso_text
+from slicedrift.typescript.builtins.objects import own_keys
 from slicedrift.typescript.builtins.pure import pure
 from slicedrift.typescript.coercion import whole
-from slicedrift.typescript.values import UNDEFINED, Box, Function, Js, Native, Unknown, argument, forced
+from slicedrift.typescript.values import OPEN, UNDEFINED, Box, Function, Js, Native, Unknown, argument, forced
 
 if TYPE_CHECKING:
     from slicedrift.typescript.interpreter import Interpreter
+
+
+_DEEPEST = 50
 
 
 class _Incomplete(Exception):
@@ -33,17 +37,23 @@ def _is_dropped(value: Js) -> bool:
     return value is UNDEFINED or isinstance(value, Function)
 
 
-def _as_json(run: Interpreter, value: Js) -> Js:
+def _as_json(run: Interpreter, value: Js, depth: int = 0) -> Js:
     run.spend(1)
+    if depth > _DEEPEST:
+        raise _Incomplete(Unknown("it contains itself, or is nested too deeply"))
     if type(value) is Box and value.kind == "Date":
         value = value.state if isinstance(value.state, Unknown) else iso_text(value)
     if isinstance(value, Unknown):
         raise _Incomplete(value)
     if type(value) is list:
-        return [None if _is_dropped(item) else _as_json(run, item) for item in value]
+        return [None if _is_dropped(item) else _as_json(run, item, depth + 1) for item in value]
     if isinstance(value, dict):
-        items = [(key, forced(item)) for key, item in list(value.items())]
-        return {run.sized(key): _as_json(run, item) for key, item in items if not _is_dropped(item)}
+        if isinstance(to_json := run.member(value, "toJSON"), Function):
+            return _as_json(run, run.call(to_json, [], value), depth + 1)
+        if OPEN in value or "stack" in value:
+            raise _Incomplete(value.get(OPEN) or Unknown("the JSON of an error is not evaluated"))
+        items = [(key, forced(value[key])) for key in run.sized(own_keys(value))]
+        return {run.sized(key): _as_json(run, item, depth + 1) for key, item in items if not _is_dropped(item)}
     if type(value) is float:
         return whole(value) if math.isfinite(value) else None
     return run.sized(value) if value is None or type(value) in (str, int, bool) else {}
@@ -53,7 +63,7 @@ def _stringify(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
     value, indent = argument(arguments, 0), argument(arguments, 2, None)
     if _is_dropped(value):
         return UNDEFINED
-    if argument(arguments, 1, None) is not None or indent not in (None, 2, 4):
+    if argument(arguments, 1, None) is not None or not (indent is None or (type(indent) is int and 0 < indent <= 10)):
         return Unknown("this use of `JSON.stringify` is not evaluated", "String")
     try:
         plain = _as_json(run, value)

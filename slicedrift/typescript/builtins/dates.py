@@ -26,6 +26,10 @@ def iso_text(date: Box) -> str:
     return _moment(date).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
+def _time(date: Box) -> int:
+    return int(date.state)
+
+
 def _parts(date: Box) -> list[int]:
     at = _moment(date)
     return [at.year, at.month - 1, at.day, at.hour, at.minute, at.second, at.microsecond // 1000]
@@ -38,13 +42,14 @@ def _weekday(date: Box) -> int:
 def _from_parts(
     year: int, month: int = 0, day: int = 1, hour: int = 0, minute: int = 0, sec: int = 0, ms: int = 0
 ) -> int:
+    year += 1900 if 0 <= year < 100 else 0
     start = datetime(year + month // 12, month % 12 + 1, 1, tzinfo=UTC)
     moment = start + timedelta(days=day - 1, hours=hour, minutes=minute, seconds=sec, milliseconds=ms)
     return (moment - _EPOCH) // _MILLISECOND
 
 
 def _from_text(text: str) -> int:
-    if not re.match(r"\d{4}-\d\d-\d\d", text):
+    if not re.match(r"\d{4}-\d\d-\d\d($|[T ]\d\d:\d\d)", text):
         raise NotEvaluated
     moment = datetime.fromisoformat(text)
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MILLISECOND
@@ -54,6 +59,8 @@ def _make(*given: Js) -> Box:
     first = given[0]
     if len(given) > 1:
         return Box("Date", _from_parts(*given))
+    if type(first) is Box and first.kind != "Date":
+        raise NotEvaluated
     date = Box("Date", first.state if type(first) is Box else _from_text(first) if type(first) is str else int(first))
     if not isinstance(date.state, Unknown):
         _moment(date)  # refuses a time that has no text
@@ -83,7 +90,7 @@ def _setter(name: str, position: int | None) -> Native:
     def implementation(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
         result = first_unknown(arguments) or pure(name, changed).implementation(run, this, arguments)
         state = result.derived("Integer") if isinstance(result, Unknown) else result.state
-        if type(this) is Box:
+        if type(this) is Box and this.kind == "Date":
             run.write(this.cell, "state", state)
         return state
 
@@ -92,7 +99,7 @@ def _setter(name: str, position: int | None) -> Native:
 
 DATE_METHODS = {
     **table("DateTime", toISOString=iso_text, toJSON=iso_text),
-    **table("Integer", getTime=lambda date: date.state, valueOf=lambda date: date.state),
+    **table("Integer", getTime=_time, valueOf=_time),
     **table("Integer", getDay=_weekday, getUTCDay=_weekday),
     "setTime": _setter("setTime", None),
     **{

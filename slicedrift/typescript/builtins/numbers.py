@@ -14,9 +14,9 @@ _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
 def _to_fixed(number: Number, digits: int = 0) -> str:
-    if not 0 <= digits <= 20:
+    if not 0 <= digits <= 20 or not is_number(number):
         raise NotEvaluated
-    return format(Decimal(number).quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP), "f")
+    return format(Decimal(number or 0).quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP), "f")
 
 
 def _to_string(number: Js, radix: int = 10) -> Js:
@@ -27,8 +27,15 @@ def _to_string(number: Js, radix: int = 10) -> Js:
     return (_to_string(number // radix, radix) if number >= radix else "") + _DIGITS[number % radix]
 
 
+def _digits(value: Js) -> str:
+    text = to_text(value)
+    if isinstance(text, Unknown) or len(text) > 400 or "Infinity" in text:
+        raise NotEvaluated
+    return text.strip().lower()
+
+
 def _parse_int(value: Js, radix: int = 10) -> Number:
-    text = str(to_text(value)).strip().lower()
+    text = _digits(value)
     if text.lstrip("+-").startswith("0x") or not 2 <= radix <= 36:
         raise NotEvaluated
     digits = re.match(f"[+-]?[{_DIGITS[:radix]}]+", text)
@@ -36,7 +43,7 @@ def _parse_int(value: Js, radix: int = 10) -> Number:
 
 
 def _parse_float(value: Js) -> Number:
-    digits = re.match(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", str(to_text(value)).strip())
+    digits = re.match(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", _digits(value), re.ASCII)
     return parse_number(digits.group()) if digits else NAN
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from slicedrift.typescript.coercion import to_text, type_name
 from slicedrift.typescript.operators import binary
-from slicedrift.typescript.values import OPEN, Dynamic, Gap, Js, Native, Unknown, argument, first_gap
+from slicedrift.typescript.values import OPEN, UNDEFINED, Dynamic, Gap, Js, Lazy, Native, Unknown, argument, first_gap
 
 if TYPE_CHECKING:
     from slicedrift.typescript.interpreter import Interpreter
@@ -40,7 +40,7 @@ def own_keys(value: Js) -> list[Js]:
     if not isinstance(value, dict):
         return [Gap(value if isinstance(value, Unknown) else Unknown("an object's keys are known only at run time"))]
     keys = sorted(value, key=lambda key: (0, int(key)) if key.isascii() and key.isdigit() and len(key) < 10 else (1, 0))
-    return [Gap(value[OPEN]) if key == OPEN else key for key in keys]
+    return [Gap(value[OPEN]) if key == OPEN else key for key in keys if type(value) is dict or key[:1] != "#"]
 
 
 def _listing(name: str, with_key: bool, with_value: bool) -> Native:
@@ -68,6 +68,15 @@ def _assign(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
     return target
 
 
+def _define_property(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+    target, key, descriptor = argument(arguments, 0), to_text(argument(arguments, 1)), argument(arguments, 2)
+    getter = run.member(descriptor, "get")
+    if isinstance(key, Unknown):
+        return _assign(run, this, [target, key])
+    value = run.member(descriptor, "value") if getter is UNDEFINED else Lazy(key, lambda: run.call(getter, [], target))
+    return _assign(run, this, [target, {key: value}])
+
+
 def _from_entries(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
     made: dict[str, Js] = {}
     for entry in run.items(argument(arguments, 0)):
@@ -89,6 +98,7 @@ OBJECT_STATICS: dict[str, Js] = {
     "values": _listing("values", False, True),
     "entries": _listing("entries", True, True),
     "assign": Native("assign", _assign),
+    "defineProperty": Native("defineProperty", _define_property),
     "fromEntries": Native("fromEntries", _from_entries),
     "freeze": Native("freeze", first_argument),
     "seal": Native("seal", first_argument),

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from slicedrift.typescript.interpreter import Interpreter
 
 _TAKES_ANY_NUMBER = 0x04  # inspect.CO_VARARGS; that module is slow to import
+_TAKE_NULL = ("indexOf", "includes", "with")
 
 
 class NotEvaluated(Exception):
@@ -34,6 +35,8 @@ def pure(name: str, function: Callable[..., Js], result: str | None = None, meth
         if code and not code.co_flags & _TAKES_ANY_NUMBER:
             del given[code.co_argcount :]
         try:
+            if method and name not in _TAKE_NULL and any(value is None for value in given):
+                raise NotEvaluated  # Python would take `null` for "not given"
             return run.sized(function(*given))
         except (NotEvaluated, TypeError, ValueError, ArithmeticError, AttributeError, LookupError):
             return Unknown(f"this use of `{name}` is not evaluated", result)

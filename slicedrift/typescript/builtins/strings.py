@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
+from operator import index
 from typing import TYPE_CHECKING
 
 from slicedrift.typescript.builtins.pure import NotEvaluated, pure, table
@@ -25,7 +28,11 @@ if TYPE_CHECKING:
 
 _LONGEST_PATTERN = 60
 _LONGEST_SUBJECT = 200
-_MATCH_STEPS = 200
+_LONGEST_WIDE_TEXT = 2000
+_MATCH_STEPS = 100
+_PLAIN = re.compile(r"[A-Za-z0-9 .-]*|[0-9TZ:.-]*")
+# A repeated group may backtrack for ever. The rest means something else to Python, or makes it warn.
+_UNSAFE = re.compile(r"\)[*+{]|\\[1-9pPkcaAZUN]|\[[\[\]]|\[\^\]|--|&&|~~|\|\||\{,")
 
 
 def is_narrow(text: str) -> bool:
@@ -34,7 +41,7 @@ def is_narrow(text: str) -> bool:
 
 
 def _narrow(text: str) -> str:
-    if not is_narrow(text):
+    if not (text.isascii() or (len(text) < _LONGEST_WIDE_TEXT and is_narrow(text))):
         raise NotEvaluated
     return text
 
@@ -45,14 +52,17 @@ def _limited(size: int) -> int:
     return size
 
 
-def _compiled(regex: Regex, subject: str) -> re.Pattern[str]:
+def _compiled(run: Interpreter, regex: Regex, subject: str) -> re.Pattern[str]:
     """Only patterns that cannot backtrack for long are run: two repeats at most, and no repeated group."""
-    shape = re.sub(r"\\.|\[(?:\\.|[^\]\\])*\]|\(\?[:=!]|\{\d{1,2}\}", "x", regex.pattern)
-    risky = sum(map(shape.count, "*+{?")) + shape.count("|") // 2 > 2 or re.search(
-        r"\)[*+{]|\\[1-9pPkc]", regex.pattern
-    )
-    if risky or len(regex.pattern) > _LONGEST_PATTERN or len(subject) > _LONGEST_SUBJECT or "[[" in regex.pattern:
+    if len(regex.pattern) > _LONGEST_PATTERN or len(subject) > _LONGEST_SUBJECT or "y" in regex.flags:
         raise NotEvaluated
+    shape = re.sub(r"\\.|\[(?:\\.|[^\]\\])*\]|\(\?[:=!]|\{\d{1,2}\}", "x", regex.pattern)
+    repeats = sum(map(shape.count, "*+{?")) + shape.count("|") // 2
+    if repeats > 2 or _UNSAFE.search(regex.pattern) or ("$" in shape and subject.endswith("\n")):
+        raise NotEvaluated
+    if not subject.isascii() and ("i" in regex.flags or "\\s" in regex.pattern.lower() or not is_narrow(subject)):
+        raise NotEvaluated
+    run.spend(_MATCH_STEPS + len(subject) ** (repeats + 1) // 500)
     flags = re.ASCII | (re.IGNORECASE if "i" in regex.flags else 0) | (re.MULTILINE if "m" in regex.flags else 0)
     try:
         return re.compile(regex.pattern, flags | (re.DOTALL if "s" in regex.flags else 0))
@@ -60,27 +70,35 @@ def _compiled(regex: Regex, subject: str) -> re.Pattern[str]:
         raise NotEvaluated from None
 
 
-def _replacing(name: str, everywhere: bool) -> Native:
-    def implementation(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-        def replace(text: str, old: Js, new: Js) -> str:
-            pattern = _compiled(old, text) if type(old) is Regex else re.compile(re.escape(old))
-            repeats = everywhere or (type(old) is Regex and "g" in old.flags)
-            run.spend(_MATCH_STEPS if type(old) is Regex else 1)
-            return pattern.sub(lambda match: run.sized(_replacement(run, match, new)), text, count=0 if repeats else 1)
+def _searching(name: str, function: Callable[..., Js], result: str | None) -> Native:
+    """For a method of two arguments at most, which needs the interpreter to pay for its search."""
 
-        return pure(name, replace, "String").implementation(run, this, arguments)
+    def implementation(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+        return pure(name, partial(function, run), result).implementation(run, this, arguments[:2])
 
     return Native(name, implementation)
+
+
+def _replace(run: Interpreter, text: str, old: Js, new: Js, everywhere: bool = False) -> str:
+    if type(old) is Regex:
+        pattern, everywhere = _compiled(run, old, text), "g" in old.flags
+    else:
+        run.spend(len(old) * 2)
+        pattern = re.compile(re.escape(old))
+    return pattern.sub(lambda match: run.sized(_replacement(run, match, new)), text, count=0 if everywhere else 1)
 
 
 def _replacement(run: Interpreter, match: re.Match[str], new: Js) -> str:
     run.spend(1)
     groups = [UNDEFINED if group is None else group for group in (match.group(), *match.groups())]
-    text = to_text(run.call(new, groups) if isinstance(new, Function) else new)
+    text = to_text(run.call(new, [*groups, match.start(), match.string]) if isinstance(new, Function) else new)
     if not isinstance(text, str):
         raise NotEvaluated
     if isinstance(new, Function):
         return text
+    if "$`" in text or "$'" in text:
+        raise NotEvaluated
+    run.spend(text.count("$"))
 
     def expand(reference: re.Match[str]) -> str:
         code = reference.group(1)
@@ -90,14 +108,17 @@ def _replacement(run: Interpreter, match: re.Match[str], new: Js) -> str:
     return re.sub(r"\$([$&1-9])", expand, text)
 
 
-def _split(text: str, separator: Js = None, limit: int | None = None) -> list[str]:
+def _split(run: Interpreter, text: str, separator: Js = None, limit: int | None = None) -> list[str]:
+    if limit is not None and limit < 0:
+        raise NotEvaluated
     if separator is None:
         return [text]
     if type(separator) is Regex:
-        pattern = _compiled(separator, text)
+        pattern = _compiled(run, separator, text)
         if pattern.groups or pattern.match(""):
             raise NotEvaluated
         return pattern.split(text)[:limit]
+    run.reserve(text.count(separator))
     return (text.split(separator) if separator else list(_narrow(text)))[:limit]
 
 
@@ -112,12 +133,24 @@ def _substring(text: str, start: int = 0, end: int | None = None) -> str:
 
 
 def _repeat(text: str, times: int) -> str:
-    _limited(len(text) * times)
+    _limited(len(text) * index(times))
     return text * times
 
 
-def _match(text: str, regex: Regex) -> Js:
-    pattern = _compiled(regex, text)
+def _last_index_of(text: str, part: str, start: int = MAX_TEXT) -> int:
+    return _narrow(text).rfind(part, 0, max(start, 0) + len(part))
+
+
+def _locale_compare(left: str, right: str, *options: Js) -> int:
+    """Locales agree only on plain letters, digits and a little punctuation."""
+    if options or not _PLAIN.fullmatch(left + right):
+        raise NotEvaluated
+    first, second = ((text.lower(), text.swapcase()) for text in (left, right))
+    return (first > second) - (first < second)
+
+
+def _match(run: Interpreter, text: str, regex: Regex) -> Js:
+    pattern = _compiled(run, regex, text)
     if "g" in regex.flags:
         return [match.group() for match in pattern.finditer(text)] or None
     match = pattern.search(text)
@@ -128,8 +161,7 @@ def _test(run: Interpreter, regex: Js, arguments: list[Js]) -> Js:
     subject = argument(arguments, 0)
     if isinstance(subject, Unknown):
         return Condition(subject, (Fact(subject, "has", regex),))
-    run.spend(_MATCH_STEPS)
-    search = pure("test", lambda regex, text: _compiled(regex, text).search(text) is not None, "Boolean")
+    search = pure("test", lambda regex, text: _compiled(run, regex, text).search(text) is not None, "Boolean")
     return search.implementation(run, regex, arguments)
 
 
@@ -149,27 +181,27 @@ STRING_METHODS = {
         padEnd=lambda text, width, filler=" ": text + _padding(text, width, filler),
         slice=lambda text, start=0, end=None: _narrow(text)[start:end],
         substring=_substring,
-        substr=lambda text, start=0, length=None: _narrow(text)[start:][:length],
+        substr=lambda text, start=0, length=MAX_TEXT: _narrow(text)[start:][: max(length, 0)],
         charAt=lambda text, position=0: _narrow(text)[position : position + 1] if position >= 0 else "",
         at=lambda text, position=0: _narrow(text)[position],
     ),
     **table(
         "Boolean",
-        includes=lambda text, part, start=0: part in text[start:],
-        startsWith=lambda text, part, start=0: text.startswith(part, start),
-        endsWith=lambda text, part, end=None: text[:end].endswith(part),
+        includes=lambda text, part, start=0: part in text[max(start, 0) :],
+        startsWith=lambda text, part, start=0: text.startswith(part, max(start, 0)),
+        endsWith=lambda text, part, end=MAX_TEXT: text[: max(end, 0)].endswith(part),
     ),
     **table(
         "Integer",
-        indexOf=lambda text, part, start=0: _narrow(text).find(part, start),
-        lastIndexOf=lambda text, part: _narrow(text).rfind(part),
+        indexOf=lambda text, part, start=0: _narrow(text).find(part, max(start, 0)),
+        lastIndexOf=_last_index_of,
         charCodeAt=lambda text, position=0: ord(_narrow(text)[position]),
-        localeCompare=lambda a, b: ((a.lower(), b) > (b.lower(), a)) - ((a.lower(), b) < (b.lower(), a)),
+        localeCompare=_locale_compare,
     ),
-    **table("List", split=_split),
-    **table(None, match=_match),
-    "replace": _replacing("replace", everywhere=False),
-    "replaceAll": _replacing("replaceAll", everywhere=True),
+    "split": _searching("split", _split, "List"),
+    "match": _searching("match", _match, None),
+    "replace": _searching("replace", _replace, "String"),
+    "replaceAll": _searching("replaceAll", partial(_replace, everywhere=True), "String"),
 }
 
 REGEX_METHODS = {"test": Native("test", _test)}

@@ -55,6 +55,29 @@ def too_large(limit: int) -> BrokenFile:
     return BrokenFile(f"it is larger than {limit // MEGABYTE} MB", advice="Split it, then run again.")
 
 
+class Subfolder:
+    """The files below one folder, with paths from there."""
+
+    def __init__(self, files: Files, folder: str) -> None:
+        self._files = files
+        self._folder = folder
+
+    def read(self, path: str, limit: int) -> bytes:
+        return self._files.read(join(self._folder, path), limit)
+
+    def is_file(self, path: str) -> bool:
+        return self._files.is_file(join(self._folder, path))
+
+    def is_link(self, path: str) -> bool:
+        return self._files.is_link(join(self._folder, path))
+
+    def list(self, folder: str, follow_links: bool = False) -> tuple[list[str], list[str]]:
+        return self._files.list(join(self._folder, folder).rstrip("/"), follow_links)
+
+    def identity(self, folder: str) -> str:
+        return self._files.identity(join(self._folder, folder).rstrip("/"))
+
+
 class DiskFiles:
     def __init__(self, root: Path) -> None:
         self._prefix = os.path.join(root, "")

@@ -20,20 +20,24 @@ def ignored_by_git(root: Path) -> frozenset[str] | None:
         listing = git(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     except GitError:
         return None
-    return frozenset(os.fsdecode(listing).split("\0"))
+    ignored = frozenset(os.fsdecode(listing).split("\0"))
+    return None if "./" in ignored else ignored  # the repository above has no say over a project that it ignores
 
 
 class Ignores:
     def __init__(self, files: Files, by_git: frozenset[str] | None, exclude: Iterable[str]) -> None:
         self._files = files
         self._by_git = by_git
+        self._unasked: tuple[str, ...] = ("",) if by_git is None else ()
         self._patterns: list[tuple[str, Callable[[str], bool | None]]] = []
         self._add("", list(exclude))
         self._from_settings = len(self._patterns)
 
-    def enter(self, folder: str, file_names: list[str]) -> None:
-        """Where git cannot be asked, as in an unpacked archive, `.gitignore` files still count."""
-        if self._by_git is None and ".gitignore" in file_names:
+    def enter(self, folder: str, folder_names: list[str], file_names: list[str]) -> None:
+        """Where git was not asked, as in an unpacked archive or a submodule, `.gitignore` files still count."""
+        if folder and (".git" in folder_names or ".git" in file_names):
+            self._unasked += (f"{folder}/",)
+        if ".gitignore" in file_names and f"{folder}/".startswith(self._unasked):
             with suppress(BrokenFile):
                 source = to_utf8(self._files.read(join(folder, ".gitignore"), MEGABYTE))
                 self._add(join(folder, ""), source.decode().splitlines())

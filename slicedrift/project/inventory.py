@@ -31,6 +31,8 @@ class Inventory:
         """Temporary files of a run that was killed."""
         self.trees: list[str] = []
         self.nested_roots: list[str] = []
+        self.lent: dict[str, str] = {}
+        """The folders that a nested root names as its model, each with that root."""
         self.unlisted: dict[str, BrokenFile] = {}
         """Folders that could not be listed."""
 
@@ -42,6 +44,12 @@ class Inventory:
             self.code_slices.append(join(folder, name))
         elif name.startswith(TEMPORARY_PREFIX) and name.endswith(TEMPORARY_SUFFIX):
             self.leftovers.append(join(folder, name))
+
+    def lend(self, tree: str, nested_root: str) -> None:
+        """The tests of these designs are not in this project, so here they would all seem to be deleted."""
+        self.lent[tree] = nested_root
+        for paths in (self.designs, self.indexes, self.code_slices, self.leftovers, self.trees):
+            paths[:] = [path for path in paths if not is_within(path, tree)]
 
 
 IsRoot = Callable[[str, list[str], list[str]], bool]
@@ -88,7 +96,7 @@ def _walk_code(files: Files, ignores: Ignores, is_root: IsRoot, found: Inventory
         if folder and is_root(folder, folders, names):
             found.nested_roots.append(folder)
             continue
-        ignores.enter(folder, names)
+        ignores.enter(folder, folders, names)
         for name in names:
             if name.endswith((".json", ".JSON", TEMPORARY_SUFFIX)):
                 if name == ".slice.json":

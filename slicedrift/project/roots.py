@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from slicedrift.core.errors import UsageError
-from slicedrift.core.files import DiskFiles, Files, is_within, join, relative
+from slicedrift.core.files import DiskFiles, Files, Subfolder, is_within, join, relative
 from slicedrift.core.settings import SETTINGS_FILE, Dialect, Settings, load_settings
 from slicedrift.project.git import git_root
 from slicedrift.project.ignores import Ignores, ignored_by_git
@@ -36,19 +36,25 @@ class Project(NamedTuple):
 
 def find_projects(paths: Iterable[StrPath], overrides: Overrides) -> list[Project]:
     for option, folder in (("--root", overrides.root), ("--slices", overrides.slices)):
-        if folder is not None and not folder.is_dir():
+        if folder is not None and not os.path.isdir(folder):
             raise UsageError(f"{option} {folder}: there is no such folder")
     wanted: dict[Path, list[str]] = {}
     for path in map(_existing, paths):
-        root = overrides.root or nearest_root(path if path.is_dir() else path.parent, path)
+        root = overrides.root or _root_of(path, overrides)
         wanted.setdefault(root, []).append(relative(path, root))
     if not wanted:
         wanted[overrides.root or nearest_root(Path.cwd())] = [""]
     projects = []
     while wanted:
         root = min(wanted)  # outer roots first, so that they can hand their nested ones on
-        project = _select(open_project(root, DiskFiles(root), overrides, ignored_by_git(root)), wanted.pop(root))
+        project = open_project(root, DiskFiles(root), overrides, ignored_by_git(root))
+        project = _select(project, wanted.pop(root))
         projects.append(project)
+        for tree, nested in project.inventory.lent.items():
+            for selected in project.selected:
+                if is_within(selected, tree) or is_within(tree, selected):
+                    inner = selected if is_within(selected, tree) else tree
+                    wanted.setdefault(root / nested, []).append(relative(root / inner, root / nested))
         for nested in selected_nested_roots(project):
             wanted.setdefault(root / nested, []).append("")
     _refuse_shared_model(projects)
@@ -59,13 +65,48 @@ def open_project(root: Path, files: Files, overrides: Overrides, ignored: frozen
     settings = load_settings(files, _shown(root / SETTINGS_FILE))
     if overrides.dialect:
         settings = settings._replace(dialect=overrides.dialect)
-    named = overrides.slices or (settings.slices and Path(os.path.normpath(root / settings.slices)))
-    if named and isinstance(files, DiskFiles) and not named.is_dir():
+    named = overrides.slices or _named_model(root, settings)
+    if named and isinstance(files, DiskFiles) and not os.path.isdir(named):
         raise UsageError(f"{_shown(root / SETTINGS_FILE)}: 'slices' names {settings.slices}, which is not a folder")
     slices = relative(named, root) if named else None
     ignores = Ignores(files, ignored, settings.exclude)
     inventory = take_inventory(files, ignores, slices, _root_test(files, overrides))
+    for nested in inventory.nested_roots:
+        _lend_model(root, files, inventory, nested)
     return Project(root, files, settings, slices, inventory)
+
+
+def _named_model(root: Path, settings: Settings) -> Path | None:
+    return Path(os.path.normpath(root / settings.slices)) if settings.slices else None
+
+
+def _model_set_in(files: Files, root: Path, folder: str = "") -> Path | None:
+    """The model that the settings in a folder name. Their faults are reported if that project is opened."""
+    try:
+        return _named_model(root / folder, load_settings(Subfolder(files, folder), SETTINGS_FILE))
+    except UsageError:
+        return None
+
+
+def _lend_model(root: Path, files: Files, inventory: Inventory, nested: str) -> None:
+    model = _model_set_in(files, root, nested)
+    if model is None or model.is_relative_to(root / nested):
+        return
+    tree = relative(model, root)
+    if inventory.tests and any(is_within(tree, own) for own in inventory.trees):
+        raise _shared_model(root, root / nested, model)
+    inventory.lend(tree, nested)
+
+
+def _root_of(path: Path, overrides: Overrides) -> Path:
+    nearest = nearest_root(path if path.is_dir() else path.parent, path)
+    if not is_test_file(path.name) and (here := nearest_root(Path.cwd())) != nearest:
+        # A model that lies outside its project has no root above it that holds its tests.
+        model = overrides.slices or _model_set_in(DiskFiles(here), here)
+        has_own_root = overrides.slices and not here.is_relative_to(nearest) and (nearest / "package.json").exists()
+        if model and path.is_relative_to(os.path.realpath(model)) and not has_own_root:
+            return here
+    return nearest
 
 
 def selected_nested_roots(project: Project) -> Iterator[str]:
@@ -116,6 +157,8 @@ def _select(project: Project, paths: list[str]) -> Project:
             selected.add(path)
         elif is_test_file(path):
             raise UsageError(f"{shown} is not read: it is ignored, excluded, hidden or in a build folder")
+        elif any(is_within(path, tree) for tree in project.inventory.lent):
+            selected.add(path)
         else:
             selected.add("")  # any test may import it, and an index or a setting bears on every slice
     return project._replace(selected=("",) if "" in selected else tuple(sorted(selected)))
@@ -128,10 +171,14 @@ def _refuse_shared_model(projects: list[Project]) -> None:
         for tree in project.inventory.trees if project.inventory.tests else ():
             first = owners.setdefault(os.path.realpath(project.root / tree), project)
             if first is not project:
-                raise UsageError(
-                    f"{_shown(first.root)} and {_shown(project.root)} share the model {_shown(project.root / tree)}. "
-                    f"Keep one {SETTINGS_FILE} in a folder above both, or pass --root."
-                )
+                raise _shared_model(first.root, project.root, project.root / tree)
+
+
+def _shared_model(first: Path, second: Path, model: Path) -> UsageError:
+    return UsageError(
+        f"{_shown(first)} and {_shown(second)} share the model {_shown(model)}. "
+        f"Keep one {SETTINGS_FILE} in a folder above both, or pass --root."
+    )
 
 
 def _shown(path: Path) -> str:

@@ -10,7 +10,10 @@ from slicedrift.core.text import merge_conflict, refuse_deep_nesting, to_utf8
 
 
 def parse_json(raw: bytes) -> Any:
-    source = to_utf8(raw)
+    return parse_utf8_json(to_utf8(raw))
+
+
+def parse_utf8_json(source: bytes) -> Any:
     refuse_deep_nesting(source)
     try:
         return orjson.loads(source)

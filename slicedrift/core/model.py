@@ -5,10 +5,13 @@ from enum import Enum
 from typing import NamedTuple
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.names import NameIndex, name_key
+from slicedrift.core.names import NameIndex, name_key, same_stem
+from slicedrift.core.spelling import Speller
 from slicedrift.core.steps import Kind, Spec, Storyline
 
 CODE_SLICE = "code-slice.json"
+BUILT = ("done", "review")
+"""The keys of the statuses in which a slice should have tests."""
 
 
 class Field(NamedTuple):
@@ -29,6 +32,10 @@ class Element(NamedTuple):
     aggregate: str | None = None
     is_reference: bool = False
     """Known only as another element's dependency, so its fields are not."""
+
+    def field(self, name: str) -> Field | None:
+        key = name_key(name)
+        return self.fields.get(key) or self.fields.get(same_stem(key, self.fields) or "")
 
 
 class State(Enum):
@@ -119,18 +126,14 @@ class Model:
                     self.elements_by_id.setdefault(element.id, element)
         self.elements_by_id.pop(None, None)
         self.has_unread_elements = any(slice_.state is State.BROKEN for slice_ in self.slices)
-        self._nearest_titles: dict[tuple[Kind, str], str | None] = {}
+        self._spellers: dict[Kind, Speller] = {}
 
     def nearest_title(self, kind: Kind, name: str) -> str | None:
         """The element that a name may be a misspelling of."""
-        from difflib import get_close_matches
-
-        if (kind, name) not in self._nearest_titles:
+        if kind not in self._spellers:
             elements = (e for slice_ in self.slices for e in slice_.elements + slice_.dependencies if e.kind is kind)
-            titles = {name_key(element.title): element.title for element in elements}
-            close = get_close_matches(name_key(name)[:100], titles, n=1)
-            self._nearest_titles[kind, name] = titles[close[0]] if close else None
-        return self._nearest_titles[kind, name]
+            self._spellers[kind] = Speller(element.title for element in elements)
+        return self._spellers[kind].nearest(name)
 
     def behaviour(self, slice_: Slice) -> Behaviour:
         """The slice's specs and storylines. A fault in them marks the slice as broken."""

@@ -47,6 +47,11 @@ def stem(key: str) -> str:
     return key
 
 
+def same_stem(key: str, keys: Iterable[str]) -> str | None:
+    """For a key that is not among the keys: the one that differs only in an ending."""
+    return next((other for other in keys if stem(other) == stem(key)), None)
+
+
 def split_words(name: str) -> list[str]:
     """`URLShortened` and `url_shortened` both give two words."""
     words = []
@@ -78,7 +83,10 @@ def has_spec_prefix(title: str) -> bool:
 def plain_title(title: str, slice_keys: tuple[str, ...] = ()) -> str:
     """A title without case, `spec:`, the slice's name in front or a full stop. Empty for a default title."""
     text = _fold(title if title.isascii() else title.translate(_DASHES_AND_QUOTES))
-    text = _without_slice_name(_without_prefix(text), slice_keys)
+    for _ in range(2):  # the rest may start with the slice's name as well, as in `Book - book twice`
+        text, before = _without_slice_name(_without_prefix(text), slice_keys), text
+        if text == before:
+            break
     text = " ".join(_without_prefix(text).replace('"', "'").replace("`", "'").split())
     text = text.removesuffix(".").rstrip()
     return "" if text == "scenario" else text
@@ -100,7 +108,7 @@ def _without_prefix(text: str) -> str:
 
 
 def _without_slice_name(text: str, slice_keys: tuple[str, ...]) -> str:
-    text = bare_title(text)
+    text = bare_title(text).lstrip()
     if text[:1].isalnum() and not any(key[:1] == text[0] for key in slice_keys):
         return text
     seen, end = "", 0

@@ -22,7 +22,7 @@ _QUOTED = re.compile(rb"""//[^\n]*+|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]++|\\.)*+"?|'(?
 
 def to_utf8(raw: bytes) -> bytes:
     """The file as UTF-8 with no BOM and LF line ends."""
-    encoding = _wide_encoding(raw)
+    encoding = None if raw[:4].isascii() and 0 not in raw[:4] else _wide_encoding(raw)
     if encoding or not raw.isascii():
         try:
             raw = raw.decode(encoding or "utf-8").lstrip("\ufeff").encode()

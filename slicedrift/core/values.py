@@ -47,12 +47,14 @@ def example_of(value: Value) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")) if is_known(value) else ""
 
 
-def show(value: Value) -> str:
+def show(value: Value, levels: int = 30) -> str:
     """A value for people to read, with `?` for what is not known."""
     if isinstance(value, RunTime):
         return "?"
+    if not levels:
+        return "…"
     if isinstance(value, list):
-        return "[" + ", ".join(map(show, value)) + "]"
+        return "[" + ", ".join(show(item, levels - 1) for item in value) + "]"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{name}: {show(item)}" for name, item in value.items()) + "}"
+        return "{" + ", ".join(f"{name}: {show(item, levels - 1)}" for name, item in value.items()) + "}"
     return example_of(value) or '""'

@@ -10,6 +10,10 @@ from slicedrift.core.names import bare_title
 from slicedrift.design.outline import Outline, read_outline
 from slicedrift.design.shapes import Raw, objects, text, wrong_shape
 
+_UNUSUAL = re.compile(r"[.:\0\ud800-\udfff]|(?:^|/)(?:/|$)")
+_ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:[/\\]")
+_NO_FILE_NAME = re.compile(r"[\0\ud800-\udfff]")
+
 
 class Entry(NamedTuple):
     id: str
@@ -21,9 +25,10 @@ class Entry(NamedTuple):
     order: float
     index_file: str
     definition: Outline | None
+    raw_definition: Raw
 
 
-def raw_entries(document: Any) -> list[Raw]:
+def _raw_entries(document: Any) -> list[Raw]:
     if isinstance(document, list):
         return objects({"slices": document}, "slices")
     if not isinstance(document, dict):
@@ -34,7 +39,7 @@ def raw_entries(document: Any) -> list[Raw]:
 def read_index(document: Any, path: str, tree: str) -> tuple[list[Entry], BrokenFile | None]:
     """The entries, and what is wrong with the first one that had to be left out."""
     entries, fault = [], None
-    for raw in raw_entries(document):
+    for raw in filter(None, _raw_entries(document)):
         try:
             entries.append(_entry(raw, path, tree))
         except BrokenFile as error:
@@ -46,24 +51,36 @@ def _entry(raw: Raw, path: str, tree: str) -> Entry:
     title = text(raw, "slice") or text(raw, "title")
     context = text(raw, "context") or text(raw, "contextName") or text(raw, "contextSlug")
     name = text(raw, "folder") or safe_name(bare_title(title).replace(" ", "").lower())
-    parts = [name] if parent(path) != tree else [text(raw, "contextSlug") or context, name]
+    home = parent(path)
+    parts = [name] if home != tree else [text(raw, "contextSlug") or context, name]
     below = "/".join(filter(None, parts)).replace("\\", "/")
-    folder = posixpath.normpath(join(parent(path), below))
-    escapes = ".." in folder[len(tree) :].split("/") or not is_within(folder, tree)
-    if escapes or "\0" in below or any(re.match(r"[/\\]|[A-Za-z]:[/\\]", part) for part in parts):
-        raise BrokenFile(f"the entry '{title}' points outside the model's folder, to {below}")
-    definition = raw.get("definition")
+    folder = join(home, below)
+    if _UNUSUAL.search(below):
+        folder = _checked(posixpath.normpath(folder), tree, parts, title)
+    definition = raw["definition"] if isinstance(raw.get("definition"), dict) else {}
+    outline = read_outline(definition) if definition else None
     order = raw.get("index")
     return Entry(
-        text(raw, "id").strip(),
+        text(raw, "id").strip() or (outline.id if outline else ""),
         title,
         context,
         folder,
         text(raw, "status"),
         order if isinstance(order, int | float) else 0,
         path,
-        read_outline(definition) if isinstance(definition, dict) else None,
+        outline,
+        definition,
     )
+
+
+def _checked(folder: str, tree: str, parts: list[str], title: str) -> str:
+    below = folder[len(tree) :].split("/")
+    if ".." in below or not is_within(folder, tree) or any(_ABSOLUTE.match(part) for part in parts):
+        raise BrokenFile(f"the entry '{title}' points outside the model's folder, to {'/'.join(filter(None, parts))}")
+    if _NO_FILE_NAME.search(folder):
+        raise BrokenFile(f"the folder of the entry '{title}' has a character that no file name may have")
+    # No later run would look into a hidden folder.
+    return join(tree, "/".join(filter(None, (name.lstrip(".") for name in below)))).rstrip("/")
 
 
 def safe_name(name: str) -> str:

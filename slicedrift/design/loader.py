@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from slicedrift.core.errors import BrokenFile, blame_on_bug
 from slicedrift.core.files import MAX_DESIGN_BYTES, base_name, is_within, parent
-from slicedrift.core.jsonio import digest, parse_json
-from slicedrift.core.model import Behaviour, Model, Pointer, Slice, State
+from slicedrift.core.jsonio import digest, parse_utf8_json
+from slicedrift.core.model import BUILT, Behaviour, Model, Pointer, Slice, State
 from slicedrift.core.names import name_key
 from slicedrift.core.text import to_utf8
-from slicedrift.design.index import Entry, raw_entries, read_index
+from slicedrift.design.index import Entry, read_index
 from slicedrift.design.outline import Outline, read_outline
-from slicedrift.design.shapes import text, wrong_shape
+from slicedrift.design.shapes import Raw, text, wrong_shape
 from slicedrift.design.specs import read_behaviour, with_lines
 from slicedrift.project.inventory import TREES
 from slicedrift.project.roots import Project
@@ -52,17 +52,13 @@ def _read_pointer(document: Any) -> Pointer:
     return Pointer(text(document, "id").strip() or None, title or None, text(document, "context") or None)
 
 
-def _read_definition(document: Any, slice_id: str) -> Behaviour:
-    for raw in raw_entries(document):
-        definition = raw.get("definition")
-        if isinstance(definition, dict) and slice_id in (text(raw, "id").strip(), text(definition, "id").strip()):
-            return read_behaviour(definition)
-    raise BrokenFile("it changed while it was being read")
-
-
 def _folder_key(folder: str) -> str:
     """Folders lose their case or the form of their accents on the way between systems."""
     return folder.lower() if folder.isascii() else "/".join(map(name_key, folder.split("/")))
+
+
+def _generated_id(folder: str) -> str:
+    return f"GENERATED-SLICE-{digest(folder)}"
 
 
 class _Loader:
@@ -70,29 +66,31 @@ class _Loader:
         self.with_specs = with_specs
         self.remember = remember
         self.behaviours: dict[str, Behaviour] = {}
+        self.definitions: dict[str, Raw] = {}
+        """By slice id: the designs that only an index holds."""
         self.files = project.files
         self.inventory = project.inventory
         self.trees = self.inventory.trees
         self.default_tree = TREES[0] if project.slices is None else project.slices
-        self.broken = {path: error for path, error in self.inventory.unlisted.items() if self._tree_of(path)}
+        self.broken = {path: error for path, error in self.inventory.unlisted.items() if self._in_tree(path)}
 
     def load(self) -> Model:
         entries = self._entries()
-        by_folder = {_folder_key(entry.folder): entry for entry in reversed(entries)}
+        indexed_ids = {_folder_key(entry.folder): entry.id for entry in reversed(entries)}
         copies: dict[str, list[_Copy]] = {}
+        taken: dict[str, str] = {}
         for path in self.inventory.designs:
-            outline = self._attempt(path, self._design)
-            entry = None if outline and outline.id else by_folder.get(_folder_key(parent(path)))
-            slice_id = (outline and outline.id) or (entry and entry.id) or f"GENERATED-SLICE-{digest(path)}"
-            copies.setdefault(slice_id, []).append(_Copy(path, outline))
+            outline, key = self._attempt(path, self._design), _folder_key(parent(path))
+            taken[key] = (outline and outline.id) or indexed_ids.get(key) or _generated_id(parent(path))
+            copies.setdefault(taken[key], []).append(_Copy(path, outline))
         listed: dict[str, list[Entry]] = {}
         for entry in entries:
-            listed.setdefault(entry.id or (entry.definition.id if entry.definition else ""), []).append(entry)
+            slice_id = entry.id or taken.get(_folder_key(entry.folder)) or _generated_id(entry.folder)
+            listed.setdefault(slice_id, []).append(entry)
         slices = [self._slice(slice_id, found, listed.get(slice_id, [])) for slice_id, found in copies.items()]
-        taken = {_folder_key(parent(path)) for path in self.inventory.designs}
         for slice_id, same in listed.items():
-            if slice_id and slice_id not in copies and (key := _folder_key(same[0].folder)) not in taken:
-                taken.add(key)
+            if slice_id not in copies and (key := _folder_key(same[0].folder)) not in taken:
+                taken[key] = slice_id
                 slices.append(self._slice(slice_id, [], same))
         positions = {slice_id: position for position, slice_id in enumerate(listed)}
         for slice_ in slices:
@@ -115,7 +113,7 @@ class _Loader:
 
     def _design(self, path: str) -> Outline:
         source = self._source(path)
-        document = parse_json(source)
+        document = parse_utf8_json(source)
         outline = read_outline(document)
         if self.with_specs:
             with suppress(Exception):  # it comes up again when the specs are asked for
@@ -123,13 +121,16 @@ class _Loader:
         return outline
 
     def _index(self, path: str) -> tuple[list[Entry], BrokenFile | None]:
-        return read_index(parse_json(self._source(path)), path, self._tree_of(path) or "")
+        return read_index(parse_utf8_json(self._source(path)), path, self._tree_of(path) or "")
 
     def _pointer(self, path: str) -> Pointer:
-        return _read_pointer(parse_json(self._source(path)))
+        return _read_pointer(parse_utf8_json(self._source(path)))
 
     def _tree_of(self, path: str) -> str | None:
         return next((tree for tree in (*self.trees, self.default_tree) if is_within(path, tree)), None)
+
+    def _in_tree(self, path: str) -> bool:
+        return self._tree_of(path) is not None
 
     def _main_tree(self) -> str:
         used = {self._tree_of(path) for path in self.inventory.designs[:1] + self.inventory.indexes}
@@ -150,38 +151,56 @@ class _Loader:
             copies.sort(
                 key=lambda c: (bool(c.outline and c.outline.is_stub), _folder_key(parent(c.path)) not in indexed)
             )
+            copies = self._without_aliases(copies)
         file, outline = copies[0] if copies else (None, None)
         folder = parent(file) if file else entries[0].folder
-        entry = next((e for e in entries if e.folder == folder), entries[0] if entries else None)
+        entry = entries[0] if entries else None
+        if len(entries) > 1:
+            entry = next((e for e in entries if e.folder == folder), entry)
         state = _state(file, outline)
-        full = next((e for e in entries if e.definition and not e.definition.is_stub), None)
-        if full and state in (State.STUB, State.UNDESIGNED):
-            file, outline, state = full.index_file, full.definition, State.DESIGNED
+        for listed in entries if state in (State.STUB, State.UNDESIGNED) else ():
+            if listed.definition and not listed.definition.is_stub:
+                file, outline, state = listed.index_file, listed.definition, State.DESIGNED
+                self.definitions[slice_id] = listed.raw_definition
+                break
         title = (outline and outline.title) or (entry and entry.title) or base_name(folder)
-        context = (outline and outline.context) or (entry and entry.context) or self._context_folder(folder)
+        context = (outline and outline.context) or self._context(folder, entry)
         slice_ = Slice(slice_id, title, context, folder, state)
         slice_.file = file
-        titles = [title, *(copy.outline.title for copy in copies if copy.outline), *(e.title for e in entries)]
-        slice_.titles = tuple(dict.fromkeys(filter(None, titles)))
-        slice_.status = (outline and outline.status) or (entry.status if entry else "")
-        slice_.copies = tuple(copy.path for copy in copies[1:])
+        if len(copies) > 1 or len(entries) > 1 or (entry and entry.title != title):
+            titles = [title, *(copy.outline.title for copy in copies if copy.outline), *(e.title for e in entries)]
+            slice_.titles = tuple(dict.fromkeys(filter(None, titles)))
+            slice_.copies = tuple(copy.path for copy in copies[1:])
+        slice_.status = outline.status if outline else ""
+        # Build kits note their progress in the index alone.
+        if entry and (not slice_.status or name_key(entry.status) in BUILT):
+            slice_.status = entry.status
         if outline:
             slice_.elements, slice_.dependencies = outline.elements, outline.dependencies
         return slice_
 
-    def _context_folder(self, folder: str) -> str:
+    def _without_aliases(self, copies: list[_Copy]) -> list[_Copy]:
+        """A link to a slice's folder is no second copy."""
+        distinct: dict[tuple[str, str], _Copy] = {}
+        for copy in sorted(copies, key=lambda copy: self.files.is_link(parent(copy.path))):
+            distinct.setdefault((self.files.identity(parent(copy.path)), base_name(copy.path)), copy)
+        return [copy for copy in copies if copy in distinct.values()]
+
+    def _context(self, folder: str, entry: Entry | None) -> str:
         tree = self._tree_of(folder)
-        return base_name(parent(folder)) if tree is not None and parent(folder) != tree else ""
+        on_disk = base_name(parent(folder)) if tree is not None and parent(folder) != tree else ""
+        is_stale = entry is None or (on_disk and _folder_key(parent(entry.folder)) != _folder_key(parent(folder)))
+        return (entry and not is_stale and entry.context) or on_disk
 
     def _behaviour(self, slice_: Slice) -> Behaviour:
         path = slice_.file
         assert path is not None
         if path in self.behaviours:
             return self.behaviours.pop(path)
+        if slice_.id in self.definitions:
+            return _guarded(lambda: read_behaviour(self.definitions[slice_.id]))
         source = self._source(path)
-        if base_name(path).lower() == "index.json":
-            return _guarded(lambda: _read_definition(parse_json(source), slice_.id))
-        return _guarded(lambda: with_lines(read_behaviour(parse_json(source)), source))
+        return _guarded(lambda: with_lines(read_behaviour(parse_utf8_json(source)), source))
 
 
 def _state(file: str | None, outline: Outline | None) -> State:

@@ -35,7 +35,10 @@ def with_lines(behaviour: Behaviour, source: bytes) -> Behaviour:
     specs, start = list(behaviour.specs), max(source.find(b'"specifications"'), 0)
     line = source.count(b"\n", 0, start) + 1
     for number, spec in enumerate(specs):
-        found = source.find(b'"%b"' % spec.id.encode(errors="replace"), start)
+        id_ = spec.id.encode(errors="replace")
+        found = source.find(b'"%b"' % id_, start)
+        if found < 0 and id_.isdigit():
+            found = source.find(b'"id": %b,' % id_, start)
         if found < 0:
             break
         line, start = line + source.count(b"\n", start, found), found
@@ -54,7 +57,8 @@ def read_spec(raw: Raw) -> Spec:
     if raw_given is not saved_given or raw_when is not saved_when:
         as_saved = _steps(saved_given, Kind.EVENT) + _steps(saved_when, Kind.COMMAND)
     title = text(raw, "title")
-    return Spec(text(raw, "id") or f"spec-{digest(title, given, when, then)}", title, given, when, then, as_saved)
+    id_ = text(raw, "id").strip() or f"spec-{digest(title, [(step.name, step.data) for step in given + when + then])}"
+    return Spec(id_, title, given, when, then, as_saved)
 
 
 def _in_order(steps: list[Raw]) -> list[Raw]:

@@ -52,6 +52,7 @@ class Assignment:
         self.by_file: dict[str, set[Slice]] = {}
         self.blocked: set[Slice] = set()
         self.loose: list[Loose] = []
+        self._stale_pins: set[str] = set()
         self.holds_everything = any(base_name(path) == ".slice.json" for path in model.broken)
         """Tests that could not be read may belong to any slice, so no entry may be removed."""
         self.strays: dict[str, Scenario] = {}
@@ -76,7 +77,7 @@ class Assignment:
 
     def add_broken(self, path: str, error: BrokenFile, named: Placement, pins: Iterable[str] = ()) -> None:
         pinned = [slice_ for pin in pins for slice_ in self.placer.pinned(pin)]
-        concerned = tuple(dict.fromkeys([*pinned, *self.placer.narrow(named.slices, path)]))
+        concerned = tuple(dict.fromkeys([*pinned, *self.placer.may_take(named.slices, path)]))
         is_placed = named.firm or bool(pinned)
         self.blocked.update(concerned)
         self.by_file.setdefault(path, set()).update(concerned)
@@ -111,7 +112,8 @@ class Assignment:
             advice="Correct it, or remove it.",
             subject=f"{about.file} {about.problem}",
         )
-        if all(loose.finding.subject != finding.subject for loose in self.loose[-50:]):
+        if finding.subject not in self._stale_pins:
+            self._stale_pins.add(finding.subject)
             self.loose.append(Loose(finding, tuple(self.by_file[path])))
 
     def _note_ambiguity(self, placed: Placed) -> None:

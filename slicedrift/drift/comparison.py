@@ -1,11 +1,12 @@
 """The values of a scenario against those of a spec with the same steps."""
 
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
 from slicedrift.core.findings import Difference
 from slicedrift.core.model import Element
-from slicedrift.core.names import is_identifier, name_key
+from slicedrift.core.names import is_identifier, name_key, same_stem
 from slicedrift.core.steps import Kind, Scenario, Step, Steps
 from slicedrift.core.values import Data, RunTime, Value, show
 from slicedrift.drift.looseness import as_structure, is_same_plain_value, is_time
@@ -41,7 +42,7 @@ class _Tally:
 
     def fields(self, design: Data, test: Data, prefix: str = "") -> None:
         for name, example in design.items():
-            if not is_identifier(name) and (own_name := _name_in(test, name)) is not None:
+            if not is_identifier(name) and (own_name := _name_in(test, name, design)) and not is_identifier(own_name):
                 self.value(prefix + own_name, example, test[own_name])
 
     def value(self, path: str, design: Value, test: Value) -> None:
@@ -67,11 +68,12 @@ class _Tally:
         return len(self.mismatches), -self.equal
 
 
-def _name_in(data: Data, name: str) -> str | None:
+def _name_in(data: Data, name: str, siblings: Iterable[str] = ()) -> str | None:
+    """How the data spells a name. What is the exact name of a sibling cannot be that name with an ending."""
     if name in data:
         return name
-    key = name_key(name)
-    return next((own for own in data if name_key(own) == key), None)
+    key, names = name_key(name), {name_key(own): own for own in data}
+    return names.get(key) or names.get(same_stem(key, sorted(names.keys() - map(name_key, siblings))) or "")
 
 
 def _examples(data: Data, step: Step, element: Element | None) -> Data:
@@ -106,7 +108,8 @@ def compare(words: Vocabulary, scenario: Scenario, inputs: Steps, then: Steps) -
         equal += tally.equal
         if tally.mismatches:
             differences += _described("then", words, test, tally)
-            telling = (m for m in tally.mismatches if not is_time(m.test) and not _echoes(m, test_inputs, inputs))
+            timeless = (m for m in tally.mismatches if not is_time(m.test) and not is_time(m.design))
+            telling = (m for m in timeless if not _echoes(m, test_inputs, inputs))
             contradicts |= same_inputs and test.kind is not Kind.READMODEL and any(telling)
     if then and scenario.then and None not in (ends := (then[0].empty, scenario.then[0].empty)) and ends[0] != ends[1]:
         sides = ("no rows" if empty else "some rows" for empty in ends)
@@ -155,8 +158,9 @@ def _echoes(mismatch: _Mismatch, test_inputs: Steps, design_inputs: Steps) -> bo
         if own_name is not None and _name_in(design.data, name) is None:
             passed_on = test.data[own_name]
             if isinstance(passed_on, list | dict) and mismatch.field != name:
-                return show(mismatch.test) in show(passed_on)
-            if passed_on == mismatch.test:
+                if show(mismatch.test) in show(passed_on):
+                    return True
+            elif passed_on == mismatch.test or show(passed_on) == show(mismatch.test):
                 return True
     return False
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from slicedrift.core.errors import blame_on_bug
 from slicedrift.core.findings import Finding
 from slicedrift.core.model import Model, Slice, State
 from slicedrift.core.steps import TestFile
 from slicedrift.drift import rules
-from slicedrift.drift.assignment import Assignment, Placed
+from slicedrift.drift.assignment import Assignment, Placed, broken_file
 from slicedrift.drift.verdict import Verdict
 
 
@@ -33,10 +34,26 @@ class Docket:
         # Scenarios are only ever added, so their number shows whether an earlier verdict still holds.
         basis = len(placed), is_blocked
         if slice_ not in self._verdicts or self._verdicts[slice_][0] != basis:
-            self._verdicts[slice_] = basis, Verdict(self._model, slice_, placed, is_blocked)
+            try:
+                verdict = Verdict(self._model, slice_, placed, is_blocked)
+            except Exception as error:
+                verdict = Verdict(self._model, slice_, placed, is_blocked=True)
+                self._findings[verdict] = self.give_up(verdict, error)
+            self._verdicts[slice_] = basis, verdict
         return self._verdicts[slice_][1]
 
     def findings(self, verdict: Verdict) -> list[Finding]:
         if verdict not in self._findings:
-            self._findings[verdict] = list(rules.findings_of(verdict, self._model))
+            try:
+                self._findings[verdict] = list(rules.findings_of(verdict, self._model))
+            except Exception as error:
+                self._findings[verdict] = self.give_up(verdict, error)
         return self._findings[verdict]
+
+    @staticmethod
+    def give_up(verdict: Verdict, error: Exception) -> list[Finding]:
+        """A bug that one slice brings out costs only that slice."""
+        verdict.is_judged, verdict.pairs, verdict.untested = False, [], []
+        slice_, bug = verdict.slice, blame_on_bug(error)
+        path = slice_.file or (verdict.placed[0].scenario.file if verdict.placed else slice_.code_slice)
+        return [broken_file(path, bug, slice_)._replace(problem=f"'{slice_.title}' cannot be judged: {bug.cause}.")]

@@ -75,7 +75,7 @@ def _step(step: Step, id_: str, index: int, words: Vocabulary, dialect: Dialect)
 def fields(data: Data, element: Element | None, dialect: Dialect) -> list[Json]:
     written = []
     for name, value in data.items():
-        designed = element.fields.get(name_key(name)) if element else None
+        designed = element.field(name) if element else None
         design_type = _DESIGN_TYPES.get(name_key(designed.type)) if designed else None
         written.append(_field(name, value, dialect, design_type, bool(designed and designed.is_list)))
     return written

@@ -21,8 +21,8 @@ class _Element:
         self.title = verdict.words.title(step)
         self.id = (self.designed and self.designed.id) or f"GENERATED-{step.kind}-{digest(name_key(self.title))}"
         self.owner = verdict
-        self.is_produced = False
-        """False while it has been seen only in `given`."""
+        self.claim = False, False
+        """Whether the owner's design holds it, and whether the owner has it in more than `given`."""
         self.samples: list[tuple[Data, bool]] = []
         """The data of each use, and whether it has to be complete."""
         self.links: dict[tuple[str, _Element], None] = {}
@@ -94,8 +94,10 @@ def _collect(verdict: Verdict, scenario: Scenario, elements: dict[tuple[Kind, st
                     elements[key] = _Element(verdict, step)
                 element = elements[key]
                 element.samples += [(data, part != "then" and not step.partial) for data in step.rows or [step.data]]
-                if not element.is_produced and (part == "then" or step.kind is Kind.COMMAND):
-                    element.owner, element.is_produced = verdict, True
+                # The design's word counts first: tests find their slice by the commands that it owns.
+                claim = element.designed in verdict.slice.elements, part == "then" or step.kind is Kind.COMMAND
+                if claim > element.claim:
+                    element.owner, element.claim = verdict, claim
                 yield element
 
     given, when, then = (list(used(part)) for part in ("given", "when", "then"))

@@ -48,6 +48,7 @@ class Judge:
         for folder, error in project.inventory.unlisted.items():
             if folder not in model.broken:
                 assignment.add_broken(folder or ".", error, NOWHERE)
+        self._existing = set(project.inventory.code_slices)
         owned = {slice_.code_slice for slice_ in model.slices}
         self._orphans = {path: self._orphan(path) for path in project.inventory.code_slices if path not in owned}
 
@@ -56,13 +57,15 @@ class Judge:
         verdicts = [self._verdict(slice_, assignment.by_slice.get(slice_, [])) for slice_ in self._designed()]
         verdicts += self._implied()
         leftovers = [Verdict(model, slice_, []) for slice_ in self._abandoned(verdicts)]
-        planner = Planner(
-            project.files, set(project.inventory.code_slices), model, assignment, project.settings.dialect
-        )
+        planner = Planner(project.files, self._existing, model, assignment, project.settings.dialect)
         findings = [finding for verdict in verdicts for finding in self._docket.findings(verdict)]
         changes = []
         for verdict in verdicts + leftovers:
-            change = planner.change(verdict)
+            try:
+                change = planner.change(verdict)
+            except Exception as error:
+                findings += self._docket.give_up(verdict, error)
+                continue
             if change and change.action is not Action.KEEP and leads_outside(project, change.path):
                 findings.append(_outside(change, verdict.slice))
             elif change:
@@ -71,6 +74,8 @@ class Judge:
                     findings.append(_stale(change, verdict.slice))
         held_by = {id(scenario): scenario for scenario in planner.held_by if scenario.is_plain}
         findings += [unreadable(scenario, " Its entry in code-slice.json is kept.") for scenario in held_by.values()]
+        # What a test names and the model lacks may lie in a broken design, even one that was not asked for.
+        self._waits_for_design |= bool(model.broken) and any(verdict.words.misses_elements for verdict in verdicts)
         findings += self._loose_findings({verdict.slice for verdict in verdicts})
         shown = [v for v in verdicts if v.slice.state is not State.UNDESIGNED or v.placed]
         return Judgement(
@@ -82,11 +87,7 @@ class Judge:
 
     def _verdict(self, slice_: Slice, placed: list[Placed]) -> Verdict:
         is_blocked = slice_ in self._assignment.blocked
-        if (
-            slice_.state is State.UNDESIGNED
-            and not is_blocked
-            and (placed or slice_.code_slice in self._project.inventory.code_slices)
-        ):
+        if slice_.state is State.UNDESIGNED and not is_blocked and (placed or slice_.code_slice in self._existing):
             is_blocked = self._must_wait()
         return self._docket.verdict(slice_, placed, is_blocked)
 
@@ -122,16 +123,18 @@ class Judge:
             if folder in wanted and self._must_wait():
                 self._homeless += placed
             elif folder in wanted:
-                yield Verdict(self._model, slice_, placed)
+                yield self._docket.verdict(slice_, placed, is_blocked=False)
 
     def _orphan(self, path: str) -> Slice | None:
         """The slice that a `code-slice.json` with no design beside it was written for."""
-        document = read_previous(self._project.files, path)
-        if document is None and not any(is_within(path, tree) for tree in self._project.inventory.trees):
-            return None
-        id_, title = ((document or {}).get(key) for key in ("id", "title"))
-        folder = parent(path)
-        return Slice(str(id_), str(title or base_name(folder)), base_name(parent(folder)), folder, State.UNDESIGNED)
+        document, folder = read_previous(self._project.files, path) or {}, parent(path)
+        title = str(document.get("title") or base_name(folder))
+        if not any(is_within(path, tree) for tree in self._project.inventory.trees):
+            # Anywhere but beside a slice's code it is somebody's sample, and not ours to remove.
+            is_named = stem(name_key(base_name(folder))) == stem(name_key(title))
+            if not document or not (is_named or any(parent(test) == folder for test in self._project.inventory.tests)):
+                return None
+        return Slice(str(document.get("id") or folder), title, base_name(parent(folder)), folder, State.UNDESIGNED)
 
     def _abandoned(self, verdicts: list[Verdict]) -> Iterator[Slice]:
         """Slices whose tests are gone, or whose design has turned up elsewhere."""
@@ -142,7 +145,12 @@ class Judge:
         unsure = [v.slice for v in verdicts if not v.is_judged or v.status is Status.UNVERIFIED]
         unsure += [*self._assignment.blocked, *(s for s in self._model.slices if s.state is State.STUB)]
         spared = {name for slice_ in unsure for name in _names(slice_)}
+        # Through a link, or where case does not count, two paths may be one file.
+        identity = self._project.files.identity
+        in_use = {identity(slice_.folder) for slice_ in (*self._model.slices, *judged)}
         for path, slice_ in self._orphans.items():
+            if identity(parent(path)) in in_use:
+                continue
             is_selected = slice_ and (self._selection.has(path) or not names.isdisjoint(_names(slice_)))
             if slice_ and is_selected and spared.isdisjoint(_names(slice_)) and not self._must_wait():
                 yield slice_

@@ -11,6 +11,7 @@ from unicodedata import normalize
 from slicedrift.core.values import Value
 
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{1,30})?|\.\d{1,30})([eE][+-]?\d{1,2})?", re.ASCII)
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)
 _REMARK = re.compile(r"\s\([^()]*\)$")
 _CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
 _ZONED = rf"(?:[T ,]+{_CLOCK} ?(?P<zone>Z|UTC|[+-]\d\d(?::?\d\d)?)?)?"
@@ -77,6 +78,14 @@ def plain_text(value: Value) -> str:
     return " ".join((text if text.isascii() else normalize("NFC", text)).casefold().split())
 
 
+def rough_key(value: Value) -> object:
+    """Equal for most values that are loosely the same."""
+    if (number := _as_number(value)) is not None:
+        return number
+    text = plain_text(value)
+    return time.parts[: 3 if time.has_date else 2] if (time := as_time(text)) else text
+
+
 def is_same_plain_value(design: Value, test: Value) -> bool:
     if design == test and type(design) is type(test):
         return True
@@ -84,6 +93,8 @@ def is_same_plain_value(design: Value, test: Value) -> bool:
         return True
     left, right = plain_text(design), plain_text(test)
     if left == right:
+        return True
+    if type(test) in (int, float) and _GROUPED.fullmatch(left) and _as_number(left.replace(",", "")) == test:
         return True
     first, second = _as_number(design), _as_number(test)
     if first is not None and second is not None:

@@ -124,10 +124,16 @@ class Placer:
                 return owners
         return ()
 
-    def narrow(self, slices: tuple[Slice, ...], path: str, owners: tuple[Slice, ...] = ()) -> tuple[Slice, ...]:
+    def may_take(self, slices: tuple[Slice, ...], path: str) -> tuple[Slice, ...]:
+        """Those that remain when nothing is known of the file's commands."""
         folders = {name_key(folder) for folder in path.split("/")[:-1]} - {""}
-        slices = _prefer(slices, lambda slice_: name_key(slice_.context) in folders)
-        slices = _prefer(slices, owners.__contains__)
+        return _prefer(slices, lambda slice_: name_key(slice_.context) in folders)
+
+    def narrow(self, slices: tuple[Slice, ...], path: str, owners: tuple[Slice, ...] = ()) -> tuple[Slice, ...]:
+        if len(slices) < 2:
+            return slices
+        slices = _prefer(self.may_take(slices, path), owners.__contains__)
+        slices = _prefer(slices, lambda slice_: slice_.file is not None)  # the disk is the truth
         return _prefer(slices, lambda slice_: slice_.position is not None)
 
 

@@ -1,6 +1,7 @@
 """What each `code-slice.json` should become. What could not be read clears nothing."""
 
 import re
+from collections import ChainMap, Counter
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from slicedrift.core.steps import Kind, Scenario, Spec
 from slicedrift.design.specs import read_spec
 from slicedrift.drift.assignment import Assignment
 from slicedrift.drift.entries import Json, entry
-from slicedrift.drift.pairing import Pair, Result
+from slicedrift.drift.pairing import Result
 from slicedrift.drift.verdict import DRIFT, Verdict
 
 _PARTS = ("given", "when", "then")
@@ -96,9 +97,9 @@ class Planner:
             return list({e["id"]: e for e in new if e}.values())
         new_ids = {e["id"] for e in new if e}
         unclaimed: dict[str, list[Json]] = {}
-        for gone in old:
-            if gone["id"] not in new_ids:
-                unclaimed.setdefault(gone["title"], []).append(gone)
+        for one in old:
+            if one["id"] not in new_ids:
+                unclaimed.setdefault(one["title"], []).append(one)
         settled = {
             p.scenario.title
             for p in verdict.pairs
@@ -111,30 +112,27 @@ class Planner:
                 entries += [e for e in unclaimed.pop(pair.scenario.title) if not _is_designed(e, pair.spec)]
             elif fresh:
                 entries.append(fresh)
-        written = {e["title"] for e in entries}
-        held = [
-            e
-            for title, same in unclaimed.items()
-            if title not in written and self._holds(verdict, title, settled)
-            for e in same
-        ]
+        # An entry whose test was only edited gives way to the new one with its title.
+        successors = Counter(e["title"] for e in entries if e["id"] not in old_ids)
+        gone = [title for title, same in unclaimed.items() if len(same) > successors[title]]
+        held = [e for title in self._held(verdict, gone, settled) for e in unclaimed[title]]
         merged = _in_old_order(entries, held, old)
         self._keep_links(merged, old)
         return merged
 
-    def _holds(self, verdict: Verdict, title: str, settled: set[str]) -> bool:
-        """Whether the test that left an entry may still be there, unread."""
-        if self._assignment.holds_everything:
-            return True
-        if title in settled:
-            return False
-        titles = (title, _NUMBERED.sub("", title))
-        if any(_may_hide(pair, titles) for pair in verdict.pairs):
-            return True
-        candidates = [*verdict.plain, *filter(None, map(self._assignment.strays.get, titles))]
-        holder = next((scenario for scenario in candidates if scenario.title in titles), None)
-        self.held_by += [holder] if holder else []
-        return holder is not None
+    def _held(self, verdict: Verdict, titles: list[str], settled: set[str]) -> list[str]:
+        """The titles whose tests may still be there, unread."""
+        if self._assignment.holds_everything or not titles:
+            return titles
+        counted = (pair.scenario for pair in verdict.pairs if pair.result not in (Result.SKIPPED, Result.IGNORED))
+        unread = [scenario for scenario in counted if scenario.problem]
+        unsettled = [title for title in titles if title not in settled]
+        if any(scenario.hides_tests for scenario in unread):
+            return unsettled
+        holders = ChainMap({s.title: s for s in [*reversed(verdict.plain), *unread]}, self._assignment.strays)
+        found = {title: holders.get(title) or holders.get(_NUMBERED.sub("", title)) for title in unsettled}
+        self.held_by += filter(None, found.values())
+        return [title for title, holder in found.items() if holder]
 
     def _keep_links(self, entries: list[Json], old: list[Json]) -> None:
         """An element that is not found may lie in a design that cannot be read."""
@@ -149,12 +147,6 @@ class Planner:
 
 def _steps(entries: list[Json]) -> list[Json]:
     return [step for one in entries for part in _PARTS for step in one[part]]
-
-
-def _may_hide(pair: Pair, titles: tuple[str, str]) -> bool:
-    scenario = pair.scenario
-    counts = pair.result not in (Result.SKIPPED, Result.IGNORED)
-    return counts and bool(scenario.problem) and (scenario.hides_tests or scenario.title in titles)
 
 
 def _is_designed(old: Json, spec: Spec | None) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import MAX_SOURCE_BYTES
+from slicedrift.core.files import MAX_SOURCE_BYTES, parent
 from slicedrift.core.model import Model, Slice
 from slicedrift.core.steps import TestFile
 from slicedrift.core.text import to_utf8
@@ -28,9 +28,8 @@ class Selection:
         tests = self._project.inventory.tests
         chosen = [path for path in tests if self.has(path)]
         assignment.add(read(chosen))
-        self.slices = {
-            s for s in model.slices if self.has(s.file) or self.has(s.folder) or any(map(self.has, s.copies))
-        }
+        homes = {parent(path) for path in self._project.inventory.designs if self.has(path)}
+        self.slices = {s for s in model.slices if s.folder in homes or any(map(self.has, (s.folder, *s.copies)))}
         self.slices.update(*assignment.by_file.values())
         self.implied_ids = {
             assignment.undesigned.id_for(path) for path in chosen if not assignment.placer.by_path(path).firm

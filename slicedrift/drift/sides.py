@@ -4,7 +4,7 @@ import json
 
 from slicedrift.core.names import name_key, title_key, title_words
 from slicedrift.core.steps import Kind, Scenario, Spec, Steps
-from slicedrift.drift.looseness import plain_text
+from slicedrift.drift.looseness import rough_key
 from slicedrift.drift.vocabulary import Signature, Vocabulary
 
 
@@ -39,7 +39,7 @@ class _Side:
     def tokens(self) -> set[object]:
         """What a likely partner would have too."""
         values = {
-            (position, name_key(name), plain_text(value).removesuffix(".0"))
+            (position, name_key(name), rough_key(value))
             for position, step in enumerate(self.inputs + self.then)
             for name, value in step.data.items()
         }

@@ -64,7 +64,8 @@ class Verdict:
             return scenarios
         twins: dict[tuple[str, str, bool], dict[str | None, Scenario]] = {}
         for title, scenario in zip(titles, scenarios, strict=True):
-            same = twins.setdefault((title, content_of(scenario.steps), scenario.problem is None), {})
+            steps = (*scenario.given, *scenario.when, *sorted(scenario.then, key=lambda step: step.name))
+            same = twins.setdefault((title, content_of(steps), scenario.problem is None), {})
             same.setdefault(scenario.spec_pin, scenario)
         kept = {id(s) for same in twins.values() for pin, s in same.items() if pin or len(same) == 1}
         return [scenario for scenario in scenarios if id(scenario) in kept]

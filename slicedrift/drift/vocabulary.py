@@ -28,6 +28,7 @@ class Vocabulary:
         for storyline in behaviour.storylines:
             self._learn(storyline.beats)
         self._known_keys = {key for keys in self._design_keys.values() for key in keys}
+        self._known_stems: dict[str, str] | None = None
 
     def _learn(self, steps: Steps) -> None:
         for step in steps:
@@ -84,6 +85,10 @@ class Vocabulary:
             self._elements[key] = None if step.kind is Kind.ERROR else self._find(*key)
         return self._elements[key]
 
+    @property
+    def misses_elements(self) -> bool:
+        return any(element is None and kind is not Kind.ERROR for (kind, _), element in self._elements.items())
+
     def design_element(self, step: Step) -> Element | None:
         return self._model.elements_by_id.get(step.element_id) or self.element(step)
 
@@ -100,6 +105,8 @@ class Vocabulary:
     def _nearest(
         self, kind: Kind, elements: list[tuple[Element, Slice]], dependencies: list[tuple[Element, Slice]]
     ) -> Element | None:
+        if not elements and not dependencies:
+            return None
         needed = {dependency.id for dependency in self._slice.dependencies} - {None}
 
         def distance(found: tuple[Element, Slice]) -> tuple[bool, ...]:
@@ -134,7 +141,9 @@ class Vocabulary:
         element = self.element(step)
         if element and ((linked := name_key(element.title)) == key or linked in self._known_keys):
             return linked
-        return min((known for known in self._known_keys if stem(known) == stem(key)), default=key)
+        if self._known_stems is None:
+            self._known_stems = {stem(known): known for known in sorted(self._known_keys, reverse=True)}
+        return self._known_stems.get(stem(key), key)
 
     def is_same(self, test: Step, design: Step) -> bool:
         if Kind.ERROR in (test.kind, design.kind) or Kind.READMODEL in (test.kind, design.kind):

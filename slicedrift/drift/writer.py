@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from slicedrift.core.errors import BUG_ADVICE, BrokenFile
+from slicedrift.core.errors import BUG_ADVICE, BrokenFile, blame_on_bug
 from slicedrift.core.files import is_within, parent
 from slicedrift.core.jsonio import dump_json
 from slicedrift.core.schemas import schema_error
@@ -36,6 +36,8 @@ def apply(project: Project, change: Change) -> None:
             _replace(target, dump_json(change.document))
     except OSError as error:
         raise BrokenFile(error.strerror or str(error), advice="It is as it was. Mend that, then run again.") from None
+    except (ValueError, RecursionError) as error:
+        raise blame_on_bug(error) from None
 
 
 def _replace(target: Path, content: bytes) -> None:

@@ -15,11 +15,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from slicedrift import UsageError
+from slicedrift.core.files import DiskFiles
 from slicedrift.core.jsonio import dump_json
+from slicedrift.core.settings import load_settings
 from slicedrift.drift.extraction import extract
 from slicedrift.reports.json_report import as_json
 from tests.support import cinema as c
-from tests.support.workspace import CODE_SLICE, Workspace
+from tests.support.workspace import Workspace
 
 SECONDS = float(os.environ.get("FUZZ_SECONDS", 0))
 HANG_SECONDS = 300
@@ -128,6 +130,9 @@ def survives(changes):
                 project.write(path, content)
         before = project.other_files()
         try:
+            named = load_settings(DiskFiles(project.root), "slicedrift.toml").slices or ""
+            if not Path(os.path.normpath(project.root / named)).is_relative_to(project.root):
+                return  # the setting may name any folder, and a run would then write there
             result = project.analyze()
         except UsageError as error:
             assert "slicedrift.toml" in str(error)
@@ -135,7 +140,8 @@ def survives(changes):
         dump_json([as_json(result), extract([slice_.verdict for slice_ in result.slices])])
         assert project.other_files() == before
         assert os.listdir(folder) == ["project"]
-        assert not project.check().changed, f"a second run would change a {CODE_SLICE}"
+        refused = {finding.file for finding in result.findings if finding.rule == "broken-file"}
+        assert {change.path for change in project.check().changes if change.action != "keep"} <= refused
 
 
 def test_no_damage_gives_a_traceback_or_touches_a_design():

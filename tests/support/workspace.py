@@ -32,7 +32,9 @@ class Workspace:
         for design in {design["id"]: design for design in (*empty, *designs)}.values():
             folder = design["title"].removeprefix("slice:").replace(" ", "").lower()
             self.write(f".slices/{design['context']}/{folder}/slice.json", design)
-            entries.append({"id": design["id"], "slice": design["title"], "context": design["context"], "folder": folder})
+            entries.append(
+                {"id": design["id"], "slice": design["title"], "context": design["context"], "folder": folder}
+            )
         self.write(".slices/index.json", {"slices": entries})
 
     def analyze(self, *paths, **options):

@@ -71,8 +71,8 @@ def _unknown_element(model: Model, scenario: Scenario, step: Step) -> Finding:
 
 
 def _field_faults(scenario: Scenario, step: Step, element: Element, is_complete: bool) -> Iterator[Finding]:
-    given = {name_key(name): name for name in step.data}
-    if unknown := [name for key, name in given.items() if key not in element.fields]:
+    given = {name: element.field(name) for name in step.data}
+    if unknown := [name for name, field in given.items() if field is None]:
         problem = f"'{element.title}' has no {_fields(unknown)} in the design."
         yield about(
             scenario,
@@ -81,13 +81,13 @@ def _field_faults(scenario: Scenario, step: Step, element: Element, is_complete:
             "Change the element on the board, or the name in the code.",
             _subject(element, unknown),
         )
-    missing = [field.name for key, field in element.fields.items() if field.required and key not in given]
+    missing = [field.name for field in element.fields.values() if field.required and field not in given.values()]
     if missing and is_complete:
         problem = f"The test leaves out the {_fields(missing)} of '{element.title}'."
         advice = "Complete the test's data, or mark what is optional on the board."
         yield about(scenario, "missing-field", problem, advice, _subject(element, missing))
-    for key, name in given.items():
-        designed, used = _field_family(element.fields.get(key)), _value_family(step.data[name])
+    for name, field in given.items():
+        designed, used = _field_family(field), _value_family(step.data[name])
         if designed and used and designed != used:
             problem = f"The field {name} of '{element.title}' is {designed} in the design, and {used} in the test."
             yield about(

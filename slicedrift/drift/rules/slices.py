@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 
 from slicedrift.core.findings import Finding, Severity
-from slicedrift.core.model import State
+from slicedrift.core.model import BUILT, State
 from slicedrift.core.names import name_key
 from slicedrift.core.text import count
 from slicedrift.drift.verdict import Verdict
-
-_BUILT = ("done", "review")
 
 
 def incomplete_design(verdict: Verdict) -> Iterator[Finding]:
@@ -52,7 +50,7 @@ def only_unknown_tests(verdict: Verdict) -> Iterator[Finding]:
 
 
 def untested_specs(verdict: Verdict) -> Iterator[Finding]:
-    is_expected = bool(verdict.placed) or name_key(verdict.slice.status) in _BUILT
+    is_expected = name_key(verdict.slice.status) in BUILT or any(not p.scenario.skipped for p in verdict.placed)
     for spec in verdict.untested:
         yield Finding(
             "untested-spec",

@@ -20,6 +20,7 @@ from slicedrift.typescript.values import (
     argument,
     facts_of,
     forced,
+    unspread,
 )
 
 Check = Callable[[Interpreter, Js, Js], object]
@@ -27,7 +28,7 @@ Check = Callable[[Interpreter, Js, Js], object]
 
 
 def _note(run: Interpreter, *facts: Fact) -> None:
-    run.spend(len(facts))
+    run.fuel -= len(facts)
     recorder_of(run).recording.facts += facts
 
 
@@ -39,6 +40,8 @@ def _equal(run: Interpreter, actual: Js, expected: Js, depth: int = 0) -> None:
     run.spend(1)
     if depth > MAX_DEPTH or actual is expected:
         return
+    if type(actual) is list:
+        actual = unspread(actual) or actual
     # People, and Emmett's own `assertEqual`, put the two sides in either order.
     if isinstance(expected, Unknown) and (not isinstance(actual, Unknown) or _is_result(expected) > _is_result(actual)):
         actual, expected = expected, actual
@@ -82,6 +85,7 @@ def _is_null(run: Interpreter, actual: Js, _: Js) -> None:
 
 
 def _length(value: Js) -> Js:
+    value = unspread(value) if type(value) is list else value
     return value.then("length", "Integer") if isinstance(value, Unknown) else None
 
 

@@ -8,7 +8,7 @@ from slicedrift.parser.outcomes import asserted_events, asserted_read_model, exp
 from slicedrift.parser.recording import Chain, recorder_of
 from slicedrift.typescript.interpreter import Interpreter
 from slicedrift.typescript.syntax import field, parts, text_of
-from slicedrift.typescript.values import UNDEFINED, Function, Js, Lazy, Native, Unknown, argument, forced
+from slicedrift.typescript.values import PREFERENCE, UNDEFINED, Function, Js, Lazy, Native, Unknown, argument, forced
 
 
 class _Subject(NamedTuple):
@@ -82,7 +82,7 @@ class Started:
 def specification(name: str, style: Style) -> Native:
     def for_(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
         subject = _Subject(style, _projection_name(run, argument(arguments, 0)) if style is Style.VIEW else None)
-        return Native("given", lambda run, this, arguments: _given(subject, _passed(arguments)))
+        return Native("given", lambda run, this, arguments: _given(subject, _passed(arguments)), {PREFERENCE: 0})
 
     return Native(name, lambda *_: Unknown(f"`{name}` is no function"), {"for": Native("for", for_)})
 

@@ -9,10 +9,11 @@ from slicedrift.core.steps import Kind, Steps, Style
 from slicedrift.parser.messages import Messages, is_message
 from slicedrift.parser.outcomes import asserted_events, expected_error
 from slicedrift.parser.recording import Chain, Recording
+from slicedrift.typescript.coercion import strictly_equal
 from slicedrift.typescript.interpreter import Interpreter
 from slicedrift.typescript.statements import CAUGHT
 from slicedrift.typescript.syntax import field, parts, text_of
-from slicedrift.typescript.values import MISSING, UNDEFINED, Fact, Gap, Js, Unknown, argument
+from slicedrift.typescript.values import MISSING, OPEN, UNDEFINED, Fact, Gap, Js, Unknown, argument
 
 _ROLES = re.compile(r"(?P<decide>decide)(?:[A-Z]\w*)?|(?P<evolve>evolve)(?:[A-Z]\w*)?")
 _INITIAL = re.compile(r"[\w.]*(initial|empty)\w*(\(\))?", re.IGNORECASE)
@@ -71,6 +72,8 @@ def _state(events: tuple[Js, ...]) -> Unknown:
 
 
 def _history(run: Interpreter, state: Js) -> tuple[Js, ...]:
+    if type(state) is dict and len(state) == 1:
+        state = state.get(OPEN, state)  # a mere copy of an unknown state
     if isinstance(state, Unknown) and type(state.source) is _History and not state.path:
         return state.source.events
     if type(state) is list and all(map(is_message, run.sized(state))):
@@ -90,7 +93,17 @@ def _is_named_initial(run: Interpreter, state: Js) -> bool:
             is_name = given.type in ("identifier", "member_expression") and _INITIAL.fullmatch(text_of(given))
             if is_name and run.evaluate(given, scope) is state:
                 return True
+    for scope in run.modules.scopes():  # it may have come through a variable, or been copied
+        run.spend(len(scope.names) // 4)
+        named = (value for name, value in scope.names.items() if name.lower().startswith("initial"))
+        if any(_is_copy(state, value) for value in named):
+            return True
     return False
+
+
+def _is_copy(state: Js, other: Js) -> bool:
+    is_alike = isinstance(state, dict) and isinstance(other, dict) and state.keys() == other.keys()
+    return is_alike and all(strictly_equal(value, other[key]) for key, value in state.items())
 
 
 def expect_failure(run: Interpreter, recording: Recording, attempt: Js, checks: list[Js]) -> Js:

@@ -44,6 +44,7 @@ class Session:
         self._may_hold_scenarios = may_hold_scenarios
         self._root = root
         self._directives = Directives(source, root)
+        self._has_directives = bool(self._directives)
         self._collecting = True
         self._runaways: dict[Node | None, tuple[str, ...]] = {}
         self._scenarios: list[Scenario] = []
@@ -105,7 +106,7 @@ class Session:
 
     def record(self, chain: Chain) -> None:
         if not self._collecting:
-            if self._directives and (calls := calls_in_file(self._run, self.path, self.suite.caller_depth)):
+            if self._has_directives and (calls := calls_in_file(self._run, self.path, self.suite.caller_depth)):
                 chain = chain._replace(position=calls[-1].end_byte)
             self.recording.chains.append(chain)
             return
@@ -213,9 +214,12 @@ class Session:
         unfinished = [] if recording.chains else [finish() for finish in list(recording.unfinished.values())[:1]]
         return [*unfinished, *decisions.decided_chains(self._run, recording)]
 
-    def _add(self, case: Case, suite: Suite, chains: list[Chain], skipped: bool) -> None:
+    def _comments_above(self, case: Case, suite: Suite) -> dict[str, str]:
         outer_calls = (call for outer in _outward(suite) if outer.case for call in outer.case.calls)
-        directives = above = self._directives.around(case.calls, outer_calls)
+        return self._directives.around(case.calls, outer_calls)
+
+    def _add(self, case: Case, suite: Suite, chains: list[Chain], skipped: bool) -> None:
+        directives = above = self._comments_above(case, suite) if self._has_directives else {}
         lines = (line_of(case.place), case.place.end_point.row + 1) if case.place else (1, 1)
         hidden_by = case.hidden_by or suite.hidden_by
         start, end = (case.place.start_byte, case.place.end_byte) if case.place else (0, 0)
@@ -225,7 +229,7 @@ class Session:
                 problem = problem or f"its rows or titles cannot be worked out: {hidden_by}"
             # A pin is for the first chain, and for those that repeat it with other values.
             is_pinned = number == 1 or _names(chain) == _names(chains[0])
-            if self._directives:
+            if self._has_directives:
                 # A comment inside the test speaks of the chain that follows it.
                 stop = chain.position if start <= chain.position <= end else end
                 inside = self._directives.between(start, stop)

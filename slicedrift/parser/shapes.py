@@ -41,12 +41,15 @@ class Shape:
         return [{name: _plain(value) for name, value in row.items() if type(name) is str} for row in rows]
 
     def _take(self, fact: Fact) -> None:
-        path = fact.subject.path
-        while CALL in path:
-            path = path[path.index(CALL) + 1 :]
+        path, is_part, said_none = fact.subject.path, False, self.says_none
+        if CALL in path:
+            end = len(path) - path[::-1].index(CALL)
+            is_part, path = path[end - 2 : end - 1] == ("filter",) or 0 in path[:end], path[end:]
         while path and path[0] in self._wrappers:
             path = path[1:]
         self._add(path, fact.relation, fact.other)
+        if is_part:  # that no row passes a filter, or that a row has no such item, leaves open whether there are rows
+            self.says_none = said_none
         for step in path:
             if type(step) is Pick and step not in self._picked and fact.relation != "absent":
                 self._picked.add(step)

@@ -13,6 +13,7 @@ from slicedrift.typescript.coercion import to_text, truth
 from slicedrift.typescript.interpreter import Interpreter
 from slicedrift.typescript.syntax import field, parts, text_of
 from slicedrift.typescript.values import (
+    PREFERENCE,
     UNDEFINED,
     Closure,
     Function,
@@ -171,7 +172,7 @@ def _declarer(is_suite: bool, skipped: bool = False) -> Native:
 
         return Native("each", take_rows)
 
-    made = Native("describe" if is_suite else "it", declare)
+    made = Native("describe" if is_suite else "it", declare, {PREFERENCE: not skipped})
     skipping = made if skipped else Lazy("skip", partial(_declarer, is_suite, True))
     made.properties.update(dict.fromkeys(("only", "concurrent", "sequential", "serial", "shuffle"), made))
     # A test that is expected to fail is no more evidence than one that does not run.

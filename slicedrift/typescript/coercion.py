@@ -5,7 +5,18 @@ import re
 from decimal import Decimal
 
 from slicedrift.core.values import type_of
-from slicedrift.typescript.values import OPEN, UNDEFINED, Box, Js, Regex, Runaway, Unknown, first_unknown
+from slicedrift.typescript.values import (
+    OPEN,
+    PREFERENCE,
+    UNDEFINED,
+    Box,
+    Js,
+    Native,
+    Regex,
+    Runaway,
+    Unknown,
+    first_unknown,
+)
 
 Number = int | float
 NAN = float("nan")
@@ -147,9 +158,23 @@ def type_name(value: Js) -> str | None:
     return type_of(value) if type(value) in (str, int, float, bool, list, dict) else None
 
 
+def _stands_for(one: Js, other: Js) -> bool:
+    if type(one) is Native and type(other) is Native and one.name == other.name and PREFERENCE in other.properties:
+        return bool(one.properties.get(PREFERENCE, -1) >= other.properties[PREFERENCE])
+    # As in `Array.isArray(x) ? x : [x]`. Whichever it is, an assertion on it is about `x`.
+    if not isinstance(one, Unknown) or one.source is None:
+        return False
+    if isinstance(other, Unknown):
+        return other.source is one.source and other.path == (*one.path, 0)
+    return type(other) is list and len(other) == 1 and other[0] is one
+
+
 def either(cause: Unknown, first: Js, second: Js) -> Js:
     """One of two values, where `cause` decides which."""
     if strictly_equal(first, second):
         return first
+    for one, other in ((second, first), (first, second)):
+        if _stands_for(one, other):
+            return one.converted(None) if isinstance(one, Unknown) else one
     types = {type_name(first), type_name(second)}
     return cause.derived(types.pop() if len(types) == 1 else None)

@@ -62,9 +62,10 @@ def _string(run: Interpreter, node: Node, scope: Scope) -> Js:
 
 
 def _number(run: Interpreter, node: Node, scope: Scope) -> Js:
-    text = scope.text[node.start_byte : node.end_byte].replace("_", "")
+    text = scope.text[node.start_byte : node.end_byte]
     if text.isdigit() and len(text) < 16:
         return int(text)
+    text = text.replace("_", "")
     if "." in text:
         return float(text)
     digits = text.removesuffix("n")
@@ -98,17 +99,21 @@ def _object(run: Interpreter, node: Node, scope: Scope) -> Js:
     """Most of a test is object literals, so the usual cases are handled in place."""
     made: dict[str, Js] = {}
     text = scope.text
+    item: Js
     for part in node.named_children:
         kind = part.type
         if kind == "pair":
-            name, *_, value = part.named_children
+            pair = part.named_children
+            name, value = pair[0], pair[-1]
             key = (
                 text[name.start_byte : name.end_byte]
                 if name.type == "property_identifier"
                 else key_of(run, name, scope)
             )
             kind = value.type
-            if kind == "identifier":
+            if kind == "string" and "\\" not in (item := text[value.start_byte + 1 : value.end_byte - 1]):
+                pass
+            elif kind == "identifier":
                 item = _identifier(run, value, scope, True)  # an import stays unread until the property is
             else:
                 item = (
@@ -144,7 +149,10 @@ def _list(run: Interpreter, node: Node, scope: Scope) -> list[Js]:
     items = []
     for part in node.named_children:
         kind = part.type
-        if kind == "spread_element":
+        if kind in EXPRESSIONS:
+            run.fuel -= 1
+            items.append(EXPRESSIONS[kind](run, part, scope))
+        elif kind == "spread_element":
             items += iterate(run, run.evaluate(parts(part)[0], scope))
             run.reserve(len(items))
         elif kind != "comment":

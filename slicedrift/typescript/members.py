@@ -28,6 +28,7 @@ from slicedrift.typescript.values import (
     Unknown,
     first_gap,
     forced,
+    unspread,
 )
 
 if TYPE_CHECKING:
@@ -108,7 +109,7 @@ def _of_array(run: Interpreter, items: list[Js], key: str | int) -> Js:
     if type(key) is int:
         run.spend(min(abs(key), len(items)) // 50)
         if gap := first_gap(items[: key + 1]):
-            return gap.derived()
+            return source.then(key) if (source := unspread(items)) else gap.derived()
         return items[key] if 0 <= key < len(items) else UNDEFINED
     if key == "length":
         run.spend(len(items) // 50)
@@ -174,7 +175,7 @@ def iterate(run: Interpreter, value: Js) -> list[Js]:
         return list(value)
     if type(value) is Box and value.kind != "Date":
         return run.sized(contents(value))
-    return [Gap(value if isinstance(value, Unknown) else Unknown("a list is filled only at run time"))]
+    return [Gap(value, True) if isinstance(value, Unknown) else Gap(Unknown("a list is filled only at run time"))]
 
 
 def keys_of(run: Interpreter, value: Js) -> list[Js]:

@@ -61,6 +61,9 @@ class Modules:
         self._resolving: list[tuple[str, str, str]] = []
         self._mocks: dict[str, Callable[[str, Callable[[], Js]], Js]] = {}
 
+    def scopes(self) -> list[Scope]:
+        return [module.scope for module in self._loaded.values()]
+
     def mock(self, module: Module, source: str, export: Callable[[str, Callable[[], Js]], Js]) -> None:
         """Let `export` answer for a file from now on. It gets a name, and a way to the real value."""
         if path := self._sources.resolve(parent(module.path), source):

@@ -46,7 +46,7 @@ def execute(run: Interpreter, node: Node, scope: Scope) -> Jump | None:
 
 
 def run_block(run: Interpreter, statements: list[Node], scope: Scope) -> Jump | None:
-    run.fuel -= len(statements)
+    run.fuel -= 2 * len(statements)
     for node in statements:
         if node.type in FUNCTIONS:
             declare_function(node, scope)
@@ -56,8 +56,9 @@ def run_block(run: Interpreter, statements: list[Node], scope: Scope) -> Jump | 
 def run_statements(run: Interpreter, statements: list[Node], scope: Scope) -> Jump | None:
     remaining = iter(statements)
     for node in remaining:
+        handler = STATEMENTS.get(node.type)
         try:
-            jump = execute(run, node, scope)
+            jump = handler(run, node, scope) if handler else None
         except (Runaway, RecursionError) as error:
             run.recover(error)
             continue

@@ -87,4 +87,4 @@ def _for_elements(run: Interpreter, name: str, this: Unknown, callback: Closure)
     if name in ("find", "findLast"):
         pick.facts = facts_of(outcome)
         return element
-    return this.then(CALL, "List")
+    return this.then(name).then(CALL, "List")

@@ -35,6 +35,8 @@ EACH = Marker("[*]")
 """In a path: every element in turn, as `map` gives them."""
 OPEN = "\0open"
 """An object with this key may have keys that are not known. Its value says why."""
+PREFERENCE = "\0preference"
+"""Of two natives with one name and this property, the higher stands for both where a run would choose."""
 
 _LONGEST_PATH = 24
 
@@ -76,10 +78,12 @@ class Unknown:
 class Gap(Unknown):
     """In an array: any number of unknown elements."""
 
-    __slots__ = ()
+    __slots__ = ("whole",)
 
-    def __init__(self, cause: Unknown) -> None:
+    def __init__(self, cause: Unknown, is_spread: bool = False) -> None:
         super().__init__(cause.reason, failed=cause.failed)
+        self.whole = cause if is_spread else None
+        """The unknown list whose elements these are."""
 
 
 class Fact(NamedTuple):
@@ -265,6 +269,11 @@ def first_gap(items: list[Js]) -> Gap | None:
         if type(item) is Gap:
             return item
     return None
+
+
+def unspread(items: list[Js]) -> Unknown | None:
+    """The `x` of `[...x]`."""
+    return items[0].whole if len(items) == 1 and type(items[0]) is Gap else None
 
 
 def first_unknown(values: list[Js]) -> Unknown | None:

@@ -56,6 +56,7 @@ MAY_BE_UNKNOWN = r"""
 [1, , 2]
 [, 1]
 [NaN].includes(NaN)
+[].with.call({ length: 1 }, 0, 1)
 [1, 2].slice(0, null)
 (() => { const a = [1, 2]; a.copyWithin(0, 1); return a; })()
 Array.from({ length: 1, 0: 'a' })

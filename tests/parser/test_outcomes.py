@@ -102,6 +102,8 @@ def test_a_callback_has_the_events_that_it_asserts(callback, expected):
         ("t.assert.strictEqual((await load()).total, 5);", "{total: 5}"),
         ("await load().then((rows) => expect(rows[0].total).toBe(5));", "{total: 5}"),
         ("return (await load()).total === 5;", "{total: 5}"),
+        ("assert.equal(parseFloat((await load()).total), 5.5);", "{total: 5.5}"),
+        ("expect((await load()).filter((row) => row.late)).toHaveLength(0);", "unsaid"),
         ("assert.equal((await load()).length, 0);", "no rows"),
         ("assert.deepEqual((await pool.query('q')).rows, []);", "no rows"),
         ("expect(await load()).toBeUndefined();", "no rows"),
@@ -169,6 +171,10 @@ def test_a_workflow_mixes_commands_and_events():
             "Closed{tip: 2}",
         ),
         ("expect(decide(close, state)).toEqual([]);", ""),
+        ("const r = decide(close, state); expect(Array.isArray(r) ? r : [r]).toEqual([closed]);", "Closed"),
+        ("const r = decide(close, state); expect((Array.isArray(r) ? r[0] : r).type).toBe('Closed');", "Closed"),
+        ("expect([decide(close, state)].flat()).toEqual([closed]);", "Closed"),
+        ("expect([...decide(close, state)][0].type).toBe('Closed');", "Closed"),
         ("expect(() => decide(close, state)).toThrow('no');", "!no"),
         ("expect(() => decide(close, state)).toThrowError(new Unpaid());", "!unpaid"),
         ("expect(() => decide(close, state)).to.throw(Unpaid).with.property('code', 'no');", "!no"),
@@ -188,6 +194,13 @@ def test_a_workflow_mixes_commands_and_events():
 def test_a_direct_call_to_decide(body, expected):
     scenario = read_test(f"const state = [opened].reduce(evolve, initialState()); {body}", TOP)
     assert (line(scenario), scenario.problem) == (f"Opened | Close | {expected}".strip(), None)
+
+
+@pytest.mark.parametrize("start", ["tab.initialState", "{ ...tab.initialState }", "{ ...initialState() }"])
+def test_the_initial_state_is_known_under_another_name(start):
+    body = f"let s = {start}; s = evolve(s, opened); expect(decide(close, s)).toEqual([closed]);"
+    scenario = read_test(body, "import * as tab from './a';", {"a.ts": "export const initialState = { open: false };"})
+    assert (line(scenario), scenario.problem) == ("Opened | Close | Closed", None)
 
 
 def test_a_state_that_is_written_out_hides_its_events():

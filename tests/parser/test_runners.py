@@ -50,6 +50,14 @@ HELPERS = {
             {"t": 1},
         ),
         ("import { f } from './shared'; const v = 1; f('t', () => USE);", {"t": 1}),
+        (
+            "(u ? describe.skip : describe)('d', () => { let v; (u ? it : it.skip)('t', () => USE); before(() => { v = 1; }); });",
+            {"t": 1},
+        ),
+        (
+            "let given; const v = 1; beforeEach(() => { if (u) given = DeciderSpecification.for({}); }); it('a', () => USE); it('b', () => USE);",
+            {"a": 1, "b": 1},
+        ),
         ("beforeEach(chain); it('t', () => { for (const v of [1, 2]) USE; });", {"t": 1, "t (2)": 2}),
     ],
 )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cmp_to_key, partial
 from typing import TYPE_CHECKING
 
-from slicedrift.typescript.builtins.pure import NotEvaluated, pure, table
+from slicedrift.typescript.builtins.pure import NotEvaluated, methods_of, pure, table
 from slicedrift.typescript.coercion import MAX_ITEMS, is_number, joined, strictly_equal, to_text, truth
 from slicedrift.typescript.values import UNDEFINED, Gap, Js, Native, Unknown, argument, first_gap, first_unknown
 
@@ -24,7 +24,7 @@ def _visit(run: Interpreter, items: list[Js], arguments: list[Js]) -> Iterator[t
     for position, item in enumerate(items.copy()):
         run.spend(1)
         if type(item) is Gap:
-            gap = item
+            gap = Gap(item)
             run.in_doubt(gap, partial(run.call, callback, [gap.derived(), gap.derived("Integer"), items]))
             yield gap, gap
         else:
@@ -87,7 +87,7 @@ def _flat(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
             flat += _flat(run, run.sized(item), [depth - 1])
         else:
             may_be_list = depth >= 1 and isinstance(item, Unknown) and item.type in (None, "List")
-            flat.append(Gap(item) if may_be_list else item)
+            flat.append(Gap(item, type(item) is not Gap) if may_be_list else item)
         run.spend(1)
     return run.sized(flat)
 
@@ -179,13 +179,6 @@ def _with(items: list[Js], position: int, value: Js) -> list[Js]:
     return changed
 
 
-def _method(name: str, method: Method) -> Native:
-    def implementation(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-        return method(run, this, arguments) if type(this) is list else Unknown(f"this use of `{name}` is not evaluated")
-
-    return Native(name, implementation)
-
-
 _METHODS: dict[str, Method] = {
     "map": _map,
     "forEach": _for_each,
@@ -213,8 +206,8 @@ _METHODS: dict[str, Method] = {
     "copyWithin": _in_place(lambda *_: Unknown("`copyWithin` is not evaluated")),
 }
 
-ARRAY_METHODS = {
-    **{name: _method(name, method) for name, method in _METHODS.items()},
+_NATIVES = {
+    **{name: Native(name, method) for name, method in _METHODS.items()},
     **table(
         "List",
         slice=lambda items, start=0, end=None: _whole(items)[start:end],
@@ -228,6 +221,7 @@ ARRAY_METHODS = {
     **table("Boolean", includes=lambda items, wanted, start=0: _index_of(items, wanted, start) >= 0),
     **table(None, at=lambda items, at: _whole(items)[at] if -len(items) <= at < len(items) else UNDEFINED),
 }
+ARRAY_METHODS = methods_of((list,), _NATIVES)
 
 
 def _blank(run: Interpreter, length: Js) -> list[Js]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
 
-from slicedrift.typescript.builtins.pure import NotEvaluated, table
+from slicedrift.typescript.builtins.pure import NotEvaluated, methods_of, pure, table
 from slicedrift.typescript.coercion import NAN, Number, as_double, is_number, parse_number, to_text, whole
 from slicedrift.typescript.operators import binary
 from slicedrift.typescript.values import Js, Native, Unknown
@@ -60,9 +60,27 @@ def _extreme(choose: Callable[[list[Number]], Number]) -> Callable[..., Number]:
     return apply
 
 
-NUMBER_METHODS = table("String", toFixed=_to_fixed, toString=_to_string) | table(None, valueOf=lambda number: number)
+NUMBER_METHODS = methods_of(
+    (int, float, bool),
+    table("String", toFixed=_to_fixed, toString=_to_string) | table(None, valueOf=lambda number: number),
+)
 
-PARSERS = table("Integer", False, parseInt=_parse_int) | table("Decimal", False, parseFloat=_parse_float)
+
+def _parser(name: str, function: Callable[..., Number], result: str) -> Native:
+    """Databases hand numbers over as text, so an assertion on the parsed value is one on the column."""
+    parse = pure(name, function, result, method=False).implementation
+    return Native(
+        name,
+        lambda run, this, given: (
+            given[0].converted(result) if given and isinstance(given[0], Unknown) else parse(run, this, given)
+        ),
+    )
+
+
+PARSERS = {
+    "parseInt": _parser("parseInt", _parse_int, "Integer"),
+    "parseFloat": _parser("parseFloat", _parse_float, "Decimal"),
+}
 
 NUMBER_STATICS: dict[str, Js] = {
     **PARSERS,

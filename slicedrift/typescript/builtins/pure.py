@@ -44,5 +44,18 @@ def pure(name: str, function: Callable[..., Js], result: str | None = None, meth
     return Native(name, implementation)
 
 
+def methods_of(kinds: tuple[type, ...], natives: dict[str, Native]) -> dict[str, Native]:
+    """`call` can give a method any `this`, and Python might make something of it that JavaScript would not."""
+
+    def checked(native: Native) -> Native:
+        other = Unknown(f"this use of `{native.name}` is not evaluated")
+        return Native(
+            native.name,
+            lambda run, this, given: native.implementation(run, this, given) if type(this) in kinds else other,
+        )
+
+    return {name: checked(native) for name, native in natives.items()}
+
+
 def table(result: str | None, method: bool = True, **functions: Callable[..., Js]) -> dict[str, Native]:
     return {name: pure(name, function, result, method) for name, function in functions.items()}

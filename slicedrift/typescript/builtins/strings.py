@@ -8,7 +8,7 @@ from functools import partial
 from operator import index
 from typing import TYPE_CHECKING
 
-from slicedrift.typescript.builtins.pure import NotEvaluated, pure, table
+from slicedrift.typescript.builtins.pure import NotEvaluated, methods_of, pure, table
 from slicedrift.typescript.coercion import MAX_TEXT, joined, to_text
 from slicedrift.typescript.values import (
     UNDEFINED,
@@ -165,7 +165,7 @@ def _test(run: Interpreter, regex: Js, arguments: list[Js]) -> Js:
     return search.implementation(run, regex, arguments)
 
 
-STRING_METHODS = {
+_METHODS = {
     **table(
         "String",
         toUpperCase=lambda text: text.upper(),
@@ -204,4 +204,5 @@ STRING_METHODS = {
     "replaceAll": _searching("replaceAll", partial(_replace, everywhere=True), "String"),
 }
 
-REGEX_METHODS = {"test": Native("test", _test)}
+STRING_METHODS = methods_of((str,), _METHODS)
+REGEX_METHODS = methods_of((Regex,), {"test": Native("test", _test)})

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from slicedrift.core.steps import Kind, Steps, Style
@@ -35,8 +34,7 @@ class Decision:
         self.error: Steps = ()
 
 
-@lru_cache(maxsize=1024)
-def _role(function_name: str) -> str | None:
+def role_of(function_name: str) -> str | None:
     match = _ROLES.fullmatch(function_name)
     if match:
         return match.lastgroup
@@ -44,7 +42,7 @@ def _role(function_name: str) -> str | None:
 
 
 def intercept(run: Interpreter, recording: Recording, name: str, arguments: list[Js]) -> Js:
-    role = _role(name)
+    role = role_of(name)
     if role is None:
         return MISSING
     if role == "initial":

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from tree_sitter import Node
 
@@ -84,6 +84,8 @@ class Session:
         return MISSING
 
     def intercept(self, name: str, arguments: list[Js]) -> Js:
+        if not _is_special(name):
+            return MISSING
         if name == "when" and _takes_messages(argument(arguments, 0)):
             self.recording.problem = "its `given` cannot be traced to an Emmett specification"
         return decisions.intercept(self._run, self.recording, name, arguments)
@@ -148,11 +150,10 @@ class Session:
             suite.skipped |= self.recording.skipped
         members, suite.started = suite.members[suite.started :], len(suite.members)
         for member in members:
-            action = partial(self._run_member, member, suite, problem)
             if member.skipped:
-                self._run.rehearse(action)
+                self._run.rehearse(partial(self._run_member, member, suite, problem))
             else:
-                action()
+                self._run_member(member, suite, problem)
 
     def _run_member(self, member: Suite | Case, suite: Suite, problem: str | None) -> None:
         if isinstance(member, Suite):
@@ -181,13 +182,13 @@ class Session:
         return reason
 
     def _run_test(self, case: Case, suite: Suite, problem: str | None) -> None:
-        around = list(_outward(suite))
+        around = [outer for outer in _outward(suite) if outer.hooks]
         recording = self.recording = Recording()
         subtests = self.suite = Suite(case, suite)
         subtests.in_test, subtests.caller_depth = True, len(self._run.callers)
         chains, runaway = recording.chains, None
         if case.body is not None:
-            problem = self._run_hooks(around[::-1], "beforeEach") or problem
+            problem = (self._run_hooks(around[::-1], "beforeEach") if around else None) or problem
             set_up = len(chains)
             runaway = self._call(
                 case.body, [*case.arguments, Dynamic(self._context)] if case.has_context else case.arguments
@@ -201,7 +202,7 @@ class Session:
             self._run_suite(subtests, problem)
         if runaway and (len(chains) > _MOST_REPEATS or subtests.members):
             chains, case = chains[:1], case._replace(hidden_by=runaway)
-        if case.body is not None:
+        if around and case.body is not None:
             self.recording = Recording()
             self._run_hooks(around, "afterEach")
         if chains:
@@ -254,6 +255,11 @@ class Session:
                     hides_tests=bool(hidden_by and problem),
                 )
             )
+
+
+@lru_cache(maxsize=1024)
+def _is_special(function_name: str) -> bool:
+    return function_name == "when" or decisions.role_of(function_name) is not None
 
 
 def _takes_messages(value: Js) -> bool:

@@ -35,7 +35,7 @@ class Exporter:
             return data
         for key, value in list(holder.items()):
             kind = type(value)
-            if (kind is str and len(value) < _SHORT_TEXT) or (kind is int and -(2**63) < value < 2**63):
+            if len(value) < _SHORT_TEXT if kind is str else kind in (int, float) and -(2**63) < value < 2**63:
                 if key[:1] != "#":
                     data[key] = value
                 continue

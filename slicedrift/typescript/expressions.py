@@ -38,6 +38,7 @@ _MEMBERS = ("member_expression", "subscript_expression")
 _LOGICAL = ("&&", "||", "??")
 _LONGEST_BIGINT = 100
 _SHORT_TEXT = 200
+_ONLY_TEXT = {str}
 
 
 def _identifier(run: Interpreter, node: Node, scope: Scope, keep_lazy: bool = False) -> Js:
@@ -87,9 +88,11 @@ def _template_parts(run: Interpreter, node: Node, scope: Scope) -> list[Js]:
 
 
 def _template(run: Interpreter, node: Node, scope: Scope) -> Js:
-    pieces: list[Js] = list(map(to_text, _template_parts(run, node, scope)))
-    if unknown := first_unknown(pieces):
-        return unknown if pieces == ["", unknown, ""] and unknown.type == "UUID" else unknown.derived("String")
+    pieces = _template_parts(run, node, scope)
+    if set(map(type, pieces)) != _ONLY_TEXT:
+        pieces = list(map(to_text, pieces))
+        if unknown := first_unknown(pieces):
+            return unknown if pieces == ["", unknown, ""] and unknown.type == "UUID" else unknown.derived("String")
     if (size := sum(map(len, pieces))) > _SHORT_TEXT:
         run.reserve(size, text=True)
     return "".join(pieces)
@@ -111,8 +114,9 @@ def _object(run: Interpreter, node: Node, scope: Scope) -> Js:
                 else key_of(run, name, scope)
             )
             kind = value.type
-            if kind == "string" and "\\" not in (item := text[value.start_byte + 1 : value.end_byte - 1]):
-                pass
+            if kind == "string":
+                item = text[value.start_byte + 1 : value.end_byte - 1]
+                item = unescape(item) if "\\" in item else item
             elif kind == "identifier":
                 item = _identifier(run, value, scope, True)  # an import stays unread until the property is
             else:
@@ -121,7 +125,7 @@ def _object(run: Interpreter, node: Node, scope: Scope) -> Js:
                     if kind in EXPRESSIONS
                     else run.evaluate(field(part, "value"), scope)
                 )
-            if isinstance(key, str):
+            if type(key) is str:
                 made[key] = item
                 if type(item) is Closure and not item.name:
                     item.name = key

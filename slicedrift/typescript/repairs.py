@@ -16,7 +16,7 @@ _CALLABLE = frozenset(
     | {"non_null_expression", "super", "this"}
 )
 _AFTER_TYPE_ARGUMENTS = re.compile(rb">(?<!=>)(?:\(|\s*`)")
-_TYPEOF_IMPORT = re.compile(rb"""typeof\s+(import\s*\(\s*["'][^"'\n]*["']\s*\))""")
+_TYPEOF_IMPORT = rb"""typeof\s+(import\s*\(\s*["'][^"'\n]*["']\s*\))"""
 _BACKWARDS = re.compile(rb"""'[^'\n]*'|"[^"\n]*"|>=|[<>]|&&|\|\|""")
 _LONGEST_TYPE = 2000
 
@@ -29,13 +29,18 @@ _REJECTED = (
     (rb"""\bexport\b[^;\n]{0,200}?\bfrom\s*["'][^"'\n]*["']\s*((?:with|assert)\s*\{[^}]{0,200}\})""", b" "),
     (rb"\bimport\s+(defer)\s*\*", b" "),
     (rb"\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+\w+\s+of\b", b" "),
-    (rb"[\s{;,](abstract|in[\d_]\w*|in)\??:", b"_"),  # as the name of a member of a type
 )
+# As the name of a member of a type. It is tried last, since another error can make an object look like a type.
+_MEMBER_NAME = rb"[\s{;,](abstract|in[\d_]\w*|in)\??:"
 
 
 def repair(source: bytes, root: Node) -> bytes | None:
     """The source with what the grammar trips over blanked out, or None if there is nothing of the kind."""
-    edits = [*_misplaced_type_arguments(source, root), *_overwritten(source, root)]
+    patterns = [(_TYPEOF_IMPORT, b"_")] if b"typeof" in source else []
+    patterns += _REJECTED if root.has_error else ()
+    edits = [*_misplaced_type_arguments(source, root), *_overwritten(source, root, patterns)]
+    if not edits and root.has_error:
+        edits += _overwritten(source, root, [(_MEMBER_NAME, b"_")])
     if not edits:
         return None
     repaired = bytearray(source)
@@ -78,12 +83,9 @@ def _opening_angle(source: bytes, closing: int) -> int | None:
     return None
 
 
-def _overwritten(source: bytes, root: Node) -> Iterator[Edit]:
-    patterns = [(_TYPEOF_IMPORT, b"_")] if b"typeof" in source else []
-    if root.has_error:
-        patterns += [(re.compile(pattern), filler) for pattern, filler in _REJECTED]
+def _overwritten(source: bytes, root: Node, patterns: list[tuple[bytes, bytes]]) -> Iterator[Edit]:
     for pattern, filler in patterns:
-        for match in pattern.finditer(source):
+        for match in re.finditer(pattern, source):
             token = _token_at(root, match.start(1))
             if token and not (token.parent and token.parent.type.startswith("pair")):
                 yield *match.span(1), filler

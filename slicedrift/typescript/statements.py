@@ -112,12 +112,13 @@ def _expression(run: Interpreter, node: Node, scope: Scope) -> None:
 
 def _declaration(run: Interpreter, node: Node, scope: Scope) -> None:
     home = scope
-    while node.type == "variable_declaration" and not home.is_function and home.parent is not None:
+    is_var = node.type == "variable_declaration"
+    while is_var and not home.is_function and home.parent is not None:
         home = home.parent
     for declarator in node.named_children:
         if name := declarator.child_by_field_name("name"):
             value = declarator.child_by_field_name("value")
-            if home is scope and (value or node.type != "variable_declaration"):
+            if home is scope and (value or not is_var):
                 bind(run, name, run.evaluate(value, scope) if value else UNDEFINED, scope, scope.names)
                 continue
             home.names.setdefault(text_of(name), UNDEFINED)

@@ -32,6 +32,8 @@ class Element(NamedTuple):
     aggregate: str | None = None
     is_reference: bool = False
     """Known only as another element's dependency, so its fields are not."""
+    unchecked: frozenset[str] = frozenset()
+    """The keys of the fields that are not compared."""
 
     def field(self, name: str) -> Field | None:
         key = name_key(name)

@@ -9,6 +9,7 @@ from slicedrift.core.steps import Kind
 from slicedrift.design.shapes import Raw, flag, is_compared, is_list, kind_named, objects, text, wrong_shape
 
 _FIELD_KEYS = ("name", "type", "cardinality", "optional", "generated", "technicalAttribute", "idAttribute")
+_NO_KEYS: frozenset[str] = frozenset()
 _SECTIONS = {"commands": Kind.COMMAND, "events": Kind.EVENT, "readmodels": Kind.READMODEL}
 
 
@@ -55,6 +56,7 @@ def read_outline(document: Any) -> Outline:
 
 def _element(raw: Raw, kind: Kind) -> Element:
     fields = {}
+    unchecked = _NO_KEYS
     for raw_field in objects(raw, "fields"):
         try:
             key, field = _known_field(*map(raw_field.get, _FIELD_KEYS))
@@ -62,9 +64,12 @@ def _element(raw: Raw, kind: Kind) -> Element:
             key, field = _field(raw_field)
         if field.name:
             fields[key] = field
+            if not field.compared:
+                unchecked |= {key}
     aggregate = raw.get("aggregate")
     named = isinstance(aggregate, str) and aggregate.strip().lower() not in ("", "default")
-    return Element(text(raw, "id") or None, text(raw, "title"), kind, fields, aggregate if named else None)
+    id_, title = text(raw, "id") or None, text(raw, "title")
+    return Element(id_, title, kind, fields, aggregate if named else None, False, unchecked)
 
 
 def _field(raw: Raw) -> tuple[str, Field]:

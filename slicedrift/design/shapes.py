@@ -9,6 +9,7 @@ Raw = dict[str, Any]
 
 _KINDS = {"EVENT": Kind.EVENT, "COMMAND": Kind.COMMAND, "READMODEL": Kind.READMODEL, "ERROR": Kind.ERROR}
 _KINDS |= {f"SPEC_{name}": kind for name, kind in _KINDS.items()}
+_UUID = ("UUID", "uuid", "Uuid")
 _JSON_NAMES = {str: "text", list: "a list", dict: "an object", bool: "a boolean", type(None): "null"}
 
 
@@ -56,12 +57,8 @@ def kind_named(name: str) -> Kind | None:
 
 def is_compared(field: Raw) -> bool:
     if field.get("idAttribute") or field.get("generated"):
-        return not (flag(field, "idAttribute") or flag(field, "generated") or _is_uuid(field))
-    return not _is_uuid(field)
-
-
-def _is_uuid(field: Raw) -> bool:
-    return field.get("type") in ("UUID", "uuid", "Uuid")
+        return not (flag(field, "idAttribute") or flag(field, "generated") or field.get("type") in _UUID)
+    return field.get("type") not in _UUID
 
 
 def is_list(field: Raw) -> bool:

@@ -107,7 +107,7 @@ def _examples(fields: list[Raw]) -> tuple[Data, frozenset[str]]:
     unchecked = _ALL_CHECKED
     for field in fields:
         example: Value = field.get("example")
-        if example is None or example == "" or (type(example) is str and example.isspace()):
+        if (not example or example.isspace()) if type(example) is str else example is None:
             if not field.get("subfields") or is_list(field):
                 continue
             if not (example := _examples([sub for sub in objects(field, "subfields") if is_compared(sub)])[0]):

@@ -1,16 +1,18 @@
 """Sorting all scenarios into slices, and noting what that leaves uncertain."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import base_name, join
+from slicedrift.core.files import MAX_SOURCE_BYTES, Files, base_name, join
 from slicedrift.core.findings import Finding
 from slicedrift.core.model import Model, Slice
 from slicedrift.core.names import has_spec_prefix
 from slicedrift.core.settings import Settings
 from slicedrift.core.steps import Scenario, TestFile
-from slicedrift.drift.placement import Placement, Placer
+from slicedrift.core.text import to_utf8
+from slicedrift.drift.placement import Doubtful, Placement, Placer
 from slicedrift.drift.undesigned import Undesigned
 
 
@@ -39,6 +41,14 @@ def broken_file(path: str, error: BrokenFile, slice_: Slice | None = None) -> Fi
     return finding._replace(slice=slice_.title, slice_id=slice_.id) if slice_ else finding
 
 
+def _opens_with_pin(files: Files, path: str) -> bool:
+    try:
+        before, pin, _ = to_utf8(files.read(path, MAX_SOURCE_BYTES)).partition(b"@slice")
+    except BrokenFile:
+        return False
+    return bool(pin) and not re.search(rb"\b(describe|suite|it|test)\s*[.(]", before)
+
+
 class Assignment:
     def __init__(self, model: Model, settings: Settings) -> None:
         self.placer = Placer(model)
@@ -53,6 +63,8 @@ class Assignment:
         self.blocked: set[Slice] = set()
         self.loose: list[Loose] = []
         self._stale_pins: set[str] = set()
+        self._placed_by_pin: dict[str, int] = {}
+        """Broken files, each with its place in `loose`."""
         self.holds_everything = any(base_name(path) == ".slice.json" for path in model.broken)
         """Tests that could not be read may belong to any slice, so no entry may be removed."""
         self.strays: dict[str, Scenario] = {}
@@ -75,17 +87,29 @@ class Assignment:
                 ):
                     self._add_scenario(scenario, is_settled=named.firm)
 
-    def add_broken(self, path: str, error: BrokenFile, named: Placement, pins: Iterable[str] = ()) -> None:
+    def add_broken(self, path: str, error: BrokenFile, named: Placement, pins: tuple[str, ...] = ()) -> None:
         pinned = [slice_ for pin in pins for slice_ in self.placer.pinned(pin)]
         concerned = tuple(dict.fromkeys([*pinned, *self.placer.may_take(named.slices, path)]))
-        is_placed = named.firm or bool(pinned)
         self.blocked.update(concerned)
         self.by_file.setdefault(path, set()).update(concerned)
-        self.holds_everything |= not is_placed
-        finding = broken_file(path, error, concerned[0] if len(concerned) == 1 else None)
-        if not is_placed:
-            finding = finding._replace(advice=f"{finding.advice} Until then, no drift is cleared in any slice.")
-        self.loose.append(Loose(finding, concerned if is_placed else None))
+        self.loose.append(Loose(broken_file(path, error, concerned[0] if len(concerned) == 1 else None), concerned))
+        if not named.firm and pins and self.placer.pinned(pins[0]):
+            self._placed_by_pin[path] = len(self.loose) - 1
+        elif not named.firm:
+            self._hold_everything(len(self.loose) - 1)
+
+    def check_pins(self, files: Files) -> None:
+        """A pin places a broken file only from its top. One further down says nothing of the other tests."""
+        while self._placed_by_pin:
+            path, position = self._placed_by_pin.popitem()
+            if not _opens_with_pin(files, path):
+                self._hold_everything(position)
+
+    def _hold_everything(self, position: int) -> None:
+        self.holds_everything = True
+        finding = self.loose[position].finding
+        advice = f"{finding.advice} Until then, no drift is cleared in any slice."
+        self.loose[position] = Loose(finding._replace(advice=advice), None)
 
     def _add_scenario(self, scenario: Scenario, is_settled: bool) -> None:
         placement = self.placer.place(scenario)
@@ -98,6 +122,8 @@ class Assignment:
         if counts and not (placement.firm or is_settled) and (scenario.is_plain or scenario.problem):
             self.strays.setdefault(scenario.title, scenario)
             self.holds_everything |= scenario.hides_tests
+        if counts and type(placement) is Doubtful:
+            self.blocked.update(placement.slices)
         if len(placement.slices) == 1:
             self.by_slice.setdefault(placement.slices[0], []).append(placed)
         elif not placement.slices:

@@ -42,7 +42,12 @@ class _Tally:
 
     def fields(self, design: Data, test: Data, prefix: str = "") -> None:
         for name, example in design.items():
-            if not is_identifier(name) and (own_name := _name_in(test, name, design)) and not is_identifier(own_name):
+            if is_identifier(name):
+                continue
+            own = test.get(name)
+            if example and (own if type(own) is str else type(own) is int and str(own)) == example:
+                self.equal += 1  # the usual case, spared the general one
+            elif (own_name := _name_in(test, name, design)) and not is_identifier(own_name):
                 self.value(prefix + own_name, example, test[own_name])
 
     def value(self, path: str, design: Value, test: Value) -> None:
@@ -78,12 +83,10 @@ def _name_in(data: Data, name: str, siblings: Iterable[str] = ()) -> str | None:
 
 def _examples(data: Data, step: Step, element: Element | None) -> Data:
     """The examples that count: not those of identifiers or generated fields."""
-    fields = element.fields if element else {}
-    return {
-        name: example
-        for name, example in data.items()
-        if (key := name_key(name)) not in step.unchecked and (key not in fields or fields[key].compared)
-    }
+    unchecked = step.unchecked | element.unchecked if element else step.unchecked
+    if unchecked.isdisjoint(map(name_key, data)):
+        return data
+    return {name: example for name, example in data.items() if name_key(name) not in unchecked}
 
 
 def _tally(words: Vocabulary, design: Step, design_data: Data, test_data: Data) -> _Tally:

@@ -15,14 +15,14 @@ _SECTIONS = {Kind.COMMAND: "commands", Kind.EVENT: "events", Kind.READMODEL: "re
 
 
 class _Element:
-    def __init__(self, verdict: Verdict, step: Step) -> None:
+    def __init__(self, verdict: Verdict, step: Step, key: str) -> None:
         self.designed = verdict.words.element(step)
         self.kind = step.kind
         self.title = verdict.words.title(step)
-        self.id = (self.designed and self.designed.id) or f"GENERATED-{step.kind}-{digest(name_key(self.title))}"
+        self.id = (self.designed and self.designed.id) or f"GENERATED-{step.kind}-{digest(key)}"
         self.owner = verdict
-        self.claim = False, False
-        """Whether the owner's design holds it, and whether the owner has it in more than `given`."""
+        self.claim = False, False, False
+        """Whether the owner's design holds it, whether the owner decides on it, and whether it produces it."""
         self.samples: list[tuple[Data, bool]] = []
         """The data of each use, and whether it has to be complete."""
         self.links: dict[tuple[str, _Element], None] = {}
@@ -62,13 +62,13 @@ def _tells_more(value: Value, data: Data, name: str) -> bool:
 
 
 def extract(verdicts: list[Verdict]) -> Json:
-    elements: dict[tuple[Kind, str], _Element] = {}
+    elements = _Elements()
     tested = [(verdict, scenarios) for verdict in verdicts if (scenarios := _scenarios(verdict))]
     for verdict, scenarios in tested:
         for scenario in scenarios:
             _collect(verdict, scenario, elements)
     owned: dict[Verdict, list[_Element]] = {}
-    for element in elements.values():
+    for element in elements.by_key.values():
         owned.setdefault(element.owner, []).append(element)
     return {"slices": [_slice(verdict, scenarios, owned.get(verdict, []), elements) for verdict, scenarios in tested]}
 
@@ -81,21 +81,34 @@ def _scenarios(verdict: Verdict) -> list[Scenario]:
     return [scenario for scenario in counted if scenario.steps]
 
 
-def _key(verdict: Verdict, step: Step) -> tuple[Kind, str]:
-    designed = verdict.words.element(step)
-    return step.kind, (designed and designed.id) or name_key(verdict.words.title(step))
+class _Elements:
+    def __init__(self) -> None:
+        self.by_key: dict[tuple[Kind, str], _Element] = {}
+        self._deciders: dict[str, Verdict] = {}
+
+    def of(self, verdict: Verdict, scenario: Scenario, step: Step) -> _Element:
+        designed = verdict.words.element(step)
+        key = (designed and designed.id) or name_key(verdict.words.title(step))
+        # A slice that owned no command would lose its tests to one that does, so each gets its own.
+        if not designed and _decides(scenario, step) and self._deciders.setdefault(key, verdict) is not verdict:
+            key = f"{key} {verdict.slice.id}"
+        if (step.kind, key) not in self.by_key:
+            self.by_key[step.kind, key] = _Element(verdict, step, key)
+        return self.by_key[step.kind, key]
 
 
-def _collect(verdict: Verdict, scenario: Scenario, elements: dict[tuple[Kind, str], _Element]) -> None:
+def _decides(scenario: Scenario, step: Step) -> bool:
+    return step.kind is Kind.COMMAND and step in scenario.when
+
+
+def _collect(verdict: Verdict, scenario: Scenario, elements: _Elements) -> None:
     def used(part: str) -> Iterator[_Element]:
         for step in getattr(scenario, part):
             if step.kind is not Kind.ERROR:
-                if (key := _key(verdict, step)) not in elements:
-                    elements[key] = _Element(verdict, step)
-                element = elements[key]
+                element = elements.of(verdict, scenario, step)
                 element.samples += [(data, part != "then" and not step.partial) for data in step.rows or [step.data]]
                 # The design's word counts first: tests find their slice by the commands that it owns.
-                claim = element.designed in verdict.slice.elements, part == "then" or step.kind is Kind.COMMAND
+                claim = element.designed in verdict.slice.elements, _decides(scenario, step), part == "then"
                 if claim > element.claim:
                     element.owner, element.claim = verdict, claim
                 yield element
@@ -107,16 +120,14 @@ def _collect(verdict: Verdict, scenario: Scenario, elements: dict[tuple[Kind, st
                 source.links["OUTBOUND", target] = target.links["INBOUND", source] = None
 
 
-def _slice(
-    verdict: Verdict, scenarios: list[Scenario], owned: list[_Element], elements: dict[tuple[Kind, str], _Element]
-) -> Json:
+def _slice(verdict: Verdict, scenarios: list[Scenario], owned: list[_Element], elements: _Elements) -> Json:
     slice_, specifications = verdict.slice, []
     for scenario in scenarios:
         written = entry(slice_, scenario, verdict.words, Dialect.EVENTMODELING)
         for part in ("given", "when", "then"):
             for step, as_written in zip(getattr(scenario, part), written[part], strict=True):
                 if step.kind is not Kind.ERROR:
-                    as_written["linkedId"] = elements[_key(verdict, step)].id
+                    as_written["linkedId"] = elements.of(verdict, scenario, step).id
                 if len(step.rows) > 1:
                     as_written["examples"] = [
                         {f["name"]: f["example"] for f in fields(row, None, Dialect.EVENTMODELING)} for row in step.rows

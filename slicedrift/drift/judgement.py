@@ -48,6 +48,7 @@ class Judge:
         for folder, error in project.inventory.unlisted.items():
             if folder not in model.broken:
                 assignment.add_broken(folder or ".", error, NOWHERE)
+        assignment.check_pins(project.files)
         self._existing = set(project.inventory.code_slices)
         owned = {slice_.code_slice for slice_ in model.slices}
         self._orphans = {path: self._orphan(path) for path in project.inventory.code_slices if path not in owned}
@@ -75,7 +76,8 @@ class Judge:
         held_by = {id(scenario): scenario for scenario in planner.held_by if scenario.is_plain}
         findings += [unreadable(scenario, " Its entry in code-slice.json is kept.") for scenario in held_by.values()]
         # What a test names and the model lacks may lie in a broken design, even one that was not asked for.
-        self._waits_for_design |= bool(model.broken) and any(verdict.words.misses_elements for verdict in verdicts)
+        if model.broken and any(v.words.misses_elements or v.slice in assignment.blocked for v in verdicts):
+            self._waits_for_design = True
         findings += self._loose_findings({verdict.slice for verdict in verdicts})
         shown = [v for v in verdicts if v.slice.state is not State.UNDESIGNED or v.placed]
         return Judgement(

@@ -20,6 +20,8 @@ _TIMES = (
     r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})" + _ZONED,
     _CLOCK,
 )
+_TYPED_DATE = re.compile(r"(\d\d?|[a-z]{3,9})[-/., ]{1,2}(\d\d?|[a-z]{3,9})[-/., ]{1,2}(\d{4})", re.ASCII)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 class Time(NamedTuple):
@@ -52,6 +54,18 @@ def _offset(zone: str | None) -> timedelta:
     digits = re.sub(r"\D", "", zone or "")
     offset = timedelta(hours=int(digits[:2] or 0), minutes=int(digits[2:] or 0))
     return -offset if zone and zone[0] == "-" else offset
+
+
+def _readings(text: str) -> list[Time]:
+    """What an example in lower case may mean. `01/02/2026` does not say which part is the month."""
+    if time := as_time(text):
+        return [time]
+    if (match := _TYPED_DATE.match(text)) is None:
+        return []
+    first, second = (str(_MONTHS.index(part[:3]) + 1) if part[:3] in _MONTHS else part for part in match.group(1, 2))
+    orders = [(first, second)] * (not match[1].isalpha()) + [(second, first)] * (not match[2].isalpha())
+    spelled = (f"{match[3]}-{month}-{day}{text[match.end() :]}" for day, month in orders)
+    return list(filter(None, map(as_time, spelled)))
 
 
 def is_time(value: Value) -> bool:
@@ -102,8 +116,8 @@ def is_same_plain_value(design: Value, test: Value) -> bool:
             return False  # a postcode or the like, whose zeros count
         exact = type(first) is int and type(second) is int
         return first == second if exact or max(abs(first), abs(second)) > 1e300 else math.isclose(first, second)
-    if (earlier := as_time(left)) and (later := as_time(right)):
-        return _same_time(earlier, later)
+    if (later := as_time(right)) and (readings := _readings(left)):
+        return any(_same_time(earlier, later) for earlier in readings)
     bare = _REMARK.sub("", left)  # as in `DRAFT (default)`
     bare = bare[1:-1] if len(bare) > 1 and bare[0] == bare[-1] and bare[0] in "'\"" else bare
     return isinstance(design, str) and len(left) - 200 < len(bare) < len(left) and is_same_plain_value(bare, test)

@@ -20,6 +20,10 @@ class Placement(NamedTuple):
     """False where a readable command could have sent the scenario elsewhere."""
 
 
+class Doubtful(Placement):
+    """The slice that owns the command would win, and that may be one whose design cannot be read."""
+
+
 NOWHERE = Placement((), "no slice has its name, or owns its command or read model", firm=False)
 
 
@@ -72,7 +76,8 @@ class Placer:
         if owners := self._owners(scenario):
             return Placement(owners, f"the slice owns the command {scenario.when[0].name}")
         if named.slices:
-            return named._replace(firm=scenario.style is Style.VIEW or bool(scenario.when))
+            kind = Doubtful if scenario.when and self._model.has_unread_elements else Placement
+            return kind(named.slices, named.reason, firm=scenario.style is Style.VIEW or bool(scenario.when))
         if scenario.projection and (owners := self._owning(scenario.projection, Kind.READMODEL)):
             return Placement(owners, f"the slice owns the read model that {scenario.projection} is named after")
         return self._last_resort(scenario)

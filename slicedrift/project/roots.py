@@ -156,7 +156,12 @@ def _select(project: Project, paths: list[str]) -> Project:
         if path in tests or path in designs or (project.root / path).is_dir():
             selected.add(path)
         elif is_test_file(path):
-            raise UsageError(f"{shown} is not read: it is ignored, excluded, hidden or in a build folder")
+            # A hook passes every staged test, so one that the settings leave out is no mistake.
+            if path not in Ignores(project.files, frozenset(), project.settings.exclude):
+                raise UsageError(
+                    f"{shown} is not read: it is ignored by git, hidden or in a build folder. "
+                    f"Move it, or list it under 'exclude' in {SETTINGS_FILE}."
+                )
         elif any(is_within(path, tree) for tree in project.inventory.lent):
             selected.add(path)
         else:

@@ -28,6 +28,7 @@ def drifting(project):
         ({c.BOOK_TEST: c.deciders(c.refuses("b")), c.PLAN_TEST: BROKEN}, ["b"]),
         ({c.BOOK_TEST: c.deciders(c.refuses("b")), "x.test.ts": BROKEN}, ["a", "b"]),
         ({c.BOOK_TEST: c.deciders(c.refuses("b")), "x.test.ts": "// @slice plan\n" + BROKEN}, ["b"]),
+        ({c.BOOK_TEST: c.deciders(c.refuses("b")), "x.test.ts": BROKEN + "\n// @slice plan\n"}, ["a", "b"]),
         ({c.BOOK_TEST: c.deciders(c.refuses("b")), "src/x/.slice.json": "{"}, ["a", "b"]),
         ({c.BOOK_TEST: c.deciders(c.books("a", 5), c.refuses("b")), "x.test.ts": BROKEN}, ["a", "b"]),
         ({c.BOOK_TEST: c.deciders("it('a', () => helper());", c.refuses("b"))}, ["a", "b"]),
@@ -48,6 +49,7 @@ def drifting(project):
         "another slice broken",
         "unplaced broken file",
         "pinned broken file",
+        "a pin further down",
         "broken pointer",
         "edited meanwhile",
         "no chain now",
@@ -111,6 +113,15 @@ def test_a_result_with_no_design_beside_it(drifting, folder, stays):
     drifting.write(f"{folder}/code-slice.json", drifting.written()[c.BOOK])
     assert ("stale-code-slice" in drifting.rules()) != stays
     assert (folder in drifting.drift()) == stays
+
+
+@pytest.mark.parametrize("path", ["", "src/Programme/rules.test.ts"])
+def test_a_broken_design_does_not_send_its_tests_to_a_view(project, path):
+    project.model()
+    project.write("src/Programme/rules.test.ts", c.deciders(c.refuses("a")))
+    project.write(f"{c.BOOK}/slice.json", "{")
+    assert not project.analyze(path).complete
+    assert project.written() == {}
 
 
 def test_only_check_calls_a_result_stale(drifting):

@@ -34,11 +34,16 @@ def designed(project):
     project.write("x.test.ts", c.deciders("// @spec s1\n" + c.refuses("a"), c.books("b", given=c.UNKNOWN)))
 
 
+def one_command_in_two_folders(project):
+    project.write("src/kiosk/decider.test.ts", c.deciders(c.refuses("a")))
+    project.write("src/online/decider.test.ts", c.deciders(c.books("b")))
+
+
 def example(project):
     shutil.copytree(Path(__file__).parents[2] / "fixtures/restaurant/src", project.root / "src")
 
 
-@pytest.mark.parametrize("build", [bare, designed, example])
+@pytest.mark.parametrize("build", [bare, designed, one_command_in_two_folders, example])
 def test_saving_each_slice_as_its_design_leaves_no_drift(project, build):
     build(project)
     slices = extracted(project)

@@ -70,6 +70,13 @@ def test_a_path_in_the_named_model_belongs_to_the_working_folders_project(projec
     assert project.drift("board/x/slice.json", slices="../board") == {"board/x": ["a"]}
 
 
+def test_an_excluded_path_selects_nothing(project):
+    package(project, "")
+    project.write("slicedrift.toml", 'exclude = ["src/"]')
+    project.write("Sell.test.ts", ONE)
+    assert project.drift(c.BOOK_TEST) == {}
+
+
 @pytest.mark.parametrize("other, path", [("b", ""), ("", ""), ("", c.BOOK_TEST)])
 def test_two_roots_cannot_share_a_model(project, other, path):
     project.model()

@@ -39,7 +39,10 @@ def findings_of(verdict: Verdict, model: Model) -> Iterator[Finding]:
                 continue
             is_complete = position < inputs and not step.partial
             # Most steps of a slice have one shape, which needs checking only once.
-            shape = step.kind, step.name, is_complete, *step.data, *map(_value_family, step.data.values())
+            types = tuple(map(type, step.data.values()))
+            shape: tuple[object, ...] = step.kind, step.name, is_complete, tuple(step.data), types
+            if RunTime in types:
+                shape += tuple(map(_value_family, step.data.values()))
             if shape not in clean:
                 faults = list(_faults(verdict, model, scenario, step, is_complete))
                 found.update({(fault.rule, fault.subject): fault for fault in faults})

@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 DEMO_TEST := src/slices/ActivateShift/ActivateShift.test.ts
 DEMO_RESULT := .slices-example/Restaurant Management/activateshift/code-slice.json
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 # Works on a copy, because analyze writes into the model. check exits 1 here: the example drifts on purpose.
 demo: .venv/.installed
@@ -29,6 +29,11 @@ lint: .venv/.installed-dev
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+# ONLY names some of the benchmarks, such as ONLY="one_file whole".
+bench: .venv/.installed-dev
+	cd tests/tools && npm ci --silent --no-audit --no-fund
+	.venv/bin/python -m benchmarks.run $(ONLY)
 
 # pip stands for the whole environment: a venv that failed halfway has a python, but no pip.
 .venv/bin/pip:

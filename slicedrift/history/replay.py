@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from slicedrift.core.errors import UsageError
-from slicedrift.core.files import MEGABYTE, relative
+from slicedrift.core.files import MEGABYTE, base_name, parent, relative
 from slicedrift.core.findings import Finding
 from slicedrift.core.model import Element, Model, Slice, State
 from slicedrift.core.names import name_key, stem
@@ -79,6 +79,7 @@ class Replay:
         self._unsettled: set[str] = set()
         """The slices that the other files bear on."""
         self._holds: object = None
+        self._old_orphans: set[str] = set()
         memory.tests.update(today.test_files)
         self._is_whole = today.project.selected == ("",)
         if self._is_whole:
@@ -130,6 +131,8 @@ class Replay:
         dirty = self._dirty_slices(old_model, changed | stale)
         if not self._is_whole or project.settings != before.settings or model.broken or old_model.broken:
             dirty = {slice_.id for slice_ in model.slices}
+        dirty |= {slice_.id for slice_ in model.slices if slice_.state is not State.DESIGNED or slice_.copies}
+        dirty |= {s.id for path in self._orphans() for s in assignment.placer.pinned(base_name(parent(path)))}
         self._is_whole = True
 
         tests = [self._memory.test_file(project.files, path) for path in project.inventory.tests]
@@ -189,25 +192,32 @@ class Replay:
             dirty | differing | {id_ for id_, j in self._slices.items() if marks and not marks.isdisjoint(j.mentions)}
         )
 
+    def _orphans(self) -> set[str]:
+        """The `code-slice.json` files that lie beside no design. Every step looks at these."""
+        written = set(self._project.inventory.code_slices)
+        return written and written - {slice_.code_slice for slice_ in self._model.slices}
+
     def _homes_of(self, assignment: Assignment, files: Iterable[TestFile]) -> dict[str, str]:
         homes = {}
         for file in files:
-            slices, _, is_firm = assignment.placer.by_path(file.path)
+            named = assignment.placer.by_path(file.path)
             is_plain = not file.broken and not any(scenario.slice_pin for scenario in file.scenarios)
-            if is_firm and len(slices) == 1 and is_plain and assignment.placer.stale_pointer(file.path) is None:
-                homes[file.path] = slices[0].id
+            if (
+                named.firm
+                and len(named.slices) == 1
+                and is_plain
+                and assignment.placer.stale_pointer(file.path) is None
+            ):
+                homes[file.path] = named.slices[0].id
         return homes
 
     def _judged(self, assignment: Assignment, dirty: set[str], files: list[TestFile]) -> Judgement:
         model, inventory = self._model, self._project.inventory
         unsettled = list(assignment.by_file)
         assignment.add(files)
-        orphans = (
-            set(inventory.code_slices) - {slice_.code_slice for slice_ in model.slices} if inventory.code_slices else ()
-        )
-        project = self._project._replace(selected=(*unsettled, *orphans, *inventory.pointers))
+        project = self._project._replace(selected=(*unsettled, *self._orphans(), *inventory.pointers))
         selection = Selection(project)
-        selection.slices = {s for s in model.slices if s.id in dirty or s.state is not State.DESIGNED}
+        selection.slices = {slice_ for slice_ in model.slices if slice_.id in dirty}
         selection.implied_ids = set(assignment.unplaced)
         return Judge(project, model, assignment, selection, Docket(model)).judgement(report_stale=True)
 
@@ -216,10 +226,9 @@ class Replay:
         kept = set() if dirty is None else designed - dirty
         self._slices = {id_: judged for id_, judged in self._slices.items() if id_ in kept}
         self._slices |= {verdict.slice.id: _Judged(verdict, judgement.model) for verdict in judgement.verdicts}
-        fresh = {finding.fingerprint for finding in judgement.findings}
-        self._findings = [
-            f for f in self._findings if f.slice_id in kept and f.fingerprint not in fresh
-        ] + judgement.findings
+        self._findings = [f for f in self._findings if f.slice_id in kept and f.file not in self._old_orphans]
+        self._findings += judgement.findings
+        self._old_orphans = self._orphans()
         by_file = assignment.by_file.items()
         self._unsettled = {slice_.id for path, slices in by_file if path not in self._homes for slice_ in slices}
         self._holds = _holds(assignment)

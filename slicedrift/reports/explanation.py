@@ -76,7 +76,7 @@ def _steps(scenario: Scenario) -> Iterator[tuple[str, str]]:
 
 
 def _slice(placed: Placed, verdict: Verdict | None) -> str:
-    slices, reason, _ = placed.placement
+    slices, reason = placed.placement.slices, placed.placement.reason
     if len(slices) > 1:
         return f"ambiguous: {reason}, which fits " + ", ".join(f"'{s.title}' in {s.context}" for s in slices)
     if verdict is None:

@@ -72,7 +72,8 @@ def _fields(design: Step | None, test: Step | None, differences: list[Difference
     designed, tested = (
         {name_key(n): (n, _shown(v)) for n, v in step.data.items()} if step else {} for step in (design, test)
     )
-    for key, (name, _) in (tested | {key: item for key, item in designed.items() if key not in tested}).items():
+    for key in {key: None for key in tested if key in designed} | tested | designed:  # the shared ones first
+        name = (tested.get(key) or designed[key])[0]
         theirs, ours = (side[key][1] if key in side else None for side in (designed, tested))
         differs = bool(differences) and any(
             (d.field == name and d.test == ours)

@@ -112,7 +112,7 @@ def test_analyze_says_what_it_did_and_what_would_change(drifting):
     assert f"git add -- '{BOOK}/code-slice.json'" in output
     drifting.write(BOOK_TEST, deciders(refuses("none", -1)))
     output = drifting.run("analyze", "--dry-run")[1]
-    assert "  - two seats\n" in output and "  ~ none\n    when 1 (Book Seats), seats: '0' becomes '-1'\n" in output
+    assert "  - two seats\n" in output and "  ~ none\n      when 1 (Book Seats), seats: '0' becomes '-1'\n" in output
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def essence(counts, findings):
     return counts, sorted((f.fingerprint, f.rule, f.severity, f.file, f.line, f.problem) for f in findings)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [*range(8), 40, 53])
 def test_every_commit_in_any_order(project, seed):
     chance, repo, expected = random.Random(seed), Repo(project.root), {}
     project.model()

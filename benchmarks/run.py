@@ -1,0 +1,151 @@
+"""`make bench`. Name some of the benchmarks to run only those. Exits 1 if a figure misses its limit."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks.synthetic import Slice, design, make_project, tests, write
+from benchmarks.timing import Run, side_by_side
+
+HERE = Path(__file__).resolve().parent
+SLICEDRIFT = str(Path(sys.executable).with_name("slicedrift"))
+FLOOR = [sys.executable, str(HERE / "floor.py")]
+IN_SYNC = Slice(1).test_path
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    limit: float
+    unit: str
+    detail: str = ""
+
+
+def ratio(name: str, seconds: float, base: float, limit: float, of: str) -> Figure:
+    return Figure(name, seconds / base, limit, f"× {of}", f"{seconds:.2f} s against {base:.2f} s")
+
+
+@cache
+def project(scratch: Path, slices: int) -> Path:
+    return make_project(scratch / f"{slices} slices", list(map(Slice, range(slices))))
+
+
+def checking(scratch: Path, slices: int) -> Run:
+    return Run(project(scratch, slices), [SLICEDRIFT, "check"], 1, f": {slices // 10:,} errors.")
+
+
+def one_file(scratch: Path) -> Iterator[Figure]:
+    for slices, limit in ((100, 1.5), (1000, 3)):
+        root, name = project(scratch, slices), f"`analyze` one file, {slices:,} slices"
+        runs = [Run(root, [SLICEDRIFT, "analyze", IN_SYNC], says="6 of 6"), Run(root, [*FLOOR, IN_SYNC])]
+        runs += [Run(root, ["node", str(HERE / "peer.cjs"), IN_SYNC])] if slices == 100 else []
+        ours, floor, *peer = side_by_side(21, *runs)
+        yield ratio(name, ours, floor, limit, "floor")
+        yield from (ratio(name, ours, seconds, 0.5, "ts-morph") for seconds in peer)
+
+
+def whole(scratch: Path) -> Iterator[Figure]:
+    ours, floor = side_by_side(11, checking(scratch, 1000), Run(project(scratch, 1000), FLOOR))
+    yield ratio("`check`, 1,000 slices", ours, floor, 2.5, "floor")
+
+
+def growth(scratch: Path) -> Iterator[Figure]:
+    large, small = side_by_side(3, checking(scratch, 10_000), checking(scratch, 1000))
+    yield ratio("`check`, 10,000 slices", large, small, 11, "1,000 slices")
+    if sys.platform == "linux":
+        yield Figure("`check`, 10,000 slices", checking(scratch, 10_000).peak_megabytes(), 1000, "MB", "with workers")
+
+
+def crowded(scratch: Path) -> Iterator[Figure]:
+    for kind, title in (("same titles", "spec: case {}"), ("other titles", "rule number {}")):
+        runs = [
+            Run(root, [SLICEDRIFT, "check"], says=f"{size:,} of {size:,} scenarios in sync")
+            for size in (2000, 200)
+            for root in [make_project(scratch / f"{kind} {size}", [Slice(1, size)], title)]
+        ]
+        yield ratio(f"One slice with 2,000 scenarios, {kind}", *side_by_side(5, *runs), 15, "200 scenarios")
+
+
+def report(scratch: Path) -> Iterator[Figure]:
+    root = Path(shutil.copytree(project(scratch, 1000), scratch / "history"))
+    _commit_a_month(root)
+    out = scratch / "report"
+    reporting = Run(root, [SLICEDRIFT, "report", "--history", "30d", "--out", str(out)])
+    with_history, plain = side_by_side(5, reporting, Run(root, [SLICEDRIFT, "check"], 1))
+    if (out / "report.json").read_text().count('"date": ') < 31:
+        raise SystemExit("The report has no history.")
+    yield ratio("`report --history 30d`, 1,000 slices", with_history, plain, 3, "`check`")
+    yield Figure("The page, 1,000 slices", (out / "index.html").stat().st_size / 1e6, 5, "MB")
+    yield Figure("The page, 1,000 slices", _seconds_to_use(out / "index.html"), 2, "s", "load, search, open a slice")
+
+
+def _commit_a_month(root: Path) -> None:
+    """Each day's commit adds a test to ten slices, and a spec to five of them."""
+
+    def git(*arguments: str, days_ago: int = 0) -> None:
+        when = (datetime.now(UTC) - timedelta(days=days_ago)).isoformat(timespec="seconds")
+        settings = "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0"
+        environment = os.environ | {
+            "GIT_AUTHOR_DATE": when,
+            "GIT_COMMITTER_DATE": when,
+            "GIT_CONFIG_GLOBAL": os.devnull,
+        }
+        subprocess.run(["git", *settings, *arguments], cwd=root, env=environment, check=True)
+
+    git("init", "--quiet", "--initial-branch=main")
+    for days_ago in range(31, 0, -1):
+        for slice_ in (Slice(number, 7) for number in range(days_ago, 1000, 100) if days_ago < 31):
+            write(root, slice_.test_path, tests(slice_))
+            if slice_.number < 500:
+                write(root, slice_.design_path, design(slice_, 7))
+        git("add", "--all")
+        git("commit", "--quiet", "--message", f"Work of day {days_ago}", days_ago=days_ago)
+
+
+def _seconds_to_use(page_file: Path) -> float:
+    from playwright.sync_api import sync_playwright
+
+    times = []
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+        browser = playwright.chromium.launch(executable_path=path)
+        for _ in range(5):
+            page = browser.new_page()
+            started = time.perf_counter()
+            page.goto(page_file.as_uri())
+            page.locator("[name=q]").fill(Slice(990).name)
+            page.locator(".slice:not([hidden]) button").click()
+            page.locator("dialog .sides").first.wait_for()
+            times.append(time.perf_counter() - started)
+            page.close()
+    return median(times)
+
+
+def main() -> int:
+    benchmarks = {one.__name__: one for one in (one_file, whole, growth, crowded, report)}
+    if unknown := set(sys.argv[1:]) - benchmarks.keys():
+        raise SystemExit(f"No benchmark is called {unknown.pop()}. Choose from: {', '.join(benchmarks)}.")
+    print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
+    print("| Run | Result | Limit | Detail |\n|---|---|---|---|")
+    missed = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        for chosen in sys.argv[1:] or benchmarks:
+            for name, value, limit, unit, detail in benchmarks[chosen](Path(scratch)):
+                missed += value > limit
+                result = f"{value:.{2 if value < 100 else 0}f} {unit}{' (missed)' if value > limit else ''}"
+                print(f"| {name} | {result} | {limit:,} | {detail} |", flush=True)
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

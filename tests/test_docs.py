@@ -1,0 +1,68 @@
+"""The docs say what the product does."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+import typer
+
+import slicedrift
+from slicedrift.cli.app import app
+from slicedrift.core.rules import RULES
+from slicedrift.core.schemas import load_schema
+from tests.tools.programs import CHECKOUT
+
+PAGES = [CHECKOUT / "README.md", CHECKOUT / "CONTRIBUTING.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (CHECKOUT / name).read_text(encoding="utf-8")
+
+
+def test_the_readme_shows_real_output(tmp_path):
+    shutil.copytree(CHECKOUT / ".slices-example", tmp_path / ".slices-example")
+    example = tmp_path / "fixtures/restaurant"
+    shutil.copytree(CHECKOUT / "fixtures/restaurant", example, ignore=shutil.ignore_patterns("node_modules"))
+    shown = re.search(r"```console\n\$ (.*?)```", page("README.md"), re.DOTALL)[1].split("\n$ ")
+    assert len(shown) == 2
+    for command, output in (part.split("\n", 1) for part in shown):
+        done = subprocess.run([sys.executable, "-m", *shlex.split(command)], cwd=example, capture_output=True, text=True)
+        assert done.stdout == output
+    assert [(finding.rule, finding.slice) for finding in slicedrift.check(example).findings] == [
+        ("untested-spec", "slice: Activate Online Reservation"),
+        ("undesigned-test", "slice: Activate Shift"),
+        ("changed-spec", "slice: Plan Vacation"),
+    ]
+
+
+def test_every_rule_is_described_in_the_catalogues_words():
+    text = " ".join(page("docs/rules.md").split())
+    assert re.findall(r"## (\S+)", text) == list(RULES)
+    for name, severity, meaning, example, fix in RULES.values():
+        assert f"## {name} *{severity.capitalize()}.* {meaning} - Example: {example} - Fix: {fix}" in text
+
+
+def test_every_option_and_setting_is_described():
+    commands = typer.main.get_command(app).commands.values()
+    options = {name for command in commands for param in command.params for name in param.opts if name[:2] == "--"}
+    assert options == set(re.findall(r"`(--[a-z-]+)", page("docs/commands.md")))
+    assert all(f"| `{key}` |" in page("docs/settings.md") for key in load_schema("settings")["properties"])
+
+
+def test_the_sample_settings_are_valid(project):
+    project.write("slicedrift.toml", re.search(r"```toml\n(.*?)```", page("docs/settings.md"), re.DOTALL)[1])
+    project.write("design/export/index.json", {})
+    assert project.check().judgements[0].project.settings.require_prefix is True
+
+
+@pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)
+def test_links_lead_somewhere(file):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", file.read_text(encoding="utf-8")):
+        target = file.parent / path if path else file
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

@@ -1,0 +1,1 @@
+"""Writing and judging tests. The only layer that runs other programs' code."""

@@ -224,3 +224,30 @@ def extract(
     from slicedrift.cli.extract import extract
 
     raise typer.Exit(extract(Scope(paths, root, slices, jobs=jobs)))
+
+
+@app.command()
+def generate(
+    paths: Paths = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the diff, and write nothing.")] = False,
+    run: Annotated[bool, typer.Option("--run", help="Run the new tests, and exit 1 unless they pass.")] = False,
+    report: Annotated[
+        Path | None, typer.Option("--report", metavar="FILE", help="Write the hand-off for a reviewer, in Markdown.")
+    ] = None,
+    root: Root = None,
+    slices: Slices = None,
+    debug: Debug = False,
+) -> None:
+    """Write a test for each spec that has none.
+
+    It only adds. Where the design does not say enough, the test is marked CONFIDENCE: low, or written as a todo.
+
+    \b
+    Examples:
+      slicedrift generate --dry-run
+      slicedrift generate src/slices/PlanVacation --run --report generated.md
+    """
+    from slicedrift.cli.generate import generate
+
+    _refuse_with("--dry-run", {"--run": dry_run and run})
+    raise typer.Exit(generate(Scope(paths, root, slices), dry_run, run, report))

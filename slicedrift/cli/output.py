@@ -25,6 +25,8 @@ def write_file(path: Path, content: bytes) -> None:
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         temporary.write_bytes(content)
+        with suppress(OSError):
+            temporary.chmod(path.stat().st_mode)
         os.replace(temporary, path)
     except OSError as error:
         raise UsageError(f"{path} cannot be written: {error.strerror}") from None

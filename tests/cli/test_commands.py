@@ -190,7 +190,7 @@ def test_output_goes_to_the_file_and_the_exit_code_stays(drifting):
 
 def test_version_and_help(project):
     assert project.run("--version") == (0, f"slicedrift {slicedrift.__version__}\n")
-    for command in ("analyze", "check", "explain", "extract", "report"):
+    for command in ("analyze", "check", "explain", "extract", "report", "generate", "audit"):
         assert f"Examples:\n    slicedrift {command}" in project.run(command, "--help")[1]
 
 

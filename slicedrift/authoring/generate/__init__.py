@@ -1,0 +1,1 @@
+"""Writing the tests that specs lack, with no language model."""

@@ -1,0 +1,149 @@
+"""The code's own types of commands, events and rows, as far as their syntax tells."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from slicedrift.authoring.generate.codebase import Codebase, declared_by, string_value
+from slicedrift.core.names import NameIndex
+from slicedrift.typescript.syntax import field, has_token, parts, text_of
+
+_TYPE_DECLARATIONS = ("type_alias_declaration", "interface_declaration", "enum_declaration")
+_DECLARES_A_TYPE = re.compile(r"\b(type|interface|enum)\s+\w+")
+_MAX_DEPTH = 12
+
+
+class Type(NamedTuple):
+    kind: str = "unknown"
+    """`string`, `number`, `bigint`, `boolean`, `Date`, `array`, `object`, `choice`, `enum` or `unknown`."""
+    members: dict[str, Type] | None = None
+    item: Type | None = None
+    choices: dict[str, str] | None = None
+    """Each allowed text, with its member's name in an enum."""
+    declared: tuple[str, str] | None = None
+    """An enum's name and file."""
+    optional: bool = False
+
+
+UNKNOWN = Type()
+
+
+class Message(NamedTuple):
+    type: str
+    data: Type
+    metadata: Type | None
+    name: str
+    """Of the TypeScript type."""
+    file: str
+
+
+class Types:
+    def __init__(self, code: Codebase) -> None:
+        self._code = code
+
+    @cached_property
+    def _declared(self) -> dict[str, dict[str, Node]]:
+        """By name, then by file."""
+        found: dict[str, dict[str, Node]] = {}
+        for path in self._code.paths:
+            for statement in self._code.statements(path) if _DECLARES_A_TYPE.search(self._code.text(path)) else ():
+                node = statement.child_by_field_name("declaration") or statement
+                for name in declared_by(statement) if node.type in _TYPE_DECLARATIONS else ():
+                    found.setdefault(name, {})[path] = node
+        return found
+
+    @cached_property
+    def _messages(self) -> NameIndex[Message]:
+        index: NameIndex[Message] = NameIndex()
+        for name, files in self._declared.items():
+            for path in files:
+                members = self.named(name, path).members or {}
+                tags = members.get("type", UNKNOWN).choices or {}
+                if len(tags) == 1 and "data" in members:
+                    (tag,) = tags
+                    index.add(tag, Message(tag, members["data"], members.get("metadata"), name, path))
+        return index
+
+    def message(self, title: str, near: list[str]) -> Message | None:
+        return min(self._messages.find(title), key=lambda found: found.file not in near, default=None)
+
+    def in_file(self, path: str) -> dict[str, Type]:
+        return {name: self.named(name, path) for name, files in self._declared.items() if path in files}
+
+    def named(self, name: str, path: str, depth: int = 0) -> Type:
+        files = self._declared.get(name)
+        if not files or depth > _MAX_DEPTH:
+            return UNKNOWN
+        if path not in files:
+            path = next((file for file in self._code.imported_files(path) if file in files), next(iter(files)))
+        node = files[path]
+        if node.type != "enum_declaration":
+            return self._read(node.child_by_field_name("value") or field(node, "body"), path, depth + 1)
+        names = [(text_of(m.child_by_field_name("name") or m), m) for m in parts(field(node, "body"))]
+        choices = {string_value(member.child_by_field_name("value")) or own: own for own, member in names}
+        return Type("enum", choices=choices, declared=(name, path))
+
+    def _read(self, node: Node, path: str, depth: int) -> Type:
+        inner = parts(node)
+        match node.type:
+            case "predefined_type" if text_of(node) in ("string", "number", "boolean"):
+                return Type(text_of(node))
+            case "type_identifier":
+                name = text_of(node)
+                return Type(name) if name in ("Date", "bigint") else self.named(name, path, depth)
+            case "literal_type" if (text := string_value(inner[0])) is not None:
+                return Type("choice", choices={text: ""})
+            case "type_annotation" | "parenthesized_type" | "readonly_type":
+                return self._read(inner[0], path, depth)
+            case "array_type":
+                return Type("array", item=self._read(inner[0], path, depth + 1))
+            case "object_type" | "interface_body":
+                return Type(
+                    "object", dict(self._member(m, path, depth) for m in inner if m.type == "property_signature")
+                )
+            case "union_type" | "intersection_type":
+                sides = [self._read(side, path, depth) for side in inner if text_of(side) not in ("null", "undefined")]
+                return _combined(sides, is_union=node.type == "union_type")
+            case "lookup_type":
+                holder, key = (self._read(side, path, depth + 1) for side in inner)
+                return (holder.members or {}).get(next(iter(key.choices or [""])), UNKNOWN)
+            case "generic_type":
+                return _applied(text_of(inner[0]), [self._read(given, path, depth + 1) for given in parts(inner[1])])
+        return UNKNOWN
+
+    def _member(self, signature: Node, path: str, depth: int) -> tuple[str, Type]:
+        annotation = signature.child_by_field_name("type")
+        type_ = self._read(annotation, path, depth + 1) if annotation else UNKNOWN
+        return text_of(field(signature, "name")).strip("'\""), type_._replace(optional=has_token(signature, "?"))
+
+
+def _combined(sides: list[Type], is_union: bool) -> Type:
+    if len(sides) == 1:
+        return sides[0]
+    if is_union and sides and all(side.kind == "choice" for side in sides):
+        return Type("choice", choices={text: "" for side in sides for text in side.choices or ()})
+    if is_union:
+        return UNKNOWN
+    members = {name: member for side in sides for name, member in (side.members or {}).items()}
+    return next((side for side in sides if side.kind in ("string", "number")), Type("object", members))
+
+
+def _applied(generic: str, given: list[Type]) -> Type:
+    first, members = given[0], given[0].members or {}
+    keys = (given[1].choices or {}) if len(given) > 1 else {}
+    match generic:
+        case "Event" | "Command" if len(given) > 1:
+            return Type("object", dict(zip(("type", "data", "metadata"), given, strict=False)))
+        case "Array" | "ReadonlyArray":
+            return Type("array", item=first)
+        case "Readonly" | "Flavour" | "Brand" | "DeepReadonly":
+            return first
+        case "Omit" | "Pick" if first.members is not None:
+            return Type("object", {name: m for name, m in members.items() if (name in keys) == (generic == "Pick")})
+        case "Partial" | "Required" if first.members is not None:
+            return Type("object", {name: m._replace(optional=generic == "Partial") for name, m in members.items()})
+    return UNKNOWN

@@ -1,0 +1,44 @@
+"""How far a generated test can be trusted."""
+
+import re
+from typing import NamedTuple
+
+from slicedrift.authoring.generate.codebase import descendants
+from slicedrift.authoring.generate.draft import Draft
+from slicedrift.core.errors import BrokenFile
+from slicedrift.core.names import plain_title
+from slicedrift.typescript.syntax import field, parse, text_of
+
+TIERS = {"high": 80, "medium": 50, "low": 0}
+_VAGUE = ("toBeTruthy", "toBeFalsy", "toBeDefined", "toContain")
+_SAYS_NOTHING = re.compile(r"(it )?(works|should( work)?|placeholder|todo|test ?\d*|\d*)")
+
+
+class Score(NamedTuple):
+    deductions: list[tuple[int, str]]
+
+    @property
+    def points(self) -> int:
+        return max(100 - sum(points for points, _ in self.deductions), 0)
+
+    @property
+    def tier(self) -> str:
+        return next(tier for tier, least in TIERS.items() if self.points >= least)
+
+
+def score(draft: Draft, slice_keys: tuple[str, ...] = ()) -> Score:
+    errors, matchers = draft.compile_errors or [], set()
+    try:
+        for node in descendants(parse(draft.text.encode(), "test.ts")):
+            callee = field(node, "function") if node.type == "call_expression" else None
+            if callee is not None and callee.type == "member_expression":
+                matchers.add(text_of(field(callee, "property")))
+    except BrokenFile as error:
+        errors = [error.cause]
+    deductions = [(50, f"it does not compile: {errors[0]}")] if errors else []
+    deductions += [(40, f"it is marked low: {'; '.join(draft.doubts)}")] if draft.doubts else []
+    deductions += [(30, f"the import of {module} does not resolve") for module in draft.unresolved]
+    deductions += [(20, f"{matcher} is a vague matcher") for matcher in _VAGUE if matcher in matchers]
+    if _SAYS_NOTHING.fullmatch(plain_title(draft.title, slice_keys)):
+        deductions.append((15, "its name says nothing"))
+    return Score(deductions)

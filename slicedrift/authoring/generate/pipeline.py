@@ -1,0 +1,72 @@
+"""Plan, write, and then check what was written."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from slicedrift.analysis import judge
+from slicedrift.authoring.generate.compiling import compile_tests
+from slicedrift.authoring.generate.confidence import Score, score
+from slicedrift.authoring.generate.draft import Draft
+from slicedrift.authoring.generate.planning import Plan
+from slicedrift.authoring.generate.running import run_tests
+from slicedrift.core.errors import BrokenFile, UsageError
+from slicedrift.core.files import DiskFiles
+from slicedrift.core.names import name_key
+from slicedrift.core.text import to_utf8
+from slicedrift.drift.judgement import Judgement
+from slicedrift.drift.pairing import Result
+from slicedrift.project.roots import Overrides, open_project
+from slicedrift.typescript.syntax import parse
+
+
+class Generated(NamedTuple):
+    draft: Draft
+    score: Score
+    path: str
+    """From the root of the run."""
+
+
+def plan_for(judgement: Judgement) -> Plan:
+    project = judgement.project
+    needs_siblings = project.selected != ("",) and any(verdict.untested for verdict in judgement.verdicts)
+    plan = Plan(judgement, judge(project._replace(selected=("",)), None, None) if needs_siblings else judgement)
+    for path, text in plan.files.items():
+        if not Path(os.path.realpath(project.root / path)).is_relative_to(project.root):
+            raise UsageError(f"{path} cannot be written: a symbolic link leads it out of the project")
+        try:
+            parse(to_utf8(text.after), path)
+        except BrokenFile as error:
+            raise UsageError(
+                f"{path} is left as it is: with the new tests, {error.cause} (line {error.line})"
+            ) from None
+    return plan
+
+
+def carry_out(plan: Plan, overrides: Overrides, write: Callable[[Path, bytes], None], run: bool) -> None:
+    root = plan.code.project.root
+    for path, text in plan.files.items():
+        write(Path(os.path.realpath(root / path)), text.after)
+    if plan.files:
+        _read_back(plan, overrides)
+        compile_tests(plan)
+        if run:
+            run_tests(plan)
+
+
+def _read_back(plan: Plan, overrides: Overrides) -> None:
+    """A generated test that `check` does not pair with its spec is not to be passed off as done."""
+    root = plan.code.project.root
+    project = open_project(root, DiskFiles(root), overrides, None)
+    chosen = tuple(path for path in plan.files if path in project.inventory.tests)
+    verdicts = judge(project._replace(selected=chosen), None, None).verdicts
+    covered = {(v.slice.title, p.spec.id) for v in verdicts for p in v.pairs if p.spec and p.result is Result.IN_SYNC}
+    for draft in plan.drafts:
+        if not draft.is_todo and (draft.slice, draft.spec.id) not in covered:
+            advice = f"See `slicedrift explain {draft.file}:{draft.lines[-1]}`."
+            plan.remarks.append(f"`check` does not pair '{draft.title}' with its spec. {advice}")
+
+
+def scored(plan: Plan, prefix: Callable[[str], str]) -> list[Generated]:
+    return [Generated(draft, score(draft, (name_key(draft.slice),)), prefix(draft.file)) for draft in plan.drafts]

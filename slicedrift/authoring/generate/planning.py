@@ -1,0 +1,158 @@
+"""From untested specs to the new text of test files. Nothing is written here."""
+
+import posixpath
+from collections.abc import Iterator
+
+from slicedrift.authoring.generate.code_types import Types
+from slicedrift.authoring.generate.codebase import Codebase
+from slicedrift.authoring.generate.draft import Draft, is_view, write_test
+from slicedrift.authoring.generate.editing import TestText
+from slicedrift.authoring.generate.placing import new_test_file, own_test_file, sibling_tests
+from slicedrift.authoring.generate.story import Context
+from slicedrift.authoring.generate.style import RUNNER_MODULES, Import, Style, comment, detect_style
+from slicedrift.authoring.generate.subject import Export, candidates, find_decider, find_projection, pascal_case
+from slicedrift.authoring.generate.suite_setup import Setup, decider_setup, view_setup
+from slicedrift.authoring.generate.views import Store, store_of
+from slicedrift.core import steps
+from slicedrift.core.files import join, parent
+from slicedrift.core.names import bare_title, has_spec_prefix, name_key, title_key
+from slicedrift.core.steps import Kind, Spec
+from slicedrift.drift.judgement import Judgement
+from slicedrift.drift.placement import Placer, file_name
+from slicedrift.drift.verdict import Verdict
+
+_ROLES = ("decide", "evolve", "initialState")
+
+
+class Plan:
+    def __init__(self, judgement: Judgement, whole: Judgement) -> None:
+        """`whole` is the same project with nothing left out, for the siblings to learn from."""
+        self.code = Codebase(judgement.project)
+        self.drafts: list[Draft] = []
+        self.files: dict[str, TestText] = {}
+        self.styles: dict[str, Style] = {}
+        self.remarks: list[str] = []
+        self._types = Types(self.code)
+        self._whole = whole
+        self._placer = Placer(judgement.model)
+        self._imports: dict[str, set[Import]] = {}
+        self._siblings = {style: sibling_tests(whole, style) for style in (steps.Style.DECIDER, steps.Style.VIEW)}
+        titles = [s.title for file in whole.test_files.values() for s in file.scenarios if not s.is_plain]
+        self._prefix = judgement.project.settings.require_prefix or 2 * sum(map(has_spec_prefix, titles)) >= len(titles)
+        for verdict in judgement.verdicts:
+            specs = list(_unwritten(verdict))
+            for style, views in ((steps.Style.DECIDER, False), (steps.Style.VIEW, True)):
+                if chosen := [spec for spec in specs if is_view(spec) == views]:
+                    self._add_suite(verdict, chosen, style)
+        for file in self.files.values():
+            self._finish(file)
+
+    def _add_suite(self, verdict: Verdict, specs: list[Spec], kind: steps.Style) -> None:
+        code, title, siblings = self.code, verdict.slice.title, self._siblings[kind]
+        pointing = {folder for folder, pointer in self._whole.model.pointers.items() if pointer.id == verdict.slice.id}
+        folders = {verdict.slice.folder, *pointing}
+        own = own_test_file(verdict, kind)
+        files = candidates(code, verdict, folders, Kind.READMODEL if kind is steps.Style.VIEW else Kind.COMMAND)
+        projection = find_projection(code, files, title) if kind is steps.Style.VIEW else None
+        decider = find_decider(code, files, title) if kind is steps.Style.DECIDER else {}
+        found = projection or decider.get("decide")
+        telling = next((p for p in siblings if any(s.steps for s in self._whole.test_files[p].scenarios)), None)
+        path = own or new_test_file(code, verdict, found and found.file, telling or next(iter(siblings), None))
+        files = list(dict.fromkeys([found.file, *code.imported_files(found.file), *files[:10]] if found else []))
+        style = self.styles.setdefault(path, detect_style(code, [*filter(None, [own]), *siblings], files or code.paths))
+        context, text = Context(code, self._types, style, verdict, files), self._file(path)
+        conventional = found.file if found else join(parent(path), f"{file_name(path)}{posixpath.splitext(path)[1]}")
+        store: Store | None = None
+        if kind is steps.Style.VIEW:
+            projection = projection or Export(f"{pascal_case(title)}Projection", conventional)
+            store = store_of(context, projection, code.text(own or telling or ""))
+            setup = view_setup(code, style, store, siblings[:20])
+        else:
+            emitted = {name_key(step.name) for spec in specs for step in spec.then}
+            has_foreign_events = any(name_key(step.name) not in emitted for spec in specs for step in spec.given)
+            exports = {role: decider.get(role, Export(role, conventional)) for role in _ROLES}
+            setup = decider_setup(style, exports, has_foreign_events)
+        opening = text.opening(
+            [p.scenario for p in verdict.placed if (p.scenario.file, p.scenario.style) == (path, kind)]
+        )
+        given, it = (opening.given, opening.it) if opening else (setup.given, "test" if "test" in text.bound else "it")
+        drafts = [write_test(context, spec, store, given, it, self._prefix) for spec in specs]
+        pin = [] if self._placer.by_path(path).slices == (verdict.slice,) else [comment(f"@slice {verdict.slice.id}")]
+        if opening:
+            for draft in drafts:
+                text.add(opening.after_line, "")
+                text.add(opening.after_line, style.indented("\n".join([*pin, draft.text]), opening.indent), draft)
+        else:
+            self._add_describe(text, verdict, setup, drafts, pin, it)
+        for draft in drafts:
+            draft.file = path
+            used = draft.imports | (set() if opening or draft.is_todo else setup.imports)
+            self._imports[path] |= used
+            missing = [Import(role, f"./{conventional}") for role in _ROLES if decider and role not in decider]
+            draft.unresolved = sorted({self._shown(i, path) for i in used if i in missing or not self._resolves(i)})
+        if not found and not opening and not all(draft.is_todo for draft in drafts):
+            self.remarks.append(
+                f"'{bare_title(title)}' has no code yet: its tests use conventional names, from {conventional}."
+            )
+        self.drafts += drafts
+
+    def _file(self, path: str) -> TestText:
+        if path not in self.files:
+            self.files[path], self._imports[path] = TestText(self.code, path), set()
+        return self.files[path]
+
+    def _add_describe(
+        self, text: TestText, verdict: Verdict, setup: Setup, drafts: list[Draft], pin: list[str], it: str
+    ) -> None:
+        style, end = self.styles[text.path], len(text.old_lines)
+        text.add(end, "\n".join(["", *pin, f"describe({style.string(bare_title(verdict.slice.title))}, () => {{"]))
+        has_setup = not all(draft.is_todo for draft in drafts)
+        if has_setup:
+            text.add(end, style.indented(setup.text))
+        for number, draft in enumerate(drafts):
+            if number or has_setup:
+                text.add(end, "")
+            text.add(end, style.indented(draft.text), draft)
+        text.add(end, f"}}){style.semicolon}")
+        self._imports[text.path] |= {Import("describe", ""), Import(it, "")}
+
+    def _finish(self, text: TestText) -> None:
+        style = self.styles[text.path]
+        wanted = [
+            one._replace(module=one.module or RUNNER_MODULES[style.runner])
+            for one in self._imports[text.path]
+            if one.name.split()[-1] not in text.bound and (one.module or not style.has_globals)
+        ]
+        if wanted:
+            text.add(text.imports_end, style.imports(wanted, text.path).removesuffix("\n"), first=True)
+        places = text.assembled()[1]
+        for draft in self.drafts:
+            draft.lines = places.get(id(draft), draft.lines)
+
+    def _resolves(self, wanted: Import) -> bool:
+        module = wanted.module
+        if module.startswith("./"):
+            return self.code.project.files.is_file(module[2:])
+        package = "/".join(module.split("/")[: 1 + module.startswith("@")])
+        return (
+            not module
+            or module.startswith("node:")
+            or package in self.code.dependencies
+            or bool(self.code.installed(package))
+        )
+
+    def _shown(self, wanted: Import, importer: str) -> str:
+        return self.styles[importer].specifier(wanted.module, importer)
+
+
+def _unwritten(verdict: Verdict) -> Iterator[Spec]:
+    """A skipped or todo test covers no spec, but it is not to be written twice."""
+    keys = verdict.slice.keys
+    waiting = [placed.scenario for placed in verdict.placed if placed.scenario.skipped]
+    pins = {scenario.spec_pin for scenario in waiting}
+    titles = {title_key(scenario.title, keys) for scenario in waiting if not scenario.spec_pin}
+    return (
+        s
+        for s in verdict.untested
+        if s.id not in pins and s.title not in pins and title_key(s.title, keys) not in titles
+    )

@@ -29,7 +29,9 @@ def test_the_readme_shows_real_output(tmp_path):
     shown = re.search(r"```console\n\$ (.*?)```", page("README.md"), re.DOTALL)[1].split("\n$ ")
     assert len(shown) == 2
     for command, output in (part.split("\n", 1) for part in shown):
-        done = subprocess.run([sys.executable, "-m", *shlex.split(command)], cwd=example, capture_output=True, text=True)
+        done = subprocess.run(
+            [sys.executable, "-m", *shlex.split(command)], cwd=example, capture_output=True, text=True
+        )
         assert done.stdout == output
     assert [(finding.rule, finding.slice) for finding in slicedrift.check(example).findings] == [
         ("untested-spec", "slice: Activate Online Reservation"),

@@ -1,16 +1,29 @@
 """The commands, their options and their help. Each imports its own module only when it runs."""
 
-from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from slicedrift.cli import authoring_commands
 from slicedrift.cli.console import say
-from slicedrift.cli.options import Debug, DialectOption, Jobs, Paths, Root, Slices, Verbose
+from slicedrift.cli.options import (
+    Debug,
+    DialectOption,
+    FailOn,
+    FailOnOption,
+    Format,
+    FormatOption,
+    Jobs,
+    Output,
+    Paths,
+    Root,
+    Slices,
+    Verbose,
+    refuse_with,
+)
 from slicedrift.cli.outcome import Scope
-from slicedrift.core.errors import UsageError
 from slicedrift.core.version import __version__
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -19,29 +32,6 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 class AnalyzeFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
-
-
-class CheckFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    SARIF = "sarif"
-    GITHUB = "github"
-    GITLAB = "gitlab"
-    JUNIT = "junit"
-    MARKDOWN = "markdown"
-
-
-class FailOn(StrEnum):
-    ERROR = "error"
-    WARNING = "warning"
-    NOTE = "note"
-    NEVER = "never"
-
-
-def _refuse_with(option: str, others: Mapping[str, object]) -> None:
-    for other, is_given in others.items():
-        if is_given:
-            raise UsageError(f"{option} cannot be used with {other}")
 
 
 def _show_version(wanted: bool) -> None:
@@ -102,7 +92,7 @@ def analyze(
     if watch:
         from slicedrift.cli.watch import watch as analyze_on_save
 
-        _refuse_with("--watch", {"--exit-code": exit_code, "--require-staged": require_staged})
+        refuse_with("--watch", {"--exit-code": exit_code, "--require-staged": require_staged})
         raise typer.Exit(analyze_on_save(scope, dry_run, format_, verbose))
     raise typer.Exit(analyze(scope, dry_run, exit_code, require_staged, format_, verbose))
 
@@ -110,11 +100,9 @@ def analyze(
 @app.command()
 def check(
     paths: Paths = None,
-    format_: Annotated[CheckFormat, typer.Option("--format", help="What to print.")] = CheckFormat.TEXT,
-    fail_on: Annotated[FailOn, typer.Option("--fail-on", help="The mildest severity that exits 1.")] = FailOn.ERROR,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to a file, not to standard output.")
-    ] = None,
+    format_: FormatOption = Format.TEXT,
+    fail_on: FailOnOption = FailOn.ERROR,
+    output: Output = None,
     since: Annotated[
         str | None, typer.Option("--since", metavar="REF", help="Only what changed since HEAD branched from REF.")
     ] = None,
@@ -146,7 +134,7 @@ def check(
     scope = Scope(paths, root, slices, dialect, jobs)
     if update_baseline:
         others = {"--since": since, "--output": output, "--no-baseline": no_baseline, "--format": format_ != "text"}
-        _refuse_with("--update-baseline", others)
+        refuse_with("--update-baseline", others)
         raise typer.Exit(command.update_baseline(scope))
     raise typer.Exit(command.check(scope, format_, fail_on, verbose, output, not no_baseline, since))
 
@@ -226,28 +214,5 @@ def extract(
     raise typer.Exit(extract(Scope(paths, root, slices, jobs=jobs)))
 
 
-@app.command()
-def generate(
-    paths: Paths = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the diff, and write nothing.")] = False,
-    run: Annotated[bool, typer.Option("--run", help="Run the new tests, and exit 1 unless they pass.")] = False,
-    report: Annotated[
-        Path | None, typer.Option("--report", metavar="FILE", help="Write the hand-off for a reviewer, in Markdown.")
-    ] = None,
-    root: Root = None,
-    slices: Slices = None,
-    debug: Debug = False,
-) -> None:
-    """Write a test for each spec that has none.
-
-    It only adds. Where the design does not say enough, the test is marked CONFIDENCE: low, or written as a todo.
-
-    \b
-    Examples:
-      slicedrift generate --dry-run
-      slicedrift generate src/slices/PlanVacation --run --report generated.md
-    """
-    from slicedrift.cli.generate import generate
-
-    _refuse_with("--dry-run", {"--run": dry_run and run})
-    raise typer.Exit(generate(Scope(paths, root, slices), dry_run, run, report))
+for command in (authoring_commands.generate, authoring_commands.audit):
+    app.command()(command)

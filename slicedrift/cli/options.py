@@ -1,11 +1,38 @@
 """Arguments and options that several commands share."""
 
+from collections.abc import Mapping
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from slicedrift.core.errors import UsageError
 from slicedrift.core.settings import Dialect
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
+    GITHUB = "github"
+    GITLAB = "gitlab"
+    JUNIT = "junit"
+    MARKDOWN = "markdown"
+
+
+class FailOn(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+    NEVER = "never"
+
+
+def refuse_with(option: str, others: Mapping[str, object]) -> None:
+    for other, is_given in others.items():
+        if is_given:
+            raise UsageError(f"{option} cannot be used with {other}")
+
 
 Paths = Annotated[
     list[Path] | None,
@@ -31,3 +58,8 @@ Jobs = Annotated[
 ]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show notes and details too.")]
 Debug = Annotated[bool, typer.Option("--debug", help="Show the traceback of an unexpected error.")]
+FormatOption = Annotated[Format, typer.Option("--format", help="What to print.")]
+FailOnOption = Annotated[FailOn, typer.Option("--fail-on", help="The mildest severity that exits 1.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to a file, not to standard output.")
+]

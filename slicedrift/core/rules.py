@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from slicedrift.core.audit_rules import AUDIT_RULES
 from slicedrift.core.findings import Severity
 
 
@@ -164,6 +165,6 @@ _CATALOGUE = (
     ),
 )
 
-RULES = {rule.name: rule for rule in _CATALOGUE}
+RULES = {rule.name: rule for rule in (*_CATALOGUE, *map(Rule._make, AUDIT_RULES))}
 UNJUDGED = frozenset({"broken-file", "ambiguous-slice"})
 """Findings of these rules mean that some input could not be judged."""

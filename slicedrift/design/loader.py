@@ -27,8 +27,8 @@ class _Copy(NamedTuple):
     """None where the file is broken."""
 
 
-Remember = Callable[[str, Callable[[], Any]], Any]
-"""Gives the result for a path: one from earlier if the file is the same, else what the function returns."""
+Remember = Callable[[str, Callable[[str], Any]], Any]
+"""Gives what a reader makes of a path: the result from earlier, if the file is the same."""
 
 
 def load_model(project: Project, with_specs: bool = False, remember: Remember | None = None) -> Model:
@@ -101,12 +101,14 @@ class _Loader:
         return Model(slices, pointers, self.broken, self._main_tree(), self._behaviour)
 
     def _attempt(self, path: str, reader: Callable[[str], T]) -> T | None:
-        read = partial(reader, path)
         try:
-            return _guarded(partial(self.remember, path, read) if self.remember else read)
+            return self._read(path, reader)
         except BrokenFile as error:
             self.broken[path] = error
             return None
+
+    def _read(self, path: str, reader: Callable[[str], T]) -> T:
+        return _guarded(partial(self.remember, path, reader) if self.remember else partial(reader, path))
 
     def _source(self, path: str) -> bytes:
         return to_utf8(self.files.read(path, MAX_DESIGN_BYTES))
@@ -195,12 +197,15 @@ class _Loader:
     def _behaviour(self, slice_: Slice) -> Behaviour:
         path = slice_.file
         assert path is not None
-        if path in self.behaviours:
-            return self.behaviours.pop(path)
         if slice_.id in self.definitions:
             return _guarded(lambda: read_behaviour(self.definitions[slice_.id]))
+        return self._read(path, self._specs)
+
+    def _specs(self, path: str) -> Behaviour:
+        if path in self.behaviours:
+            return self.behaviours.pop(path)
         source = self._source(path)
-        return _guarded(lambda: with_lines(read_behaviour(parse_utf8_json(source)), source))
+        return with_lines(read_behaviour(parse_utf8_json(source)), source)
 
 
 def _state(file: str | None, outline: Outline | None) -> State:

@@ -85,7 +85,13 @@ class Pairing:
         weighed = [(design, self._same_steps(test, design, 3)) for design in self._designs]
         if not weighed:
             return None
-        design, pair = max(weighed, key=lambda w: (w[1] is not None, closeness(test, w[0]), self._overlap(test, w[0])))
+
+        def nearness(option: tuple[DesignSide, Pair | None]) -> tuple[float, ...]:
+            design, has_same_steps = option[0], option[1] is not None
+            is_open = has_same_steps and design in self._free
+            return has_same_steps, is_open, closeness(test, design), self._overlap(test, design)
+
+        design, pair = max(weighed, key=nearness)
         if scenario.problem:
             return design.spec, "an unreadable test pairs only by pin or title"
         if design not in self._free and (pair or test.title == design.title):

@@ -16,13 +16,15 @@ DESIGN_FILES = ("slice.json", "index.json", ".slice.json")
 class Memory:
     def __init__(self) -> None:
         self.tests: dict[str, TestFile] = {}
-        self._designs: dict[str, Any] = {}
+        self._designs: dict[str, dict[str, Any]] = {}
+        """By path, then by the name of the reader."""
         self._sources: Sources | None = None
 
-    def remember(self, path: str, read: Callable[[], Any]) -> Any:
-        if path not in self._designs:
-            self._designs[path] = read()
-        return self._designs[path]
+    def remember(self, path: str, reader: Callable[[str], Any]) -> Any:
+        known = self._designs.setdefault(path, {})
+        if reader.__name__ not in known:
+            known[reader.__name__] = reader(path)
+        return known[reader.__name__]
 
     def test_file(self, files: Files, path: str) -> TestFile:
         if path not in self.tests:

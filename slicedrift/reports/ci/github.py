@@ -15,7 +15,7 @@ def _property(text: str) -> str:
     return _data(text).replace(":", "%3A").replace(",", "%2C")
 
 
-def annotations(analysis: Analysis, verbose: bool) -> str:
+def annotations(analysis: Analysis, verbose: bool, closing: str = "") -> str:
     path, lines = from_top(analysis), []
     for finding in shown(analysis.findings, verbose):
         properties = {
@@ -27,4 +27,4 @@ def annotations(analysis: Analysis, verbose: bool) -> str:
         subject = finding.scenario or finding.design
         message = "%0A".join(map(_data, filter(None, [finding.problem, subject and outline(subject), finding.advice])))
         lines.append(f"::{_LEVELS[finding.severity]} {listed}::{message}\n")
-    return "".join(lines) + f"{closing_line(analysis)}\n"
+    return "".join(lines) + f"{closing or closing_line(analysis)}\n"

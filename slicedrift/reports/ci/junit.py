@@ -14,7 +14,7 @@ from slicedrift.reports.wording import outline, place, printable, shown
 _OUTCOMES = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-class _Report:
+class Report:
     def __init__(self, analysis: Analysis) -> None:
         self.root = Element("testsuites", name="slicedrift")
         self._path = from_top(analysis)
@@ -33,16 +33,17 @@ class _Report:
             self._suites[suite], "testcase", where | ({"line": str(line)} if line else {}), classname=suite, name=name
         )
 
-    def counted(self) -> Element:
+    def xml(self) -> str:
         for holder in (self.root, *self._suites.values()):
             holder.set("tests", str(len(holder.findall(".//testcase"))))
             for attribute, tag in _OUTCOMES.items():
                 holder.set(attribute, str(len(holder.findall(f".//{tag}"))))
-        return self.root
+        indent(self.root)
+        return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(self.root, encoding="unicode")}\n'
 
 
 def junit(analysis: Analysis, verbose: bool, fail_on: Severity | None) -> str:
-    report, suites = _Report(analysis), {}
+    report, suites = Report(analysis), {}
     for result in analysis.slices:
         suite = suites[result.project, result.id] = " / ".join(filter(None, (result.context, bare_title(result.title))))
         for pair in result.verdict.pairs:
@@ -52,12 +53,11 @@ def junit(analysis: Analysis, verbose: bool, fail_on: Severity | None) -> str:
     for finding in shown(analysis.findings, verbose):
         suite = suites.get((finding.project, finding.slice_id or ""), "Other files")
         what = finding.test or (finding.design.title if finding.design else finding.file)
-        _add_outcome(report.case(suite, f"{finding.rule}: {what}", finding.file, finding.line), finding, fail_on)
-    indent(report.counted())
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(report.root, encoding="unicode")}\n'
+        add_outcome(report.case(suite, f"{finding.rule}: {what}", finding.file, finding.line), finding, fail_on)
+    return report.xml()
 
 
-def _add_outcome(case: Element, finding: Finding, fail_on: Severity | None) -> None:
+def add_outcome(case: Element, finding: Finding, fail_on: Severity | None) -> None:
     fails = fail_on is not None and finding.severity.reaches(fail_on)
     tag = "error" if finding.rule in UNJUDGED else "failure" if fails else "skipped"
     subject = finding.scenario or finding.design

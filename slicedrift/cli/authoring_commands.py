@@ -1,0 +1,95 @@
+"""The options and help of the commands that write and judge tests."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from slicedrift.cli.options import (
+    Debug,
+    FailOn,
+    FailOnOption,
+    Format,
+    FormatOption,
+    Jobs,
+    Output,
+    Paths,
+    Root,
+    Slices,
+    Verbose,
+    refuse_with,
+)
+from slicedrift.cli.outcome import Scope
+from slicedrift.core.errors import UsageError
+
+
+def generate(
+    paths: Paths = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the diff, and write nothing.")] = False,
+    run: Annotated[bool, typer.Option("--run", help="Run the new tests, and exit 1 unless they pass.")] = False,
+    report: Annotated[
+        Path | None, typer.Option("--report", metavar="FILE", help="Write the hand-off for a reviewer, in Markdown.")
+    ] = None,
+    root: Root = None,
+    slices: Slices = None,
+    debug: Debug = False,
+) -> None:
+    """Write a test for each spec that has none.
+
+    It only adds. Where the design does not say enough, the test is marked CONFIDENCE: low, or written as a todo.
+
+    \b
+    Examples:
+      slicedrift generate --dry-run
+      slicedrift generate src/slices/PlanVacation --run --report generated.md
+    """
+    from slicedrift.cli.generate import generate
+
+    refuse_with("--dry-run", {"--run": dry_run and run})
+    raise typer.Exit(generate(Scope(paths, root, slices), dry_run, run, report))
+
+
+def audit(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...",
+            readable=False,
+            show_default=False,
+            help="Test files, folders, or slice.json files for their slices' tests. Default: the whole project.",
+        ),
+    ] = None,
+    min_score: Annotated[
+        int | None,
+        typer.Option("--min-score", min=0, max=100, metavar="N", help="Exit 1 if a test file scores less."),
+    ] = None,
+    plan: Annotated[
+        bool, typer.Option("--plan", help="Also say which kinds of test each slice calls for, and which it has.")
+    ] = False,
+    format_: FormatOption = Format.TEXT,
+    fail_on: FailOnOption = FailOn.ERROR,
+    output: Output = None,
+    root: Root = None,
+    slices: Slices = None,
+    jobs: Jobs = None,
+    verbose: Verbose = False,
+    debug: Debug = False,
+) -> None:
+    """Find tests that check nothing, and score each test file.
+
+    Runs none of your code. Exits 1 on a finding at or above --fail-on or a score below --min-score, and 2 if some input
+    could not be judged.
+
+    \b
+    Examples:
+      slicedrift audit
+      slicedrift audit --min-score 80 src/slices/PlanVacation
+      slicedrift audit --plan
+      slicedrift audit --format sarif --output audit.sarif
+    """
+    from slicedrift.cli.audit import audit as run
+
+    if plan and format_ not in ("text", "json", "markdown"):
+        raise UsageError(f"--plan cannot be used with --format {format_}: choose text, json or markdown")
+    scope = Scope(paths, root, slices, jobs=jobs)
+    raise typer.Exit(run(scope, format_, fail_on, verbose, output, min_score, plan))

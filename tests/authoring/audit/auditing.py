@@ -1,0 +1,18 @@
+"""An audit of a project, as its JSON."""
+
+from slicedrift.authoring.audit.formats import as_json
+from slicedrift.authoring.audit.run import audit
+from slicedrift.core.schemas import schema_error
+
+
+def audited(project, *paths):
+    document = as_json(audit(project.check(*paths), with_plan=True))
+    assert schema_error("audit", document) is None
+    return document
+
+
+def rules_by_file(project):
+    found = {}
+    for finding in audited(project)["findings"]:
+        found.setdefault(finding["file"], []).append(finding["rule"])
+    return found

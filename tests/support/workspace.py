@@ -10,6 +10,8 @@ import slicedrift
 from tests.support import cinema
 
 CODE_SLICE = "code-slice.json"
+# A shell's background job ignores Ctrl-C, and so would all that it starts.
+_HEAR_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
 
 
 class Workspace:
@@ -76,7 +78,7 @@ class Workspace:
 
     def start(self, *arguments, prelude="", env=None, **options):
         """The command line in a process of its own. `prelude` is Python that runs first, to set up a fault."""
-        code = f"{prelude}\nfrom slicedrift.cli import main\nmain()"
+        code = f"{_HEAR_CTRL_C}\n{prelude}\nfrom slicedrift.cli import main\nmain()"
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         return subprocess.Popen(
             [sys.executable, "-c", code, *arguments], cwd=self.root, env=os.environ | (env or {}), **options

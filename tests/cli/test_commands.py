@@ -48,12 +48,12 @@ Book Seats  Box Office
       given Screening planned | Screening planned
                               |   screeningId: s1
       when  Book Seats        | Book Seats
-                              |   screeningId: s1
               seats: 2        |   seats: 2
+                              |   screeningId: s1
       then  Seats booked      | Seats booked
+    !         price: 20       |   price: 18.5
                               |   screeningId: s1
                               |   seats: 2
-    !         price: 20       |   price: 18.5
     Next: Decide which side is right, and change the other.
   error changed-spec  src/BookSeats/BookSeats.test.ts:7
     The test 'doors shut' departs from its spec: `given` is Screening planned in the design and Screening planned, Doors

@@ -214,5 +214,5 @@ def extract(
     raise typer.Exit(extract(Scope(paths, root, slices, jobs=jobs)))
 
 
-for command in (authoring_commands.generate, authoring_commands.audit):
+for command in (authoring_commands.generate, authoring_commands.audit, authoring_commands.cover):
     app.command()(command)

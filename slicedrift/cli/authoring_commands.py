@@ -93,3 +93,50 @@ def audit(
         raise UsageError(f"--plan cannot be used with --format {format_}: choose text, json or markdown")
     scope = Scope(paths, root, slices, jobs=jobs)
     raise typer.Exit(run(scope, format_, fail_on, verbose, output, min_score, plan))
+
+
+def cover(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...",
+            readable=False,
+            show_default=False,
+            help="Source files, tests, folders or slice.json files. Default: every decider.",
+        ),
+    ] = None,
+    init: Annotated[bool, typer.Option("--init", help="Show and save how the suite and its coverage are run.")] = False,
+    tag: Annotated[
+        str | None, typer.Option("--tag", metavar="TAG", help="For the branch autotest/TAG. Default: today's date.")
+    ] = None,
+    max_iterations: Annotated[
+        int | None, typer.Option("--max-iterations", min=1, metavar="N", help="Stop after so many attempts.")
+    ] = None,
+    time: Annotated[
+        str | None, typer.Option("--time", metavar="SPAN", help="Start no attempt after so long, such as 90s or 10m.")
+    ] = None,
+    seed: Annotated[
+        int, typer.Option("--seed", min=0, max=2**32 - 1, metavar="N", help="Another seed gives another search.")
+    ] = 0,
+    root: Root = None,
+    slices: Slices = None,
+    debug: Debug = False,
+) -> None:
+    """Find the rules that only the code knows, and commit a test for each.
+
+    Runs your deciders and your suite. Needs a clean work tree and a passing suite, and works on a new branch. Exits 1
+    if it finds a bug, and 2 if a decider had to be skipped.
+
+    \b
+    Examples:
+      slicedrift cover --init
+      slicedrift cover --time 10m
+      slicedrift cover src/slices/PlanVacation --tag vacations
+    """
+    from slicedrift.cli import cover as command
+
+    scope = Scope(paths, root, slices)
+    if init:
+        refuse_with("--init", {"--tag": tag, "--max-iterations": max_iterations, "--time": time})
+        raise typer.Exit(command.init(scope))
+    raise typer.Exit(command.cover(scope, command.Wishes(tag, max_iterations, time, seed)))

@@ -29,6 +29,7 @@ class Settings(NamedTuple):
     )
     severity: Mapping[str, Severity | None] = MappingProxyType({})
     """None switches a rule off."""
+    cover: Mapping[str, Any] = MappingProxyType({})
 
 
 def load_settings(files: Files, shown_as: str) -> Settings:
@@ -87,7 +88,24 @@ def _severities(key: str, value: Any) -> dict[str, Severity | None]:
     return {rule: None if level == "off" else Severity(level) for rule, level in chosen.items()}
 
 
-_READERS: dict[str, Callable[[str, Any], Any]] = {
+def _amount(key: str, value: Any) -> float:
+    if type(value) not in (int, float) or not 0 <= value < float("inf"):
+        raise ValueError(f"'{key}' must be a number, 0 or more, not {value!r}")
+    return float(value)
+
+
+Reader = Callable[[str, Any], Any]
+
+
+def _table(readers: dict[str, Reader]) -> Reader:
+    def read(key: str, value: Any) -> dict[str, Any]:
+        _refuse_unknown(f"[{key}] setting", _of_type(key, value, dict, "a table"), readers)
+        return {name: readers[name](f"{key}.{name}", item) for name, item in value.items()}
+
+    return read
+
+
+_READERS: dict[str, Reader] = {
     "slices": lambda key, value: _text(key, value).replace("\\", "/"),
     "dialect": lambda key, value: Dialect(_choice(key, value, Dialect)),
     "require-prefix": lambda key, value: _of_type(key, value, bool, "true or false"),
@@ -96,4 +114,11 @@ _READERS: dict[str, Callable[[str, Any], Any]] = {
         name: _text(f"{key}.{name}", context) for name, context in _of_type(key, value, dict, "a table").items()
     },
     "severity": _severities,
+    "cover": _table(
+        {
+            "runner": lambda key, value: _choice(key, value, ("node", "vitest", "jest")),
+            **dict.fromkeys(("test-command", "coverage-command", "coverage-report"), _text),
+            "time-limit": _amount,
+        }
+    ),
 }

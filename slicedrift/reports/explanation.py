@@ -30,7 +30,9 @@ def explain_rule(terminal: Terminal, rule: Rule) -> Iterator[str]:
 
 def list_rules(terminal: Terminal) -> Iterator[str]:
     for rule in RULES.values():
-        yield from terminal.paragraph(rule.summary, "", lead=f"{rule.name:<{max(map(len, RULES)) + 2}}{rule.severity:<9}")
+        yield from terminal.paragraph(
+            rule.summary, "", lead=f"{rule.name:<{max(map(len, RULES)) + 2}}{rule.severity:<9}"
+        )
 
 
 def tests_in(judgement: Judgement, path: str) -> list[tuple[Placed, Verdict | None]]:

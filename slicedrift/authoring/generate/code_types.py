@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.authoring.generate.codebase import Codebase, declared_by, string_value
+from slicedrift.authoring.generate.codebase import Codebase, declared_by, descendants, number_value, string_value
 from slicedrift.core.names import NameIndex
 from slicedrift.typescript.syntax import field, has_token, parts, text_of
 
 _TYPE_DECLARATIONS = ("type_alias_declaration", "interface_declaration", "enum_declaration")
 _DECLARES_A_TYPE = re.compile(r"\b(type|interface|enum)\s+\w+")
-_MAX_DEPTH = 12
+_MAX_DEPTH = 20
 
 
 class Type(NamedTuple):
@@ -27,9 +27,30 @@ class Type(NamedTuple):
     declared: tuple[str, str] | None = None
     """An enum's name and file."""
     optional: bool = False
+    nullable: bool = False
+    options: tuple[Type, ...] = ()
+    """The sides of a union that is no `choice`. Its kind is `unknown`."""
+    values: dict[str, str | float | bool] | None = None
+    """What an enum's members stand for, by name; or a literal number or boolean, by its text."""
+
+    @property
+    def sides(self) -> tuple[Type, ...]:
+        return self.options or (self,)
+
+    @property
+    def tag(self) -> str | None:
+        """The `type` of a command or an event."""
+        members = self.members or {}
+        tags = members.get("type", UNKNOWN).choices or {}
+        return next(iter(tags)) if len(tags) == 1 and "data" in members else None
 
 
 UNKNOWN = Type()
+_KNOWN = {
+    "Date": Type("Date"),
+    "bigint": Type("bigint"),
+    "DefaultCommandMetadata": Type("object", {"now": Type("Date")}),
+}
 
 
 class Message(NamedTuple):
@@ -37,7 +58,7 @@ class Message(NamedTuple):
     data: Type
     metadata: Type | None
     name: str
-    """Of the TypeScript type."""
+    """Of the TypeScript type. Empty for one that is only a side of a union."""
     file: str
 
 
@@ -61,15 +82,16 @@ class Types:
         index: NameIndex[Message] = NameIndex()
         for name, files in self._declared.items():
             for path in files:
-                members = self.named(name, path).members or {}
-                tags = members.get("type", UNKNOWN).choices or {}
-                if len(tags) == 1 and "data" in members:
-                    (tag,) = tags
-                    index.add(tag, Message(tag, members["data"], members.get("metadata"), name, path))
+                type_ = self.named(name, path)
+                for message in messages_in(type_, "" if type_.options else name, path):
+                    index.add(message.type, message)
         return index
 
     def message(self, title: str, near: list[str]) -> Message | None:
-        return min(self._messages.find(title), key=lambda found: found.file not in near, default=None)
+        return min(self._messages.find(title), key=lambda one: (not one.name, one.file not in near), default=None)
+
+    def of(self, annotation: Node, path: str) -> Type:
+        return self._read(annotation, path, 0)
 
     def in_file(self, path: str) -> dict[str, Type]:
         return {name: self.named(name, path) for name, files in self._declared.items() if path in files}
@@ -82,10 +104,18 @@ class Types:
             path = next((file for file in self._code.imported_files(path) if file in files), next(iter(files)))
         node = files[path]
         if node.type != "enum_declaration":
-            return self._read(node.child_by_field_name("value") or field(node, "body"), path, depth + 1)
+            bases = [base for part in parts(node) if part.type == "extends_type_clause" for base in parts(part)]
+            own = node.child_by_field_name("value") or field(node, "body")
+            return _combined([self._read(side, path, depth + 1) for side in (*bases, own)], is_union=False)
         names = [(text_of(m.child_by_field_name("name") or m), m) for m in parts(field(node, "body"))]
         choices = {string_value(member.child_by_field_name("value")) or own: own for own, member in names}
-        return Type("enum", choices=choices, declared=(name, path))
+        values: dict[str, str | float | bool] = {}
+        number = -1.0
+        for key, member in names:
+            value = member.child_by_field_name("value")
+            number = number_value(value) if value is not None and value.type != "string" else number + 1
+            values[key] = string_value(value) or number
+        return Type("enum", choices=choices, declared=(name, path), values=values)
 
     def _read(self, node: Node, path: str, depth: int) -> Type:
         inner = parts(node)
@@ -93,10 +123,13 @@ class Types:
             case "predefined_type" if text_of(node) in ("string", "number", "boolean"):
                 return Type(text_of(node))
             case "type_identifier":
-                name = text_of(node)
-                return Type(name) if name in ("Date", "bigint") else self.named(name, path, depth)
+                return _KNOWN.get(text_of(node)) or self.named(text_of(node), path, depth)
             case "literal_type" if (text := string_value(inner[0])) is not None:
                 return Type("choice", choices={text: ""})
+            case "literal_type" if inner[0].type in ("true", "false"):
+                return Type("boolean", values={text_of(node): inner[0].type == "true"})
+            case "literal_type" if inner[0].type in ("number", "unary_expression"):
+                return Type("number", values={text_of(node): number_value(inner[0])})
             case "type_annotation" | "parenthesized_type" | "readonly_type":
                 return self._read(inner[0], path, depth)
             case "array_type":
@@ -107,7 +140,13 @@ class Types:
                 )
             case "union_type" | "intersection_type":
                 sides = [self._read(side, path, depth) for side in inner if text_of(side) not in ("null", "undefined")]
-                return _combined(sides, is_union=node.type == "union_type")
+                is_nullable = any(text_of(side) == "null" for side in inner) or any(side.nullable for side in sides)
+                return _combined(sides, is_union=node.type == "union_type")._replace(nullable=is_nullable)
+            case "lookup_type" if listed := re.fullmatch(r"\(?typeof (\w+)\)?\[number\]", text_of(node)):
+                files = (path, *self._code.imported_files(path))
+                arrays = [array for file in files if (array := self._code.declarations(file).get(listed[1]))]
+                texts = [text for array in arrays[:1] for one in descendants(array) if (text := string_value(one))]
+                return Type("choice", choices=dict.fromkeys(texts, "")) if texts else UNKNOWN
             case "lookup_type":
                 holder, key = (self._read(side, path, depth + 1) for side in inner)
                 return (holder.members or {}).get(next(iter(key.choices or [""])), UNKNOWN)
@@ -121,13 +160,20 @@ class Types:
         return text_of(field(signature, "name")).strip("'\""), type_._replace(optional=has_token(signature, "?"))
 
 
+def messages_in(type_: Type, name: str, path: str) -> list[Message]:
+    tagged = ((side.tag, side.members or {}) for side in type_.sides)
+    return [Message(tag, members["data"], members.get("metadata"), name, path) for tag, members in tagged if tag]
+
+
 def _combined(sides: list[Type], is_union: bool) -> Type:
     if len(sides) == 1:
         return sides[0]
     if is_union and sides and all(side.kind == "choice" for side in sides):
         return Type("choice", choices={text: "" for side in sides for text in side.choices or ()})
+    if is_union and sides and all(side.values and side.kind == sides[0].kind != "enum" for side in sides):
+        return Type(sides[0].kind, values={text: one for side in sides for text, one in (side.values or {}).items()})
     if is_union:
-        return UNKNOWN
+        return Type(options=tuple(option for side in sides for option in side.sides))
     members = {name: member for side in sides for name, member in (side.members or {}).items()}
     return next((side for side in sides if side.kind in ("string", "number")), Type("object", members))
 
@@ -138,6 +184,8 @@ def _applied(generic: str, given: list[Type]) -> Type:
     match generic:
         case "Event" | "Command" if len(given) > 1:
             return Type("object", dict(zip(("type", "data", "metadata"), given, strict=False)))
+        case "Record" if len(given) > 1:
+            return Type("object", dict.fromkeys(first.choices or (), given[1]))
         case "Array" | "ReadonlyArray":
             return Type("array", item=first)
         case "Readonly" | "Flavour" | "Brand" | "DeepReadonly":

@@ -31,6 +31,14 @@ def string_value(node: Node | None) -> str | None:
     return unescape(text_of(node)[1:-1]) if node is not None and node.type == "string" else None
 
 
+def number_value(node: Node) -> float:
+    """NaN for anything but a plain number."""
+    try:
+        return float(text_of(node).removesuffix("n"))
+    except ValueError:
+        return float("nan")
+
+
 def declared_by(statement: Node) -> dict[str, Node]:
     """Each name with its value, or with the declaration itself where it has no other."""
     inner = statement.child_by_field_name("declaration") or statement

@@ -5,40 +5,70 @@ import os
 import re
 from contextlib import suppress
 
+from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.planning import Plan
-from slicedrift.authoring.generate.programs import CannotRun, node
+from slicedrift.authoring.programs import CannotRun, node_program, run
 from slicedrift.core.files import join, parent
 
+TEMPORARY_CONFIG = "tsconfig.slicedrift-{}.json"
 _ERROR = re.compile(r"^(?:(.+?)\((\d+),\d+\): )?error (TS\d+: .*)$", re.MULTILINE)
+
+Errors = dict[str, list[tuple[int, str]]]
+"""By file: the line and the message of each."""
 
 
 def compile_tests(plan: Plan) -> None:
     """Sets each draft's `compile_errors`, or adds a remark on why it could not."""
-    compiler = plan.code.installed("typescript/bin/tsc")
+    try:
+        errors = type_errors(plan.code, [path for path in plan.files if plan.styles[path].is_typed])
+    except CannotRun as reason:
+        plan.remarks.append(f"The tests parse, but were not type-checked: {reason}.")
+        return
+    for path, here in errors.items():
+        drafts, text = [draft for draft in plan.drafts if draft.file == path], plan.files[path]
+        lines, old = text.assembled()[0], set(text.old_lines)
+        # An error in the imports or the set-up that were added counts against every test that runs.
+        shared = [
+            m for n, m in here if not any(n in d.lines for d in drafts) and lines[min(n, len(lines)) - 1] not in old
+        ]
+        for draft in drafts:
+            draft.compile_errors = [] if draft.is_todo else shared + [m for n, m in here if n in draft.lines]
+
+
+def type_errors(code: Codebase, paths: list[str]) -> Errors:
     by_config: dict[str | None, list[str]] = {}
-    for path in (path for path in plan.files if plan.styles[path].is_typed):
-        by_config.setdefault(_nearest_config(plan, path) if compiler else None, []).append(path)
-    for folder, paths in by_config.items():
-        try:
-            if compiler is None or folder is None:
-                raise CannotRun("TypeScript is not installed" if compiler is None else "there is no tsconfig.json")
-            _note_errors(plan, paths, _compile(plan, compiler, folder, paths))
-        except (CannotRun, OSError) as reason:
-            plan.remarks.append(f"The tests parse, but were not type-checked: {reason}.")
+    for path in paths:
+        by_config.setdefault(nearest_config(code, path), []).append(path)
+    found: Errors = {}
+    for folder, own in by_config.items():
+        if folder is None:
+            raise CannotRun("there is no tsconfig.json" if compiler_of(code) else "TypeScript is not installed")
+        found |= errors_in(_compile(code, folder, own), own)
+    return found
 
 
-def _nearest_config(plan: Plan, path: str) -> str | None:
+def compiler_of(code: Codebase) -> str | None:
+    return code.installed("typescript/bin/tsc")
+
+
+def run_compiler(code: Codebase, arguments: list[str]) -> str:
+    if (compiler := compiler_of(code)) is None:
+        raise CannotRun("TypeScript is not installed")
+    return run([node_program(), compiler, "--pretty", "false", *arguments], code.project.root).output
+
+
+def nearest_config(code: Codebase, path: str) -> str | None:
     while path:
         path = parent(path)
-        if plan.code.project.files.is_file(join(path, "tsconfig.json")):
+        if code.project.files.is_file(join(path, "tsconfig.json")):
             return path
     return None
 
 
-def _compile(plan: Plan, compiler: str, folder: str, paths: list[str]) -> str:
+def _compile(code: Codebase, folder: str, paths: list[str]) -> str:
     """With the project's settings on just these files, which its own config may leave out."""
-    root = plan.code.project.root
-    config = root / folder / f"tsconfig.slicedrift-{os.getpid()}.json"
+    root = code.project.root
+    config = root / folder / TEMPORARY_CONFIG.format(os.getpid())
     options = {
         "noEmit": True,
         "composite": False,
@@ -46,29 +76,22 @@ def _compile(plan: Plan, compiler: str, folder: str, paths: list[str]) -> str:
         "emitDeclarationOnly": False,
         "rootDir": root.anchor,
     }
-    files = [str(root / path) for path in [*paths, *(path for path in plan.code.paths if path.endswith(".d.ts"))]]
+    files = [str(root / path) for path in [*paths, *(path for path in code.paths if path.endswith(".d.ts"))]]
     try:
         config.write_text(
             json.dumps({"extends": "./tsconfig.json", "compilerOptions": options, "files": files, "include": []})
         )
-        return node(root, [compiler, "--pretty", "false", "--project", str(config)])
+        return run_compiler(code, ["--project", str(config)])
+    except OSError as error:
+        raise CannotRun(f"{config.name} cannot be written: {error.strerror}") from None
     finally:
         with suppress(OSError):
             config.unlink()
 
 
-def _note_errors(plan: Plan, paths: list[str], output: str) -> None:
+def errors_in(output: str, paths: list[str]) -> Errors:
     errors = _ERROR.findall(output)
     general = [message for file, _, message in errors if not file or file.endswith(".json")]
     if general or (output.strip() and not errors):
         raise CannotRun(f"tsc says {(general or [output.strip()])[0][:300]}")
-    for path in paths:
-        drafts, text = [draft for draft in plan.drafts if draft.file == path], plan.files[path]
-        lines, old = text.assembled()[0], set(text.old_lines)
-        here = [(int(line), message) for file, line, message in errors if file.replace("\\", "/") == path]
-        # An error in the imports or the set-up that were added counts against every test that runs.
-        shared = [
-            m for n, m in here if not any(n in d.lines for d in drafts) and lines[min(n, len(lines)) - 1] not in old
-        ]
-        for draft in drafts:
-            draft.compile_errors = [] if draft.is_todo else shared + [m for n, m in here if n in draft.lines]
+    return {path: [(int(n), text) for file, n, text in errors if file.replace("\\", "/") == path] for path in paths}

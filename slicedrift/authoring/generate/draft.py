@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from slicedrift.authoring.generate.refusals import error_check, why_only_by_accident
 from slicedrift.authoring.generate.story import Context, Story
-from slicedrift.authoring.generate.style import Import, comment
+from slicedrift.authoring.generate.style import Import, Style, comment
 from slicedrift.authoring.generate.views import CannotCheck, Store, ViewCheck
 from slicedrift.core.names import has_spec_prefix, title_key
 from slicedrift.core.steps import Kind, Spec
@@ -79,7 +79,7 @@ def _decision(context: Context, story: Story, given: str) -> str:
         if len({step.name for step in spec.then}) < len(spec.then):
             story.doubts.append("Emmett lets two expected events match one and the same")
         ending = f"then({context.style.array(list(map(story.expected, spec.then)))})"
-    return _chain(context, f"{given}({history})", command, ending)
+    return chain(context.style, f"{given}({history})", command, ending)
 
 
 def _refusal(context: Context, story: Story) -> str:
@@ -105,9 +105,9 @@ def _view(context: Context, story: Story, store: Store, given: str, draft: Draft
         draft.imports.add(Import("eventsInStream", store.package))
     ending = style.block("then(", f"{assertion},", ")") if assertion.startswith("expect") else f"then({assertion})"
     constants = "".join(f"const {name} = randomUUID(){style.semicolon}\n" for name in story.constants.values())
-    return f"{constants}{constants and chr(10)}{_chain(context, f'{given}([])', history, ending)}"
+    return f"{constants}{constants and chr(10)}{chain(style, f'{given}([])', history, ending)}"
 
 
-def _chain(context: Context, start: str, when: str, ending: str) -> str:
+def chain(style: Style, start: str, when: str, ending: str) -> str:
     """Always awaited: whether a decider is async cannot be seen from here, and a lost promise checks nothing."""
-    return f"await {start}\n{context.style.indented(f'.when({when}){chr(10)}.{ending}')}{context.style.semicolon}"
+    return f"await {start}\n{style.indented(f'.when({when}){chr(10)}.{ending}')}{style.semicolon}"

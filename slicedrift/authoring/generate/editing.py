@@ -2,11 +2,13 @@
 
 import codecs
 import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from slicedrift.authoring.generate.codebase import Codebase, declared_by, descendants
+from slicedrift.authoring.generate.style import RUNNER_MODULES, Import, Style
 from slicedrift.core.files import MAX_SOURCE_BYTES
 from slicedrift.core.steps import Scenario
 from slicedrift.typescript.syntax import field, line_of, parts, text_of
@@ -42,8 +44,32 @@ class TestText:
         pieces = self._added.setdefault(after_line, [])
         pieces.insert(0 if first else len(pieces), (owner, text))
 
+    def add_test(self, style: Style, opening: Opening, text: str, owner: object = None) -> None:
+        self.add(opening.after_line, "")
+        self.add(opening.after_line, style.indented(text, opening.indent), owner)
+
+    def add_suite(self, style: Style, comments: list[str], title: str, members: Sequence[tuple[object, str]]) -> None:
+        """At the end of the file. Each member is an owner and its text."""
+        end = len(self.old_lines)
+        self.add(end, "\n".join(["", *comments, f"describe({style.string(title)}, () => {{"]))
+        for number, (owner, text) in enumerate(members):
+            if number:
+                self.add(end, "")
+            self.add(end, style.indented(text), owner)
+        self.add(end, f"}}){style.semicolon}")
+
+    def add_imports(self, style: Style, imports: Iterable[Import]) -> None:
+        """Those that the file lacks."""
+        wanted = [
+            one._replace(module=one.module or RUNNER_MODULES[style.runner])
+            for one in imports
+            if one.name.split()[-1] not in self.bound and (one.module or not style.has_globals)
+        ]
+        if wanted:
+            self.add(self._imports_end, style.imports(wanted, self.path).removesuffix("\n"), first=True)
+
     @property
-    def imports_end(self) -> int:
+    def _imports_end(self) -> int:
         imports = [
             s for s in self.statements if s.type == "import_statement" or "require(" in text_of(s).partition("\n")[0]
         ]

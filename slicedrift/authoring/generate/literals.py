@@ -32,6 +32,11 @@ def plausible(name: str, type_: Type, design_type: str = "", number: int = 1) ->
     """`number` tells apart things that must differ."""
     words, designed = [word.lower() for word in split_words(name)], name_key(design_type)
     match type_.kind:
+        case "number" | "boolean" if type_.values:
+            first = next(iter(type_.values.values()))
+            return int(first) if isinstance(first, float) and first.is_integer() else first
+        case "unknown" if type_.options:
+            return plausible(name, type_.options[0], design_type, number)
         case "array":
             return [plausible(name.removesuffix("s"), type_.item or UNKNOWN, design_type)]
         case "object":
@@ -88,12 +93,14 @@ class Literals:
         style, text = self._style, example_of(value).strip()
         bare = text.partition(" (")[0]  # as in `3 (default)`
         match type_.kind:
-            case "number" | "bigint":
-                return _number(value, bare, type_.kind)
+            case "number":
+                return None if (number := as_number(value, bare)) is None else repr(number)
+            case "bigint":
+                return f"{number}n" if isinstance(number := as_number(value, bare), int) else None
             case "boolean":
                 return {"true": "true", "yes": "true", "false": "false", "no": "false"}.get(bare.lower())
             case "Date":
-                return (moment := _iso(text)) and f"new Date({style.string(moment)})"
+                return (moment := as_iso(text)) and f"new Date({style.string(moment)})"
             case "choice" | "enum":
                 return self._choice(value, type_)
             case "object":
@@ -101,7 +108,7 @@ class Literals:
         if type_.kind == "unknown" and not isinstance(value, str):
             return json.dumps(value)
         is_time = design_type in ("date", "datetime") and not text[:4].isdigit()
-        return style.string((is_time and _iso(text)) or example_of(value))
+        return style.string((is_time and as_iso(text)) or example_of(value))
 
     def _choice(self, value: Value, type_: Type) -> str | None:
         for text, member in (type_.choices or {}).items():
@@ -113,18 +120,18 @@ class Literals:
         return None
 
 
-def _number(value: Value, text: str, kind: str) -> str | None:
-    for read in (int, float) if kind == "number" else (int,):
+def as_number(value: Value, text: str) -> float | None:
+    for read in (int, float):
         try:
             number = read(text.replace(",", "."))
         except ValueError:
             continue
         if abs(number) < 1e300 and is_same_plain_value(value, number):
-            return f"{number!r}{'n' * (kind == 'bigint')}"
+            return number
     return None
 
 
-def _iso(text: str) -> str | None:
+def as_iso(text: str) -> str | None:
     time = as_time(text)
     if time is None or not time.has_date:
         return None

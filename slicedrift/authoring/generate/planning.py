@@ -9,9 +9,9 @@ from slicedrift.authoring.generate.draft import Draft, is_view, write_test
 from slicedrift.authoring.generate.editing import TestText
 from slicedrift.authoring.generate.placing import new_test_file, own_test_file, sibling_tests
 from slicedrift.authoring.generate.story import Context
-from slicedrift.authoring.generate.style import RUNNER_MODULES, Import, Style, comment, detect_style
+from slicedrift.authoring.generate.style import Import, Style, comment, detect_style
 from slicedrift.authoring.generate.subject import Export, candidates, find_decider, find_projection, pascal_case
-from slicedrift.authoring.generate.suite_setup import Setup, decider_setup, view_setup
+from slicedrift.authoring.generate.suite_setup import decider_setup, view_setup
 from slicedrift.authoring.generate.views import Store, store_of
 from slicedrift.core import steps
 from slicedrift.core.files import join, parent
@@ -37,8 +37,7 @@ class Plan:
         self._placer = Placer(judgement.model)
         self._imports: dict[str, set[Import]] = {}
         self._siblings = {style: sibling_tests(whole, style) for style in (steps.Style.DECIDER, steps.Style.VIEW)}
-        titles = [s.title for file in whole.test_files.values() for s in file.scenarios if not s.is_plain]
-        self._prefix = judgement.project.settings.require_prefix or 2 * sum(map(has_spec_prefix, titles)) >= len(titles)
+        self._prefix = uses_prefix(whole)
         for verdict in judgement.verdicts:
             specs = list(_unwritten(verdict))
             for style, views in ((steps.Style.DECIDER, False), (steps.Style.VIEW, True)):
@@ -80,10 +79,11 @@ class Plan:
         pin = [] if self._placer.by_path(path).slices == (verdict.slice,) else [comment(f"@slice {verdict.slice.id}")]
         if opening:
             for draft in drafts:
-                text.add(opening.after_line, "")
-                text.add(opening.after_line, style.indented("\n".join([*pin, draft.text]), opening.indent), draft)
+                text.add_test(style, opening, "\n".join([*pin, draft.text]), draft)
         else:
-            self._add_describe(text, verdict, setup, drafts, pin, it)
+            first = [] if all(draft.is_todo for draft in drafts) else [(None, setup.text)]
+            text.add_suite(style, pin, bare_title(title), [*first, *((draft, draft.text) for draft in drafts)])
+            self._imports[path] |= {Import("describe", ""), Import(it, "")}
         for draft in drafts:
             draft.file = path
             used = draft.imports | (set() if opening or draft.is_todo else setup.imports)
@@ -101,30 +101,8 @@ class Plan:
             self.files[path], self._imports[path] = TestText(self.code, path), set()
         return self.files[path]
 
-    def _add_describe(
-        self, text: TestText, verdict: Verdict, setup: Setup, drafts: list[Draft], pin: list[str], it: str
-    ) -> None:
-        style, end = self.styles[text.path], len(text.old_lines)
-        text.add(end, "\n".join(["", *pin, f"describe({style.string(bare_title(verdict.slice.title))}, () => {{"]))
-        has_setup = not all(draft.is_todo for draft in drafts)
-        if has_setup:
-            text.add(end, style.indented(setup.text))
-        for number, draft in enumerate(drafts):
-            if number or has_setup:
-                text.add(end, "")
-            text.add(end, style.indented(draft.text), draft)
-        text.add(end, f"}}){style.semicolon}")
-        self._imports[text.path] |= {Import("describe", ""), Import(it, "")}
-
     def _finish(self, text: TestText) -> None:
-        style = self.styles[text.path]
-        wanted = [
-            one._replace(module=one.module or RUNNER_MODULES[style.runner])
-            for one in self._imports[text.path]
-            if one.name.split()[-1] not in text.bound and (one.module or not style.has_globals)
-        ]
-        if wanted:
-            text.add(text.imports_end, style.imports(wanted, text.path).removesuffix("\n"), first=True)
+        text.add_imports(self.styles[text.path], self._imports[text.path])
         places = text.assembled()[1]
         for draft in self.drafts:
             draft.lines = places.get(id(draft), draft.lines)
@@ -143,6 +121,11 @@ class Plan:
 
     def _shown(self, wanted: Import, importer: str) -> str:
         return self.styles[importer].specifier(wanted.module, importer)
+
+
+def uses_prefix(judgement: Judgement) -> bool:
+    titles = [s.title for file in judgement.test_files.values() for s in file.scenarios if not s.is_plain]
+    return judgement.project.settings.require_prefix or 2 * sum(map(has_spec_prefix, titles)) >= len(titles)
 
 
 def _unwritten(verdict: Verdict) -> Iterator[Spec]:

@@ -29,20 +29,21 @@ def decider_setup(style: Style, decider: dict[str, Export], has_foreign_events: 
         for role, export in decider.items()
     }
     imports = {Import(export.name, f"./{export.file}") for export in decider.values()}
-    types = _type_arguments(style, decider) if has_foreign_events and style.is_typed else ""
+    decide, evolve = decider["decide"], decider["evolve"]
+    needs_types = has_foreign_events and style.is_typed
+    types = type_arguments(style, decide.name, evolve.name, decide.node, evolve.node) if needs_types else ""
     text = f"const given = DeciderSpecification.for{types}({style.object(members)}){style.semicolon}"
     return Setup(text, imports | {Import("DeciderSpecification", EMMETT)})
 
 
-def _type_arguments(style: Style, decider: dict[str, Export]) -> str:
+def type_arguments(style: Style, decide: str, evolve: str, decides: Node | None, evolves: Node | None) -> str:
     """Left to itself, TypeScript takes the events to be only those that `decide` returns."""
-    decide, evolve = decider["decide"], decider["evolve"]
-    returned = decide.node and decide.node.child_by_field_name("return_type")
-    parameters = evolve.node and evolve.node.child_by_field_name("parameters")
+    returned = decides and decides.child_by_field_name("return_type")
+    parameters = evolves and evolves.child_by_field_name("parameters")
     taken = parameters and len(parts(parameters)) > 1 and parts(parameters)[1].child_by_field_name("type")
     if not taken or (returned and text_of(taken).lstrip(": ") in re.findall(r"\w+", text_of(returned))):
         return ""
-    types = (f"Parameters<typeof {export.name}>[{at}]" for export, at in ((decide, 0), (evolve, 1), (evolve, 0)))
+    types = (f"Parameters<typeof {name}>[{at}]" for name, at in ((decide, 0), (evolve, 1), (evolve, 0)))
     return style.block("<", ",\n".join(types), ">")
 
 

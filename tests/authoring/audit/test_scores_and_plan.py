@@ -83,7 +83,7 @@ def needs(project):
 )
 def test_what_a_slice_calls_for(project, design, kinds):
     project.model(cinema.book_design() | design)
-    assert needs(project) == dict.fromkeys(kinds.split(), [])
+    assert needs(project) == {kind: [] for kind in kinds.split()}
 
 
 def test_what_a_slice_has(project):

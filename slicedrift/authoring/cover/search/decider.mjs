@@ -1,0 +1,101 @@
+// One call of a real decider, and what came of it.
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { Script } from 'node:vm';
+import { common, decoded, encoded, same } from './values.mjs';
+import { world } from './world.mjs';
+
+const FAULTS = [TypeError, RangeError, ReferenceError, SyntaxError, URIError, EvalError];
+const PATIENCE_MS = { first: 40, sure: 1500 };
+const HANG = { kind: 'hang' };
+const TASK = Symbol.for('slicedrift.task');
+const GUARDED = new Script(`globalThis[Symbol.for('slicedrift.task')]()`);
+
+/** Each guarded call slows all later coverage down, so the guard goes up only once a decider has blocked the process. */
+export const watch = { isGuarded: false, lastSign: 0, sign: () => {} };
+
+/** Equal for outcomes that one test would accept, values aside. */
+export const gist = (outcome) => `${outcome.kind} ${outcome.events?.map((event) => event.type) ?? outcome.name ?? ''}`;
+export const isBug = (outcome) => outcome.kind === 'crash' || outcome.kind === 'hang';
+
+export class Decider {
+  hangs = 0;
+  /** Since coverage was last taken, which is too slow to do for nothing. */
+  mayHaveRun = true;
+
+  constructor(options, files) {
+    Object.assign(this, { options, files });
+  }
+
+  async run(given, when, worldNumber = 0) {
+    const outcome = await this.#within(PATIENCE_MS.first, given, when, worldNumber);
+    // A busy machine can look like a hang, so the first one has to prove itself.
+    const sure = outcome === HANG && !this.hangs ? await this.#within(PATIENCE_MS.sure, given, when, worldNumber) : outcome;
+    if (sure === HANG) this.hangs++;
+    return sure;
+  }
+
+  async reallyHangs(given, when) {
+    return (await this.#within(PATIENCE_MS.sure, given, when, 0)) === HANG;
+  }
+
+  /** The part of an outcome that holds on other days and with other luck. Null if it is then another outcome. */
+  async steady(given, when, outcome, worlds) {
+    let steady = outcome;
+    for (let number = 1; number <= worlds; number++) {
+      const other = await this.run(given, when, number);
+      if (gist(other) !== gist(outcome)) return null;
+      if (!same(other, steady)) steady = outcome.kind === 'error' ? sharedStart(steady, other) : common(steady, other);
+    }
+    return steady;
+  }
+
+  async #within(timeout, given, when, worldNumber) {
+    const { decide, evolve, initialState } = this.options;
+    this.mayHaveRun = true;
+    world.enter(worldNumber, given.length);
+    globalThis[TASK] = () => decide(decoded(when), decoded(given).reduce(evolve, initialState()));
+    if (performance.now() > watch.lastSign + 500) watch.sign(null);
+    let timer;
+    try {
+      let result = watch.isGuarded ? GUARDED.runInThisContext({ timeout, displayErrors: false }) : globalThis[TASK]();
+      if (result instanceof Promise) {
+        // No guard reaches past an await, so the parent is told what it may have to end.
+        if (watch.isGuarded) watch.sign({ given, when });
+        result = await Promise.race([result, new Promise((resolve) => (timer = setTimeout(resolve, timeout, HANG)))]);
+      }
+      return result === HANG ? HANG : returned(result);
+    } catch (error) {
+      return error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? HANG : this.#thrown(error);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  #thrown(error) {
+    if (!(error instanceof Error)) {
+      const key = ['code', 'message'].find((name) => typeof error?.[name] === 'string');
+      return { kind: 'error', name: '', key: key ?? '', text: String(key ? error[key] : error) };
+    }
+    // Bundlers put an underscore before the name of a class.
+    const outcome = { kind: 'error', name: error.constructor.name.replace(/^_(?=[A-Z])/, ''), key: 'message', text: String(error.message) };
+    if (!FAULTS.some((fault) => error.constructor === fault)) return outcome;
+    const frames = [...String(error.stack).matchAll(/^ +at (?:.*? \()?(.*?):(\d+):\d+\)?$/gm)];
+    const places = frames.map(([, file, line]) => ({ file: file.startsWith('file:') ? fileURLToPath(file) : file, line: Number(line) }));
+    const place = places.find(({ file }) => this.files.includes(file));
+    const written = place && readFileSync(place.file, 'utf8').split('\n')[place.line - 1];
+    return written?.includes(`new ${outcome.name}(`) ? outcome : { ...outcome, kind: 'crash', place };
+  }
+}
+
+function returned(result) {
+  const events = (Array.isArray(result) ? result : [result]).map((event) => encoded(event && { ...event }));
+  if (events.every((event) => typeof event?.type === 'string')) return { kind: 'events', events };
+  return { kind: 'crash', name: 'No events', text: `decide returns ${JSON.stringify(result === undefined ? 'undefined' : encoded(result))}` };
+}
+
+function sharedStart(first, second) {
+  let length = 0;
+  while (length < first.text.length && first.text[length] === second.text[length]) length++;
+  return { ...first, text: first.text.slice(0, length).replace(/\S*$/, ''), isStart: true };
+}

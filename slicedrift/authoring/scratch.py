@@ -1,0 +1,20 @@
+"""A folder in the project for what is never committed."""
+
+from pathlib import Path
+
+from slicedrift.core.errors import UsageError
+
+SCRATCH = ".slicedrift"
+
+
+def scratch_folder(root: Path, name: str) -> Path:
+    folder = root / SCRATCH / name
+    if not folder.resolve().is_relative_to(root):
+        raise UsageError(f"{SCRATCH}/{name} cannot be used: a symbolic link leads it out of the project")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if not (ignores := root / SCRATCH / ".gitignore").exists() and not ignores.is_symlink():
+            ignores.write_text("*\n")
+    except OSError as error:
+        raise UsageError(f"{SCRATCH}/{name} cannot be made: {error.strerror}") from None
+    return folder

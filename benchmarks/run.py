@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from benchmarks import library
 from benchmarks.synthetic import Slice, design, make_project, tests, write
 from benchmarks.timing import Run, side_by_side
 
@@ -29,6 +30,8 @@ class Figure(NamedTuple):
     limit: float
     unit: str
     detail: str = ""
+    is_floor: bool = False
+    """The limit is the least, not the most."""
 
 
 def ratio(name: str, seconds: float, base: float, limit: float, of: str) -> Figure:
@@ -131,8 +134,17 @@ def _seconds_to_use(page_file: Path) -> float:
     return median(times)
 
 
+def cover(scratch: Path) -> Iterator[Figure]:
+    root = library.set_up(scratch / "library")
+    before = library.mutation_score(root)
+    seconds = Run(root, [SLICEDRIFT, "cover"], 1, "1 bug_found").seconds()
+    yield Figure("`cover`, the library", seconds, 180, "s")
+    yield Figure("Its deciders' branches", library.branch_coverage(root), 95, "%", "at least", True)
+    yield Figure("Its mutation score", library.mutation_score(root), 80, "%", f"at least; {before:.1f} % before", True)
+
+
 def main() -> int:
-    benchmarks = {one.__name__: one for one in (one_file, whole, growth, crowded, report)}
+    benchmarks = {one.__name__: one for one in (one_file, whole, growth, crowded, report, cover)}
     if unknown := set(sys.argv[1:]) - benchmarks.keys():
         raise SystemExit(f"No benchmark is called {unknown.pop()}. Choose from: {', '.join(benchmarks)}.")
     print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
@@ -140,9 +152,10 @@ def main() -> int:
     missed = 0
     with tempfile.TemporaryDirectory() as scratch:
         for chosen in sys.argv[1:] or benchmarks:
-            for name, value, limit, unit, detail in benchmarks[chosen](Path(scratch)):
-                missed += value > limit
-                result = f"{value:.{2 if value < 100 else 0}f} {unit}{' (missed)' if value > limit else ''}"
+            for name, value, limit, unit, detail, is_floor in benchmarks[chosen](Path(scratch)):
+                is_missed = value < limit if is_floor else value > limit
+                missed += is_missed
+                result = f"{value:.{2 if value < 100 else 0}f} {unit}{' (missed)' if is_missed else ''}"
                 print(f"| {name} | {result} | {limit:,} | {detail} |", flush=True)
     return int(missed > 0)
 

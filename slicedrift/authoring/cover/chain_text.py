@@ -36,7 +36,10 @@ class ChainText:
         body = chain(style, f"{given}({history})", self._input(find.when), ending)
         notes = map(comment, [RECORDED, *[_INVENTED] * find.is_invented])
         return "\n".join(
-            [*notes, style.block(f"{it}({style.string(title)}, async () => {{", body, f"}}){style.semicolon}")]
+            [
+                *notes,
+                style.block(f"{style.lead}{it}({style.string(title)}, async () => {{", body, f"}}){style.semicolon}"),
+            ]
         )
 
     def _type_of(self, message: Json) -> Type:

@@ -40,8 +40,10 @@ def discover(code: Codebase) -> Commands:
     """The settings win over what is found."""
     chosen, tests = code.project.settings.cover, code.project.inventory.tests
     test = chosen.get("test-command") or _script(code, "test")
-    named = next((name for name in ("vitest", "jest") if name in _expanded(code, test or "")), None)
-    runner = chosen.get("runner") or named or detect_style(code, tests, []).runner
+    script = _expanded(code, test or "")
+    named = "node" if _NODE_TEST.search(script) else next((name for name in ("vitest", "jest") if name in script), None)
+    with_deciders = [path for path in tests if "DeciderSpecification" in code.text(path)]
+    runner = chosen.get("runner") or named or detect_style(code, with_deciders or tests, []).runner
     plain = {"vitest": "vitest run", "jest": "jest"}.get(runner)
     test = test or plain or shlex.join(["node", *node_options(code), "--test", *tests])
     command, report = chosen.get("coverage-command"), chosen.get("coverage-report")

@@ -90,7 +90,7 @@ def _refusal(text: str, name: str) -> str:
     text = shorten(" ".join(text.split()).rstrip(".!: "), 90)
     if " " not in text:  # a code, or only the error's class
         text = " ".join(split_words(text or name.removesuffix("Error"))).lower()
-    text = text[:1].lower() + text[1:] if text[1:2].islower() or text[1:2] == " " else text
+    text = text[:1].lower() + text[1:] if re.match(r"[A-Z][a-z]* (?![A-Z][a-z])|(An?|The) ", text) else text
     if _STATEMENT.search(text) and not _DEMAND.search(text):
         return f"refuses when {'' if _DETERMINER.match(text) else 'the '}{text}"
     return f"refuses: {text}" if text else "refuses"

@@ -51,13 +51,14 @@ class Recorder:
         opening = self._opening(text, own, find, now.text(path))
         it = opening.it if opening else "test" if "test" in text.bound else "it"
         body = writer.test(find, title, opening.given if opening else "given", it)
-        is_elsewhere = owner and self._placer.by_path(path).slices not in ((), (owner.slice,))
-        pin = [comment(f"@slice {owner.slice.id}")] if owner and is_elsewhere else []
+        named = self._placer.by_path(path).slices
+        needs_pin = owner and named != (owner.slice,) and (named or not opening)
+        pin = [comment(f"@slice {owner.slice.id}")] if owner and needs_pin else []
         imports = writer.imports
         if opening:
             text.add_test(self.style, opening, "\n".join([*pin, body]))
         else:
-            suite = f"{as_title(posixpath.basename(path).partition('.')[0])}, as the code behaves"
+            suite = f"{next((one.suites[0] for one in own if one.suites), name)}, as the code behaves"
             text.add_suite(
                 self.style,
                 [],

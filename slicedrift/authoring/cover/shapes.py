@@ -86,7 +86,7 @@ def side_for(type_: Type, value: Json) -> Type:
 
 def completed(type_: Type, example: Value, name: str, known: Data, usual: Json = None) -> Json:
     """A well-typed value. What the example lacks comes from `usual`, then from `known` fields of that name."""
-    type_, said = side_for(type_, example), example.type if isinstance(example, RunTime) else None
+    type_, said = side_for(type_, example), "DateTime" if example == RunTime("DateTime") else None
     example = None if isinstance(example, RunTime) else example
     if example is None and usual is not None:
         return usual

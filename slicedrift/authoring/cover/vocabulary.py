@@ -10,12 +10,12 @@ from slicedrift.authoring.cover.deciders import Decider
 from slicedrift.authoring.cover.shapes import completed, shape_of, with_example
 from slicedrift.authoring.generate.code_types import UNKNOWN, Message, Type, Types, messages_in
 from slicedrift.authoring.generate.codebase import Codebase
-from slicedrift.authoring.generate.literals import type_of_field
+from slicedrift.authoring.generate.literals import plausible, type_of_field
 from slicedrift.authoring.generate.subject import camel_case
 from slicedrift.core.model import Model
 from slicedrift.core.names import is_identifier, name_key
 from slicedrift.core.steps import Kind, Step
-from slicedrift.core.values import Data
+from slicedrift.core.values import Data, RunTime, Value
 from slicedrift.typescript.syntax import parts, text_of
 
 Json = Any
@@ -139,9 +139,11 @@ class Vocabulary:
         return plain
 
 
-def _plain_fields(data: Data) -> Iterator[tuple[str, str | int | float]]:
+def _plain_fields(data: Data) -> Iterator[tuple[str, Value]]:
     for name, value in data.items():
         if isinstance(value, dict):
             yield from _plain_fields(value)
+        elif value == RunTime("UUID"):
+            yield name, plausible(name, UNKNOWN, "UUID")
         elif isinstance(value, str | int | float):
             yield name, value

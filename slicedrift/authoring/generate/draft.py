@@ -47,11 +47,11 @@ def write_test(context: Context, spec: Spec, store: Store | None, given: str, it
         body = _view(context, story, store, given, draft) if store else _decision(context, story, given)
     except CannotCheck as reason:
         draft.is_todo, draft.doubts, draft.imports = True, [str(reason)], set()
-        call = f"{comment(outline(spec))}\n{it}.todo({style.string(draft.title)})"
+        call = f"{comment(outline(spec))}\n{style.lead}{it}.todo({style.string(draft.title)})"
     else:
         draft.doubts = list(dict.fromkeys(story.doubts + story.literals.misfits))
         draft.imports |= story.imports
-        call = style.block(f"{it}({style.string(draft.title)}, async () => {{", body, "})")
+        call = style.block(f"{style.lead}{it}({style.string(draft.title)}, async () => {{", body, "})")
     key = title_key(spec.title, verdict.slice.keys)
     is_ambiguous = sum(title_key(other.title, verdict.slice.keys) == key for other in verdict.specs) > 1
     notes = [comment(f"{LOW} - {doubt}") for doubt in draft.doubts]

@@ -51,7 +51,7 @@ class TestText:
     def add_suite(self, style: Style, comments: list[str], title: str, members: Sequence[tuple[object, str]]) -> None:
         """At the end of the file. Each member is an owner and its text."""
         end = len(self.old_lines)
-        self.add(end, "\n".join(["", *comments, f"describe({style.string(title)}, () => {{"]))
+        self.add(end, "\n".join(["", *comments, f"{style.lead}describe({style.string(title)}, () => {{"]))
         for number, (owner, text) in enumerate(members):
             if number:
                 self.add(end, "")

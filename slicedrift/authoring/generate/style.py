@@ -36,6 +36,8 @@ class Style(NamedTuple):
     """What a relative import ends in."""
     is_typed: bool
     uses_require: bool
+    lead: str = ""
+    """`void `, where the project puts that before `it` and `describe`."""
 
     def string(self, text: str) -> str:
         body = json.dumps(text, ensure_ascii=False)[1:-1].replace('\\"', '"').replace(self.quote, f"\\{self.quote}")
@@ -121,6 +123,7 @@ def detect_style(code: Codebase, tests: list[str], sources: list[str]) -> Style:
         ".ts" if extension.endswith("ts") and len(extension) <= 4 else ".js" if extension.endswith("js") else "",
         not paths or paths[0].endswith(("ts", "tsx")),
         bool(texts) and "require(" in texts[0] and not re.search(r"^import ", texts[0], re.MULTILINE),
+        "void " if texts and re.search(r"^\s*void (it|test)\(", texts[0], re.MULTILINE) else "",
     )
 
 

@@ -91,7 +91,7 @@ export class Decider {
 function returned(result) {
   const events = (Array.isArray(result) ? result : [result]).map((event) => encoded(event && { ...event }));
   if (events.every((event) => typeof event?.type === 'string')) return { kind: 'events', events };
-  return { kind: 'crash', name: 'No events', text: `decide returns ${JSON.stringify(result === undefined ? 'undefined' : encoded(result))}` };
+  return { kind: 'crash', name: 'No events', text: `decide returns ${result === undefined ? 'undefined' : JSON.stringify(encoded(result))}` };
 }
 
 function sharedStart(first, second) {

@@ -38,7 +38,7 @@ def run_file(code: Codebase, runner: str, path: str, title: str = "", time_limit
         elif program := code.installed(_PROGRAMS[runner]):
             modules = ["--experimental-vm-modules"] * ("experimental-vm-modules" in code.test_script)
             own = ["run", "--reporter=json"] if runner == "vitest" else ["--json", "--forceExit", "--runTestsByPath"]
-            chosen = f"--testNamePattern={pattern if title else ''}"
+            chosen = f"--testNamePattern={pattern if title else '^'}"
             arguments = [*modules, program, *own, chosen, "--coverage=false", f"--outputFile={report}"]
         else:
             raise CannotRun(f"{runner} is not installed")

@@ -48,10 +48,20 @@ def test_every_rule_is_described_in_the_catalogues_words():
 
 
 def test_every_option_and_setting_is_described():
-    commands = typer.main.get_command(app).commands.values()
+    commands = typer.main.get_command(app).commands
+    commands = [*commands.values(), *commands["story"].commands.values()]
     options = {name for command in commands for param in command.params for name in param.opts if name[:2] == "--"}
     assert options == set(re.findall(r"`(--[a-z-]+)", page("docs/commands.md")))
     assert all(f"| `{key}` |" in page("docs/settings.md") for key in load_schema("settings")["properties"])
+
+
+@pytest.mark.parametrize(("table", "name"), [("cover", "cover"), ("llm", "model"), ("story", "story")])
+def test_every_key_of_a_table_is_described_and_accepted(project, table, name):
+    keys = load_schema("settings")["properties"][table]["properties"]
+    assert all(f"`{key}`" in page(f"docs/{name}.md") for key in keys)
+    values = {key: 1 if about.get("type") == "number" else "node" for key, about in keys.items()}
+    project.write("slicedrift.toml", f"[{table}]\n" + "".join(f"{key} = {value!r}\n" for key, value in values.items()))
+    assert getattr(project.check().judgements[0].project.settings, table) == values
 
 
 def test_the_sample_settings_are_valid(project):

@@ -24,6 +24,7 @@ from slicedrift.cli.options import (
     refuse_with,
 )
 from slicedrift.cli.outcome import Scope
+from slicedrift.cli.story_commands import story
 from slicedrift.core.version import __version__
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -216,3 +217,4 @@ def extract(
 
 for command in (authoring_commands.generate, authoring_commands.audit, authoring_commands.cover):
     app.command()(command)
+app.add_typer(story, name="story")

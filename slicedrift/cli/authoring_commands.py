@@ -1,5 +1,6 @@
 """The options and help of the commands that write and judge tests."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from slicedrift.cli.options import (
     Jobs,
     Output,
     Paths,
+    Report,
     Root,
     Slices,
     Verbose,
@@ -23,12 +25,35 @@ from slicedrift.cli.outcome import Scope
 from slicedrift.core.errors import UsageError
 
 
+class Framework(StrEnum):
+    NODE = "node"
+    VITEST = "vitest"
+    JEST = "jest"
+    PYTEST = "pytest"
+    BATS = "bats"
+
+
+class Proposer(StrEnum):
+    SEARCH = "search"
+    MODEL = "model"
+
+
 def generate(
     paths: Paths = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the diff, and write nothing.")] = False,
     run: Annotated[bool, typer.Option("--run", help="Run the new tests, and exit 1 unless they pass.")] = False,
-    report: Annotated[
-        Path | None, typer.Option("--report", metavar="FILE", help="Write the hand-off for a reviewer, in Markdown.")
+    report: Report = None,
+    criteria: Annotated[
+        Path | None,
+        typer.Option(
+            "--criteria",
+            metavar="FILE",
+            readable=False,
+            help="Write a test for each acceptance criterion in a YAML file instead.",
+        ),
+    ] = None,
+    framework: Annotated[
+        Framework | None, typer.Option("--framework", help="With --criteria. Default: the project's runner.")
     ] = None,
     root: Root = None,
     slices: Slices = None,
@@ -42,10 +67,17 @@ def generate(
     Examples:
       slicedrift generate --dry-run
       slicedrift generate src/slices/PlanVacation --run --report generated.md
+      slicedrift generate --criteria criteria/vacations.yaml
     """
+    refuse_with("--dry-run", {"--run": dry_run and run})
+    if criteria:
+        from slicedrift.cli import criteria as command
+
+        raise typer.Exit(command.generate(Scope(paths, root, slices), criteria, framework, dry_run, run, report))
+    if framework:
+        raise UsageError("--framework goes with --criteria: the tests of specs follow the project")
     from slicedrift.cli.generate import generate
 
-    refuse_with("--dry-run", {"--run": dry_run and run})
     raise typer.Exit(generate(Scope(paths, root, slices), dry_run, run, report))
 
 
@@ -118,6 +150,12 @@ def cover(
     seed: Annotated[
         int, typer.Option("--seed", min=0, max=2**32 - 1, metavar="N", help="Another seed gives another search.")
     ] = 0,
+    propose: Annotated[
+        Proposer, typer.Option("--propose", help="With model, a language model also proposes tests for other files.")
+    ] = Proposer.SEARCH,
+    run: Annotated[
+        bool, typer.Option("--run", help="Allow the model's tests to be run. --propose model needs it.")
+    ] = False,
     root: Root = None,
     slices: Slices = None,
     debug: Debug = False,
@@ -139,4 +177,8 @@ def cover(
     if init:
         refuse_with("--init", {"--tag": tag, "--max-iterations": max_iterations, "--time": time})
         raise typer.Exit(command.init(scope))
-    raise typer.Exit(command.cover(scope, command.Wishes(tag, max_iterations, time, seed)))
+    if propose is Proposer.MODEL and not run:
+        raise UsageError(
+            "--propose model runs code that a language model wrote, with your rights: allow that with --run"
+        )
+    raise typer.Exit(command.cover(scope, command.Wishes(tag, max_iterations, time, seed, propose is Proposer.MODEL)))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from slicedrift import analysis
 from slicedrift.authoring.cover import progress
 from slicedrift.authoring.cover.briefing import Workshop
+from slicedrift.authoring.cover.by_model import ModelledFile, model_targets
 from slicedrift.authoring.cover.by_search import SearchedDecider
 from slicedrift.authoring.cover.commands import discover, with_settings
 from slicedrift.authoring.cover.coverage import Coverage
@@ -21,16 +22,19 @@ from slicedrift.authoring.cover.suite import Suite, SuiteFails
 from slicedrift.authoring.cover.targets import Target
 from slicedrift.authoring.cover.vocabulary import Vocabulary
 from slicedrift.authoring.cover.worktree import Worktree
+from slicedrift.authoring.criteria.frameworks import JavaScript
 from slicedrift.authoring.generate.codebase import Codebase
+from slicedrift.authoring.llm.drafting import Drafter
 from slicedrift.authoring.programs import CannotRun
 from slicedrift.cli.console import say, terminal
 from slicedrift.cli.outcome import FAILED, NOT_JUDGED, Scope
 from slicedrift.cli.output import write_file
+from slicedrift.cli.project import one_project
 from slicedrift.core.errors import UsageError
-from slicedrift.core.files import is_within, relative
+from slicedrift.core.files import is_within
 from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.drift.judgement import Judgement
-from slicedrift.project.roots import Project, find_projects
+from slicedrift.project.roots import Project
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
 
@@ -40,10 +44,11 @@ class Wishes(NamedTuple):
     max_iterations: int | None = None
     time: str | None = None
     seed: int = 0
+    uses_model: bool = False
 
 
 def init(scope: Scope) -> int:
-    project = _project(scope)[0]
+    project = one_project(scope)[0]
     worktree, code = Worktree(project.root), Codebase(project)
     with worktree.held():
         worktree.keep_logs_out()
@@ -61,14 +66,15 @@ def init(scope: Scope) -> int:
 
 def cover(scope: Scope, wishes: Wishes) -> int:
     limits = Limits(wishes.max_iterations, time.monotonic() + _seconds(wishes.time))
-    project, chosen = _project(scope)
+    project, chosen = one_project(scope)
     worktree, code, screen = Worktree(project.root), Codebase(project), terminal()
+    drafter = Drafter(project, "--propose model") if wishes.uses_model else None
     with worktree.held():
         journal = Journal(project.root)
         worktree.keep_logs_out()
         worktree.require_clean()
         branch = worktree.free_branch(wishes.tag or date.today().isoformat())
-        judgement = _judged(_project(scope)[0])  # a killed run's test may have been there before
+        judgement = _judged(one_project(scope)[0])  # a killed run's test may have been there before
         deciders, unusable = find_deciders(code, judgement)
         words = Vocabulary(code, judgement.model, deciders)
         unusable = {path: why for path, why in unusable.items() if any(is_within(path, one) for one in chosen)}
@@ -77,10 +83,15 @@ def cover(scope: Scope, wishes: Wishes) -> int:
             targets: list[Target] = [
                 SearchedDecider(shop, one) for one in deciders if is_chosen(one, judgement, chosen)
             ]
-            if not targets and not unusable:
+            if not targets and not unusable and not drafter:
                 raise UsageError("no decider was found: it needs an exported decide, evolve and initialState")
             suite = Suite(code, discover(code), write_file)
-            loop = Loop(targets, suite, worktree, journal, _measure(suite))
+            start = _measure(suite)
+            if drafter:
+                framework = JavaScript(code, suite.commands.runner)
+                others = model_targets(framework, start, chosen, {decider.file for decider in deciders})
+                targets += [ModelledFile(drafter, framework, path) for path in others]
+            loop = Loop(targets, suite, worktree, journal, start)
             loop.skipped |= unusable
             worktree.start_branch(branch)
             try:
@@ -89,17 +100,8 @@ def cover(scope: Scope, wishes: Wishes) -> int:
                     say(progress.summary(screen, loop) if number % progress.SUMMARY_EVERY == 0 else ())
             finally:
                 say(progress.closing(screen, loop, branch))
+                say(map(screen.paint, drafter.closing_lines() if drafter else ()))
     return NOT_JUDGED if loop.skipped else FAILED if any(row.status == Status.BUG_FOUND for row in journal.rows) else 0
-
-
-def _project(scope: Scope) -> tuple[Project, list[str]]:
-    """With the paths as they were given, since a source file narrows the choice here."""
-    project = find_projects(scope.paths or (), analysis.overrides_from(scope.root, scope.slices, None))[0]
-    paths = [path.resolve() for path in scope.paths or ()]
-    homes = [project.root, project.root / (project.slices or "")]
-    if outside := [path for path in paths if not any(path.is_relative_to(home.resolve()) for home in homes)]:
-        raise UsageError(f"`cover` works on one project at a time, and {outside[0]} is not in {project.root}")
-    return project._replace(selected=("",)), [relative(path, project.root) for path in paths] or [""]
 
 
 def _judged(project: Project) -> Judgement:

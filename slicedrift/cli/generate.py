@@ -30,12 +30,16 @@ def generate(scope: Scope, dry_run: bool, run: bool, report: Path | None) -> int
     for plan in [plan_for(judgement) for judgement in result.judgements]:
         from_root = partial(rebased, relative(plan.code.project.root, result.root))
         if dry_run:
-            say(line for path, text in plan.files.items() for line in handoff.diff(from_root(path), text))
+            say(
+                line
+                for path, text in plan.files.items()
+                for line in handoff.diff(from_root(path), text.old_lines, text.assembled()[0])
+            )
         else:
             carry_out(plan, analysis.overrides_from(scope.root, scope.slices, None), write_file, run)
         tests += scored(plan, from_root)
         remarks += dict.fromkeys(plan.remarks)
-    say(handoff.as_text(screen, tests, remarks, dry_run))
+    say(handoff.as_text(screen, tests, remarks, dry_run, "Every spec has a test or a todo. Nothing to write."))
     if report:
         write_file(report, handoff.as_markdown(tests, remarks).encode())
     return exit_code_of(result, any(test.draft.outcome in ("disagrees", "could not run") for test in tests))

@@ -63,3 +63,6 @@ FailOnOption = Annotated[FailOn, typer.Option("--fail-on", help="The mildest sev
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to a file, not to standard output.")
 ]
+Report = Annotated[
+    Path | None, typer.Option("--report", metavar="FILE", help="Write the hand-off for a reviewer, in Markdown.")
+]

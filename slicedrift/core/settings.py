@@ -30,6 +30,8 @@ class Settings(NamedTuple):
     severity: Mapping[str, Severity | None] = MappingProxyType({})
     """None switches a rule off."""
     cover: Mapping[str, Any] = MappingProxyType({})
+    llm: Mapping[str, Any] = MappingProxyType({})
+    story: Mapping[str, Any] = MappingProxyType({})
 
 
 def load_settings(files: Files, shown_as: str) -> Settings:
@@ -121,4 +123,11 @@ _READERS: dict[str, Reader] = {
             "time-limit": _amount,
         }
     ),
+    "llm": _table(
+        dict.fromkeys(("base-url", "model", "conventions", "lessons"), _text)
+        | dict.fromkeys(
+            ("input-price", "output-price", "run-budget", "month-budget", "max-tokens", "time-limit"), _amount
+        )
+    ),
+    "story": _table(dict.fromkeys(("jira-url", "pages-url"), _text)),
 }

@@ -71,6 +71,7 @@ class Loop:
     def _try(self, target: Target, test: NewTest, code_path: str) -> Ruling:
         self._worktree.try_out(test.path, test.content)
         ruling = self._suite.judge(test.path, test.title, target.files, self.coverage)
+        self._worktree.require_only(test.path)
         if ruling.coverage is None:
             self._worktree.undo()
             return ruling

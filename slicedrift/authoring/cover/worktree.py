@@ -99,6 +99,12 @@ class Worktree:
         except GitError:
             raise UsageError("git does not know who commits: set user.name and user.email") from None
 
+    def require_only(self, path: str) -> None:
+        """Nothing is put back, as the change may be somebody's work."""
+        changed = git(self.root, "diff", "HEAD", "--name-only", "-z").decode(errors="replace").split("\0")
+        if others := [one for one in changed if one not in ("", self._prefix + path, self._prefix + SETTINGS_FILE)]:
+            raise UsageError(f"{others[0]} changed while a test ran, so the run ends here: see `git diff`")
+
     def free_branch(self, tag: str) -> str:
         try:
             git(self.root, "check-ref-format", f"refs/heads/autotest/{tag}")

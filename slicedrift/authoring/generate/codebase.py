@@ -16,7 +16,7 @@ from slicedrift.typescript.sources import Sources
 from slicedrift.typescript.syntax import field, parts, text_of
 
 _EXTENSIONS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
-_SKIPPED = ("node_modules", "dist", "build", "coverage")
+_SKIPPED = ("node_modules", "dist", "build", "coverage", "venv", "__pycache__")
 _VARIABLES = ("lexical_declaration", "variable_declaration")
 
 
@@ -56,13 +56,18 @@ class Codebase:
 
     @cached_property
     def paths(self) -> list[str]:
+        """Of the TypeScript and JavaScript that is no test."""
+        return [path for path in self.all_files if path.endswith(_EXTENSIONS) and not is_test_file(path)]
+
+    @cached_property
+    def all_files(self) -> list[str]:
         found, pending = [], [""]
         for folder in pending:
             try:
                 folders, names = self.project.files.list(folder)
             except BrokenFile:
                 continue
-            found += [join(folder, name) for name in names if name.endswith(_EXTENSIONS) and not is_test_file(name)]
+            found += [join(folder, name) for name in names]
             below = (join(folder, name) for name in folders if name[0] != "." and name not in _SKIPPED)
             pending += [path for path in below if path not in self.project.inventory.nested_roots]
         return sorted(found)
@@ -90,6 +95,10 @@ class Codebase:
         root = self.project.root
         paths = (folder / "node_modules" / name for folder in (root, *root.parents))
         return next((str(path) for path in paths if path.exists()), None)
+
+    def has_package(self, specifier: str) -> bool:
+        package = "/".join(specifier.split("/")[: 1 + specifier.startswith("@")])
+        return package in self.dependencies or bool(self.installed(package))
 
     def _text(self, path: str) -> str:
         try:

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from contextlib import suppress
+from typing import Any
 
 from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.planning import Plan
@@ -35,29 +36,30 @@ def compile_tests(plan: Plan) -> None:
             draft.compile_errors = [] if draft.is_todo else shared + [m for n, m in here if n in draft.lines]
 
 
-def type_errors(code: Codebase, paths: list[str]) -> Errors:
+def type_errors(code: Codebase, paths: list[str], options: dict[str, Any] | None = None) -> Errors:
+    """`options` take the place of the project's."""
     by_config: dict[str | None, list[str]] = {}
     for path in paths:
-        by_config.setdefault(nearest_config(code, path), []).append(path)
+        by_config.setdefault(parent(path) if options else _nearest_config(code, path), []).append(path)
     found: Errors = {}
     for folder, own in by_config.items():
         if folder is None:
-            raise CannotRun("there is no tsconfig.json" if compiler_of(code) else "TypeScript is not installed")
-        found |= errors_in(_compile(code, folder, own), own)
+            raise CannotRun("there is no tsconfig.json" if _compiler_of(code) else "TypeScript is not installed")
+        found |= _errors_in(_compile(code, folder, own, options), own)
     return found
 
 
-def compiler_of(code: Codebase) -> str | None:
+def _compiler_of(code: Codebase) -> str | None:
     return code.installed("typescript/bin/tsc")
 
 
-def run_compiler(code: Codebase, arguments: list[str]) -> str:
-    if (compiler := compiler_of(code)) is None:
+def _run_compiler(code: Codebase, arguments: list[str]) -> str:
+    if (compiler := _compiler_of(code)) is None:
         raise CannotRun("TypeScript is not installed")
     return run([node_program(), compiler, "--pretty", "false", *arguments], code.project.root).output
 
 
-def nearest_config(code: Codebase, path: str) -> str | None:
+def _nearest_config(code: Codebase, path: str) -> str | None:
     while path:
         path = parent(path)
         if code.project.files.is_file(join(path, "tsconfig.json")):
@@ -65,7 +67,7 @@ def nearest_config(code: Codebase, path: str) -> str | None:
     return None
 
 
-def _compile(code: Codebase, folder: str, paths: list[str]) -> str:
+def _compile(code: Codebase, folder: str, paths: list[str], own: dict[str, Any] | None) -> str:
     """With the project's settings on just these files, which its own config may leave out."""
     root = code.project.root
     config = root / folder / TEMPORARY_CONFIG.format(os.getpid())
@@ -78,10 +80,9 @@ def _compile(code: Codebase, folder: str, paths: list[str]) -> str:
     }
     files = [str(root / path) for path in [*paths, *(path for path in code.paths if path.endswith(".d.ts"))]]
     try:
-        config.write_text(
-            json.dumps({"extends": "./tsconfig.json", "compilerOptions": options, "files": files, "include": []})
-        )
-        return run_compiler(code, ["--project", str(config)])
+        settings = {"compilerOptions": options | (own or {}), "files": files, "include": []}
+        config.write_text(json.dumps(settings if own else {"extends": "./tsconfig.json", **settings}))
+        return _run_compiler(code, ["--project", str(config)])
     except OSError as error:
         raise CannotRun(f"{config.name} cannot be written: {error.strerror}") from None
     finally:
@@ -89,7 +90,7 @@ def _compile(code: Codebase, folder: str, paths: list[str]) -> str:
             config.unlink()
 
 
-def errors_in(output: str, paths: list[str]) -> Errors:
+def _errors_in(output: str, paths: list[str]) -> Errors:
     errors = _ERROR.findall(output)
     general = [message for file, _, message in errors if not file or file.endswith(".json")]
     if general or (output.strip() and not errors):

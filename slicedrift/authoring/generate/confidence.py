@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from slicedrift.authoring.generate.codebase import descendants
 from slicedrift.authoring.generate.draft import Draft
 from slicedrift.core.errors import BrokenFile
@@ -26,19 +28,23 @@ class Score(NamedTuple):
         return next(tier for tier, least in TIERS.items() if self.points >= least)
 
 
+def vague_matchers(test: Node) -> list[str]:
+    callees = (field(node, "function") for node in descendants(test) if node.type == "call_expression")
+    called = {text_of(field(callee, "property")) for callee in callees if callee.type == "member_expression"}
+    return [matcher for matcher in _VAGUE if matcher in called]
+
+
 def score(draft: Draft, slice_keys: tuple[str, ...] = ()) -> Score:
-    errors, matchers = draft.compile_errors or [], set()
+    errors, matchers = draft.compile_errors or [], []
     try:
-        for node in descendants(parse(draft.text.encode(), "test.ts")):
-            callee = field(node, "function") if node.type == "call_expression" else None
-            if callee is not None and callee.type == "member_expression":
-                matchers.add(text_of(field(callee, "property")))
+        matchers = vague_matchers(parse(draft.text.encode(), "test.ts"))
     except BrokenFile as error:
         errors = [error.cause]
     deductions = [(50, f"it does not compile: {errors[0]}")] if errors else []
     deductions += [(40, f"it is marked low: {'; '.join(draft.doubts)}")] if draft.doubts else []
     deductions += [(30, f"the import of {module} does not resolve") for module in draft.unresolved]
-    deductions += [(20, f"{matcher} is a vague matcher") for matcher in _VAGUE if matcher in matchers]
+    deductions += [(20, f"{matcher} is a vague matcher") for matcher in matchers]
+    deductions += draft.deductions
     if _SAYS_NOTHING.fullmatch(plain_title(draft.title, slice_keys)):
         deductions.append((15, "its name says nothing"))
     return Score(deductions)

@@ -31,6 +31,10 @@ class Draft:
     outcome: str = "not run"
     """Or `passed`, `disagrees` or `could not run`."""
     failure: str = ""
+    deductions: list[tuple[int, str]] = field(default_factory=list)
+    """For faults that only a model's test can have."""
+    expects: str = ""
+    """Where no spec says it."""
 
 
 def is_view(spec: Spec) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from difflib import unified_diff
 
 from slicedrift.authoring.generate.confidence import TIERS
-from slicedrift.authoring.generate.editing import TestText
 from slicedrift.authoring.generate.pipeline import Generated
 from slicedrift.core.steps import Spec
 from slicedrift.core.text import count, shorten
@@ -20,9 +19,9 @@ _ROOM = 300_000
 _COLOURS = {"high": "good", "medium": "warning", "low": "error"}
 
 
-def diff(path: str, text: TestText) -> Iterator[str]:
-    old, new = ([line.rstrip("\r\n") for line in lines] for lines in (text.old_lines, text.assembled()[0]))
-    for line in unified_diff(old, new, "/dev/null" if text.is_new else f"a/{path}", f"b/{path}", lineterm=""):
+def diff(path: str, before: list[str], after: list[str]) -> Iterator[str]:
+    old, new = ([line.rstrip("\r\n") for line in lines] for lines in (before, after))
+    for line in unified_diff(old, new, f"a/{path}" if before else "/dev/null", f"b/{path}", lineterm=""):
         yield "\t".join(map(printable, line.split("\t")))
 
 
@@ -50,11 +49,16 @@ def _reasons(test: Generated) -> list[str]:
     draft = test.draft
     reasons = draft.doubts if draft.is_todo else [f"-{points}: {why}" for points, why in test.score.deductions]
     if draft.outcome == "disagrees":
-        return [*reasons, f"{DISAGREE.capitalize()}.", f"Design: {_design_says(draft.spec)}", f"Code: {draft.failure}"]
+        return [
+            *reasons,
+            f"{DISAGREE.capitalize()}.",
+            f"Design: {draft.expects or _design_says(draft.spec)}",
+            f"Code: {draft.failure}",
+        ]
     return [*reasons, f"It could not run: {draft.failure}"] if draft.outcome == "could not run" else reasons
 
 
-def as_text(screen: Terminal, tests: list[Generated], remarks: list[str], dry_run: bool) -> Iterator[str]:
+def as_text(screen: Terminal, tests: list[Generated], remarks: list[str], dry_run: bool, if_none: str) -> Iterator[str]:
     path = None
     for test in sorted(tests, key=lambda test: (test.path, test.draft.lines[0])):
         if path != (path := test.path):
@@ -71,11 +75,7 @@ def as_text(screen: Terminal, tests: list[Generated], remarks: list[str], dry_ru
             yield from screen.paragraph(reason, " " * 12)
     for remark in remarks:
         yield from screen.paragraph(remark, "")
-    yield (
-        f"{'Would write' if dry_run else 'Wrote'} {counts(tests)}"
-        if tests
-        else "Every spec has a test or a todo. Nothing to write."
-    )
+    yield (f"{'Would write' if dry_run else 'Wrote'} {counts(tests)}" if tests else if_none)
 
 
 def as_markdown(tests: list[Generated], remarks: list[str]) -> str:
@@ -106,6 +106,7 @@ def _checklist(tests: list[Generated], remarks: list[str]) -> Iterator[str]:
     to_do = {
         f"Decide which side is right where {DISAGREE}": sum(d.outcome == "disagrees" for d in drafts),
         "Mend what does not compile or import": sum(bool(d.compile_errors or d.unresolved) for d in drafts),
+        "Mend the other faults that are listed": sum(bool(d.deductions) for d in drafts),
         "Read the reason of each one marked `CONFIDENCE: low`": sum(bool(d.doubts) and not d.is_todo for d in drafts),
         "Complete the spec, delete the todo and generate again, or write it by hand": sum(d.is_todo for d in drafts),
         "Run those that have not run": sum(d.outcome not in ("passed", "disagrees") and not d.is_todo for d in drafts),

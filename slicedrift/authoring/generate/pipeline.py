@@ -9,8 +9,9 @@ from slicedrift.analysis import judge
 from slicedrift.authoring.generate.compiling import compile_tests
 from slicedrift.authoring.generate.confidence import Score, score
 from slicedrift.authoring.generate.draft import Draft
-from slicedrift.authoring.generate.planning import Plan
+from slicedrift.authoring.generate.planning import Order, Plan
 from slicedrift.authoring.generate.running import run_tests
+from slicedrift.authoring.outputs import inside
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.files import DiskFiles
 from slicedrift.core.names import name_key
@@ -28,13 +29,12 @@ class Generated(NamedTuple):
     """From the root of the run."""
 
 
-def plan_for(judgement: Judgement) -> Plan:
+def plan_for(judgement: Judgement, order: Order | None = None) -> Plan:
     project = judgement.project
     needs_siblings = project.selected != ("",) and any(verdict.untested for verdict in judgement.verdicts)
-    plan = Plan(judgement, judge(project._replace(selected=("",)), None, None) if needs_siblings else judgement)
+    plan = Plan(judgement, judge(project._replace(selected=("",)), None, None) if needs_siblings else judgement, order)
     for path, text in plan.files.items():
-        if not Path(os.path.realpath(project.root / path)).is_relative_to(project.root):
-            raise UsageError(f"{path} cannot be written: a symbolic link leads it out of the project")
+        inside(project.root, path)
         try:
             parse(to_utf8(text.after), path)
         except BrokenFile as error:
@@ -44,12 +44,14 @@ def plan_for(judgement: Judgement) -> Plan:
     return plan
 
 
-def carry_out(plan: Plan, overrides: Overrides, write: Callable[[Path, bytes], None], run: bool) -> None:
+def carry_out(plan: Plan, overrides: Overrides | None, write: Callable[[Path, bytes], None], run: bool) -> None:
+    """With no `overrides`, the tests have no specs in the design to be paired with."""
     root = plan.code.project.root
     for path, text in plan.files.items():
         write(Path(os.path.realpath(root / path)), text.after)
     if plan.files:
-        _read_back(plan, overrides)
+        if overrides:
+            _read_back(plan, overrides)
         compile_tests(plan)
         if run:
             run_tests(plan)

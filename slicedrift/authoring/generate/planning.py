@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from slicedrift.authoring.generate.code_types import Types
 from slicedrift.authoring.generate.codebase import Codebase
@@ -15,6 +16,7 @@ from slicedrift.authoring.generate.suite_setup import decider_setup, view_setup
 from slicedrift.authoring.generate.views import Store, store_of
 from slicedrift.core import steps
 from slicedrift.core.files import join, parent
+from slicedrift.core.model import Slice
 from slicedrift.core.names import bare_title, has_spec_prefix, name_key, title_key
 from slicedrift.core.steps import Kind, Spec
 from slicedrift.drift.judgement import Judgement
@@ -24,8 +26,16 @@ from slicedrift.drift.verdict import Verdict
 _ROLES = ("decide", "evolve", "initialState")
 
 
+class Order(NamedTuple):
+    """Tests to write in place of those that the design lacks. Each spec's id becomes a comment above its test."""
+
+    specs: dict[Slice, list[Spec]]
+    runner: str | None
+    """For new files."""
+
+
 class Plan:
-    def __init__(self, judgement: Judgement, whole: Judgement) -> None:
+    def __init__(self, judgement: Judgement, whole: Judgement, order: Order | None = None) -> None:
         """`whole` is the same project with nothing left out, for the siblings to learn from."""
         self.code = Codebase(judgement.project)
         self.drafts: list[Draft] = []
@@ -34,12 +44,13 @@ class Plan:
         self.remarks: list[str] = []
         self._types = Types(self.code)
         self._whole = whole
+        self._order = order
         self._placer = Placer(judgement.model)
         self._imports: dict[str, set[Import]] = {}
         self._siblings = {style: sibling_tests(whole, style) for style in (steps.Style.DECIDER, steps.Style.VIEW)}
         self._prefix = uses_prefix(whole)
         for verdict in judgement.verdicts:
-            specs = list(_unwritten(verdict))
+            specs = order.specs.get(verdict.slice, []) if order else list(_unwritten(verdict))
             for style, views in ((steps.Style.DECIDER, False), (steps.Style.VIEW, True)):
                 if chosen := [spec for spec in specs if is_view(spec) == views]:
                     self._add_suite(verdict, chosen, style)
@@ -59,6 +70,8 @@ class Plan:
         path = own or new_test_file(code, verdict, found and found.file, telling or next(iter(siblings), None))
         files = list(dict.fromkeys([found.file, *code.imported_files(found.file), *files[:10]] if found else []))
         style = self.styles.setdefault(path, detect_style(code, [*filter(None, [own]), *siblings], files or code.paths))
+        if self._order and self._order.runner not in (None, style.runner) and not own:
+            style = self.styles[path] = style._replace(runner=str(self._order.runner), has_globals=False)
         context, text = Context(code, self._types, style, verdict, files), self._file(path)
         conventional = found.file if found else join(parent(path), f"{file_name(path)}{posixpath.splitext(path)[1]}")
         store: Store | None = None
@@ -76,6 +89,8 @@ class Plan:
         )
         given, it = (opening.given, opening.it) if opening else (setup.given, "test" if "test" in text.bound else "it")
         drafts = [write_test(context, spec, store, given, it, self._prefix) for spec in specs]
+        for draft in drafts if self._order else ():
+            draft.text = f"{comment(draft.spec.id)}\n{draft.text}"
         pin = [] if self._placer.by_path(path).slices == (verdict.slice,) else [comment(f"@slice {verdict.slice.id}")]
         if opening:
             for draft in drafts:
@@ -111,13 +126,7 @@ class Plan:
         module = wanted.module
         if module.startswith("./"):
             return self.code.project.files.is_file(module[2:])
-        package = "/".join(module.split("/")[: 1 + module.startswith("@")])
-        return (
-            not module
-            or module.startswith("node:")
-            or package in self.code.dependencies
-            or bool(self.code.installed(package))
-        )
+        return not module or module.startswith("node:") or self.code.has_package(module)
 
     def _shown(self, wanted: Import, importer: str) -> str:
         return self.styles[importer].specifier(wanted.module, importer)

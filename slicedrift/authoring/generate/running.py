@@ -26,7 +26,7 @@ def run_tests(plan: Plan) -> None:
             if unresolved := next((draft.unresolved for draft in drafts if draft.unresolved), None):
                 raise CannotRun(f"{unresolved[0]} cannot be imported")
             if drafts:
-                _note_outcomes(drafts, _results(plan, path, path))
+                note_outcomes(drafts, _results(plan, path, path))
                 _ask_the_code(
                     plan, path, [draft for draft in drafts if draft.outcome == "disagrees" and draft.spec.when]
                 )
@@ -47,7 +47,7 @@ def _ask_the_code(plan: Plan, path: str, drafts: list[Draft]) -> None:
     try:
         if drafts:
             (plan.code.project.root / copy).write_bytes("".join(lines).encode())
-            _note_outcomes(answers, _results(plan, path, copy))
+            note_outcomes(answers, _results(plan, path, copy))
     except (CannotRun, OSError):
         return  # the first failure's own words stand
     finally:
@@ -67,7 +67,7 @@ def _results(plan: Plan, path: str, to_run: str) -> dict[str, Any]:
     return run_file(plan.code, plan.styles[path].runner, to_run)
 
 
-def _note_outcomes(drafts: list[Draft], results: dict[str, Any]) -> None:
+def note_outcomes(drafts: list[Draft], results: dict[str, Any]) -> None:
     by_title: dict[str, list[dict[str, Any]]] = {}
     for result in results["assertionResults"]:
         by_title.setdefault(comparable(result["title"]), []).append(result)

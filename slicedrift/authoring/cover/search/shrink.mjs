@@ -67,6 +67,8 @@ export async function shrunk(start, { stage, variation }, holds) {
     if (await setAll(goal)) return;
     if (typeof value === 'number') {
       await bisect(goal, value, Number.isInteger(goal) ? 1 : 0.01, (number) => set(path, Math.round(number * 100) / 100 + 0));
+    } else if (value?.$bigint) {
+      await bisect(Number(goal.$bigint), Number(value.$bigint), 1, (number) => set(path, { $bigint: String(number) }));
     } else if (!Number.isNaN(timeOf(value) + timeOf(goal))) {
       const units = value.length === 10 ? [DAY] : [DAY, DAY / 24, DAY / 1440];
       for (const unit of units) await bisect(timeOf(goal), timeOf(at(messages(), path)), unit, (time) => set(path, timeLike(value, time)));

@@ -1,0 +1,1 @@
+"""`generate --criteria`: one test for each acceptance criterion."""

@@ -1,0 +1,1 @@
+"""Checking a test file that a model wrote, without running it."""

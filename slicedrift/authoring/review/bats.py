@@ -1,0 +1,73 @@
+"""Inspecting a bats file."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from slicedrift.authoring.programs import CannotRun, run
+from slicedrift.authoring.review.inspection import Case, Fault, Inspection, own_doubts, with_leading_comments
+
+_TEST = re.compile(r"""^[ \t]*@test[ \t]+(.*\S)[ \t]+\{(.*)$""", re.MULTILINE)
+_CHECK = re.compile(
+    r"(^|[;&{]\s*)(\[\[? .*\$|\(\(|test .*\$|(assert|refute)\w*|diff |cmp |run (-\d+|!))|\| *grep", re.MULTILINE
+)
+_LOAD = re.compile(r"""^[ \t]*(?:load|source|\.)[ \t]+["']?([^\s"';]+)""", re.MULTILINE)
+
+
+def inspect_bats(root: Path, path: str, text: str, scripts: list[str]) -> Inspection:
+    """`scripts` are the project's own."""
+    lines, found = text.split("\n"), list(_TEST.finditer(text))
+    starts = [text.count("\n", 0, match.start()) + 1 for match in found]
+    firsts = [with_leading_comments(lines, start, start)[0] for start in starts]
+    cases = [
+        Case(match[1].strip("\"'"), range(first, end))
+        for match, first, end in zip(found, firsts, [*firsts[1:], len(lines) + 1], strict=False)
+    ]
+    faults, unchecked = [*own_doubts(text), *_load_faults(root, path, text)], ""
+    try:
+        faults += _syntax_faults(text, len(cases))
+    except CannotRun as reason:
+        unchecked = str(reason)
+    if not any(Path(script).name in text for script in scripts):
+        faults.append(Fault("weak", "it uses none of the project's scripts"))
+    for case in cases:
+        body = "\n".join(
+            line.strip() for line in lines[case.lines[0] - 1 : case.lines[-1]] if not line.lstrip().startswith("#")
+        )
+        if not _CHECK.search(body):
+            faults.append(Fault("weak", "it asserts nothing that could fail", case.lines[0]))
+        if re.search(r"^skip\b", body, re.MULTILINE):
+            faults.append(Fault("weak", "it is skipped", case.lines[0]))
+    return Inspection(text, cases, faults, unchecked)
+
+
+def _load_faults(root: Path, path: str, text: str) -> Iterator[Fault]:
+    for match in _LOAD.finditer(text):
+        name = re.sub(r"^\$\{?BATS_TEST_DIRNAME\}?/", "", match[1])
+        places = (base / f"{name}{ending}" for base in ((root / path).parent, root) for ending in ("", ".bash"))
+        if "$" not in name and not any(map(os.path.isfile, places)):
+            yield Fault("import", f"the import of {match[1]} does not resolve", text.count("\n", 0, match.start()) + 1)
+
+
+def _syntax_faults(text: str, tests: int) -> list[Fault]:
+    """From 1.10 on, `bats --count` runs a file's top level. So bash reads the code, and bats only the tests' heads."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "draft.sh").write_bytes(_TEST.sub(r"a_test() {\2", text).encode())
+        status, output = run(["bash", "-n", "draft.sh"], folder, BASH_ENV="")
+        if status:
+            said = re.search(r"line (\d+): (.*)", output)
+            return [Fault("syntax", said[2], int(said[1])) if said else Fault("syntax", output.strip())]
+        if not shutil.which("bats"):
+            raise CannotRun("bats is not installed")
+        titles = (re.sub(r"[^\w .:-]", " ", match[1]) for match in _TEST.finditer(text))
+        (folder / "draft.bats").write_bytes("".join(f'@test "{title}" {{\n  :\n}}\n' for title in titles).encode())
+        status, output = run(["bats", "--count", "draft.bats"], folder)
+    return (
+        []
+        if not status and output.split()[-1:] == [str(tests)]
+        else [Fault("syntax", output.replace(f"{name}/", "").strip())]
+    )

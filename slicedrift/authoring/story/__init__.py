@@ -1,0 +1,1 @@
+"""`story`: from a story to Gherkin, and from Gherkin to browser tests."""

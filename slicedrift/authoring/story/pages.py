@@ -1,0 +1,73 @@
+"""The pages that a browser test is about, without their scripts and styles."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from bs4 import BeautifulSoup, Comment
+
+from slicedrift.authoring.llm.endpoint import is_web_address
+from slicedrift.authoring.story.web import fetch
+from slicedrift.core.errors import BrokenFile, UsageError
+from slicedrift.core.files import MEGABYTE, DiskFiles
+
+LONGEST = 60_000
+"""In characters, of what a model is shown of one page."""
+_NOISE = "script, style, noscript, link, meta, svg > :not(title)"
+
+
+class Page(NamedTuple):
+    address: str
+    """What a test visits. For a file it is a guess."""
+    soup: BeautifulSoup
+    is_file: bool
+
+    @property
+    def whole_html(self) -> str:
+        return re.sub(r"\s*\n\s*", "\n", str(self.soup)).strip()
+
+    @property
+    def html(self) -> str:
+        return self.whole_html[:LONGEST]
+
+
+def from_file(file: Path) -> Page:
+    try:
+        return Page(f"/{file.name}", _stripped(DiskFiles(file.parent).read(file.name, 5 * MEGABYTE), None), True)
+    except BrokenFile as error:
+        raise UsageError(f"{file}: {error.cause}") from None
+
+
+def from_web(given: str, base: str | None) -> Page:
+    """`given` is a URL, or a path below the base URL. With no base URL, redirects stay on the URL's own host."""
+    url = f"{base.rstrip('/')}{given}" if base and given.startswith("/") else given
+    if not is_web_address(url):
+        raise UsageError(f"{given} is no http(s) address of a page")
+    parts = urlsplit(url)
+    response = fetch(url, base or f"{parts.scheme}://{parts.netloc}", {"Accept": "text/html"})
+    if response.status != 200 or "html" not in response.content_type:
+        raise UsageError(f"{url} answers {response.status} with {response.content_type}, and not with a page")
+    return Page(
+        parts._replace(scheme="", netloc="").geturl() or "/" if base else url,
+        _stripped(response.content, response.charset),
+        False,
+    )
+
+
+def _stripped(content: bytes, charset: str | None) -> BeautifulSoup:
+    soup = BeautifulSoup(content, "html.parser", from_encoding=charset)
+    for node in [*soup.select(_NOISE), *soup.find_all(string=lambda text: isinstance(text, Comment))]:
+        node.extract()
+    for tag in soup.find_all(True):
+        # The value of a hidden field is often a token.
+        is_secret = str(tag.get("type")).lower() in ("hidden", "password")
+        for name, value in list(tag.attrs.items()):
+            is_code = (
+                name in ("style", "srcdoc")
+                or name.startswith("on")
+                or str(value).lstrip().lower().startswith(("data:", "javascript:"))
+            )
+            if is_code or (is_secret and name == "value"):
+                del tag[name]
+    return soup

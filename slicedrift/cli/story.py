@@ -1,0 +1,218 @@
+"""`slicedrift story`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from slicedrift import analysis
+from slicedrift.authoring.generate import handoff
+from slicedrift.authoring.generate.codebase import Codebase
+from slicedrift.authoring.generate.confidence import score
+from slicedrift.authoring.generate.pipeline import Generated
+from slicedrift.authoring.llm.client import Stopped
+from slicedrift.authoring.llm.drafting import Drafter, Unusable
+from slicedrift.authoring.llm.endpoint import NoModel, is_web_address
+from slicedrift.authoring.outputs import inside, refuse_edited, sealed, slug
+from slicedrift.authoring.story.features import parse_feature
+from slicedrift.authoring.story.from_design import feature_of
+from slicedrift.authoring.story.jira import ISSUE_KEY, from_jira
+from slicedrift.authoring.story.pull_request import read_request
+from slicedrift.authoring.story.stories import Story, from_markdown, own_gherkin, read_text
+from slicedrift.authoring.story.to_gherkin import Written, vocabulary_for, with_model
+from slicedrift.cli.console import say, terminal
+from slicedrift.cli.outcome import FAILED, NOT_JUDGED, Scope, exit_code_of
+from slicedrift.cli.output import refuse_design, write_file
+from slicedrift.cli.project import one_project
+from slicedrift.core.errors import BrokenFile, UsageError
+from slicedrift.core.files import relative
+from slicedrift.core.names import bare_title
+from slicedrift.core.rules import UNJUDGED
+from slicedrift.core.settings import SETTINGS_FILE
+from slicedrift.core.text import count
+from slicedrift.design.loader import load_model
+from slicedrift.project.roots import Project
+
+if TYPE_CHECKING:
+    from slicedrift.authoring.story.pages import Page
+
+FEATURES = "features"
+
+
+class Saving(NamedTuple):
+    output: Path | None = None
+    force: bool = False
+    report: Path | None = None
+
+    def place(self, root: Path, usual: str) -> Path:
+        """Checked before a model is paid for it."""
+        file = self.output or inside(root, usual)
+        for one in filter(None, (file, self.report)):
+            refuse_design(one)
+        if not self.force:
+            refuse_edited(file)
+        return file
+
+
+def _shown(file: Path) -> str:
+    return relative(file.resolve(), Path.cwd().resolve())
+
+
+def from_design(scope: Scope, saving: Saving) -> int:
+    result, screen = analysis.check(**scope.arguments, baseline=False), terminal()
+    files: dict[Path, str] = {}
+    for judgement in result.judgements:
+        for verdict in (verdict for verdict in judgement.verdicts if verdict.specs):
+            name = "/".join(map(slug, filter(None, (verdict.slice.context, bare_title(verdict.slice.title)))))
+            while (
+                file := saving.output / f"{name}.feature"
+                if saving.output
+                else inside(judgement.project.root, f"{FEATURES}/{name}.feature")
+            ) in files:
+                name += f"-{slug(verdict.slice.id)}"
+            files[saving._replace(output=file).place(judgement.project.root, "")] = feature_of(verdict)
+    totals = {file: len(parse_feature(text).scenarios) for file, text in files.items()}
+    for file, text in files.items():
+        write_file(file, sealed(text, "#"))
+    say(f"{screen.paint(_shown(file))}: {count(total, 'scenario')}" for file, total in totals.items())
+    say(screen.findings(result, [finding for finding in result.findings if finding.rule in UNJUDGED]))
+    say([f"Wrote {count(sum(totals.values()), 'scenario')} in {count(len(files), 'file')}."])
+    return exit_code_of(result)
+
+
+def _story_from(source: str, project: Project) -> Story:
+    is_key = ISSUE_KEY.fullmatch(source.upper()) and not os.path.exists(source)
+    return from_jira(source.upper(), project.settings.story) if is_key else from_markdown(Path(source))
+
+
+@contextmanager
+def _accounted(drafter: Drafter | None) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        say(line for text in (drafter.closing_lines() if drafter else ()) for line in terminal().paragraph(text, ""))
+
+
+def gherkin(scope: Scope, source: str | Story, saving: Saving) -> int:
+    project = one_project(scope)[0]
+    story = _story_from(source, project) if isinstance(source, str) else source
+    try:
+        drafter = Drafter(project, "writing Gherkin for a story")
+    except NoModel:
+        if not _own_gherkin(story):
+            raise
+        drafter = None
+    with _accounted(drafter):
+        return _write_feature(project, drafter, story, saving)[0]
+
+
+def _own_gherkin(story: Story) -> str | None:
+    try:
+        return own_gherkin(story)
+    except BrokenFile as error:
+        raise UsageError(f"the Gherkin in '{story.title}' cannot be kept, so mend it there: {error.cause}") from None
+
+
+def _write_feature(project: Project, drafter: Drafter | None, story: Story, saving: Saving) -> tuple[int, Path | None]:
+    screen, own, exit_code = terminal(), _own_gherkin(story), 0
+    file = saving.place(project.root, f"{FEATURES}/{slug(story.key or story.title)}.feature")
+    written, remarks = (
+        Written(own, []) if own else None,
+        ["No model is set up, so these are only the story's own."] * (not drafter),
+    )
+    try:
+        if drafter and (not own or parse_feature(own).language == "en"):
+            written = with_model(drafter, story, own, vocabulary_for(story, load_model(project)))
+    except (Unusable, Stopped) as reason:
+        exit_code = NOT_JUDGED if isinstance(reason, Stopped) else 0 if own else FAILED
+        remarks += [f"{'The model added none' if own else 'Rejected, and nothing is written'}: {reason}."] * isinstance(
+            reason, Unusable
+        )
+    if written:
+        doubts = written.doubts + ["the story has no description"] * (not story.description)
+        text = written.text + "# CONFIDENCE: low - the story has no description\n" * (not story.description)
+        total = len(parse_feature(text).scenarios)
+        write_file(file, sealed(text, "#"))
+        say([f"Wrote {screen.paint(_shown(file), 'bold')}: {count(total, 'scenario')}."])
+        say(line for doubt in doubts for line in screen.paragraph(doubt, "  ", "warning", lead="low confidence: "))
+    say(line for remark in remarks for line in screen.paragraph(remark, ""))
+    return exit_code, file if written else None
+
+
+def _base_url(project: Project) -> str | None:
+    base = os.environ.get("SLICEDRIFT_PAGES_URL") or project.settings.story.get("pages-url")
+    if base and not is_web_address(base):
+        raise UsageError("pages-url must start with http:// or https://, and hold no user or password")
+    return base or None
+
+
+def script(scope: Scope, feature: Path, given: list[str], tool: str, story: str | None, saving: Saving) -> int:
+    project = one_project(scope)[0]
+    drafter, base = Drafter(project, "writing a browser test"), _base_url(project)
+    from slicedrift.authoring.story.pages import from_file, from_web
+
+    on_web = [one for one in given if "://" in one or (base and one.startswith("/") and not os.path.isfile(one))]
+    pages = [from_web(one, base) if one in on_web else from_file(Path(one)) for one in given]
+    with _accounted(drafter):
+        return _write_script(
+            project, drafter, feature, pages, tool, _story_from(story, project).text if story else "", saving
+        )
+
+
+def _write_script(
+    project: Project, drafter: Drafter, feature_file: Path, pages: list["Page"], tool: str, story: str, saving: Saving
+) -> int:
+    from slicedrift.authoring.story.script import TOOLS, Order, write_script
+
+    screen, text = terminal(), read_text(feature_file)
+    try:
+        feature = parse_feature(text)
+    except BrokenFile as error:
+        raise UsageError(f"{feature_file}{f':{error.line}' if error.line else ''}: {error.cause}") from None
+    if not feature.scenarios:
+        raise UsageError(f"{feature_file}: it has no scenario")
+    file = saving.place(project.root, TOOLS[tool].path.format(slug(feature_file.stem)))
+    if file.suffix != ".ts" or not file.resolve().is_relative_to(project.root):
+        raise UsageError(f"{file} must be a .ts file in the project, where it can be type-checked")
+    order = Order(TOOLS[tool], relative(file.resolve(), project.root), feature, text, story, pages)
+    try:
+        written = write_script(drafter, Codebase(project), order)
+    except Stopped:
+        return NOT_JUDGED
+    except Unusable as reason:
+        say(screen.paragraph(f"Rejected, and nothing is written: {reason}.", ""))
+        return FAILED
+    write_file(file, sealed(written.text, "//"))
+    tests = [Generated(draft, score(draft), _shown(file)) for draft in written.drafts]
+    remarks = written.remarks + [
+        f"The model saw only the start of {page.address}." for page in pages if page.html != page.whole_html
+    ]
+    say(handoff.as_text(screen, tests, remarks, False, ""))
+    if saving.report:
+        write_file(saving.report, handoff.as_markdown(tests, remarks).encode())
+    return NOT_JUDGED if drafter.model.stopped else 0
+
+
+def pull_request(scope: Scope, description: Path, tool: str, report: Path | None) -> int:
+    text = sys.stdin.buffer.read().decode(errors="replace") if str(description) == "-" else read_text(description)
+    if (request := read_request(text)) is None:
+        say(["The description has no `Story:` line, so there is nothing to do."])
+        return 0
+    project = one_project(scope)[0]
+    drafter, base = Drafter(project, "writing a story's tests"), _base_url(project)
+    if base is None:
+        raise UsageError(
+            f"set SLICEDRIFT_PAGES_URL, or pages-url under [story] in {SETTINGS_FILE}: pages are fetched only under it"
+        )
+    from slicedrift.authoring.story.pages import from_web
+
+    pages, story = [from_web(path, base) for path in request.pages], from_jira(request.key, project.settings.story)
+    with _accounted(drafter):
+        exit_code, feature = _write_feature(project, drafter, story, Saving())
+        return (
+            exit_code
+            if exit_code or not feature
+            else _write_script(project, drafter, feature, pages, tool, story.text, Saving(report=report))
+        )

@@ -77,6 +77,19 @@ def started(
             process.wait()
 
 
+@contextmanager
+def temporary_file(file: Path, content: bytes) -> Iterator[None]:
+    """For a tool that needs it inside the project. It is gone afterwards, after a kill too."""
+    with on_our_death(["rm", "-f", "--", str(file)]):
+        try:
+            file.unlink(missing_ok=True)  # a link is not written through
+            file.write_bytes(content)
+            yield
+        finally:
+            with suppress(OSError):
+                file.unlink()
+
+
 class Running:
     def __init__(self, process: subprocess.Popen[bytes], output: IO[bytes], time_limit: float) -> None:
         self._process, self._output, self._time_limit = process, output, time_limit

@@ -9,8 +9,8 @@ SCRATCH = ".slicedrift"
 
 def scratch_folder(root: Path, name: str) -> Path:
     folder = root / SCRATCH / name
-    if not folder.resolve().is_relative_to(root):
-        raise UsageError(f"{SCRATCH}/{name} cannot be used: a symbolic link leads it out of the project")
+    if any(not path.resolve().is_relative_to(root) for path in (folder, *folder.parent.glob("*"))):
+        raise UsageError(f"{SCRATCH} cannot be used: a symbolic link leads from it out of the project")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if not (ignores := root / SCRATCH / ".gitignore").exists() and not ignores.is_symlink():

@@ -44,7 +44,7 @@ def gherkin(
     slices: Slices = None,
     debug: Debug = False,
 ) -> None:
-    """Write a .feature file for a story, or for the design's specs.
+    """Write a story, or the design, as Gherkin.
 
     \b
     Examples:
@@ -86,9 +86,10 @@ def script(
     root: Root = None,
     debug: Debug = False,
 ) -> None:
-    """Write a browser test for a feature, and check it against the pages.
+    """Write a browser test for a feature.
 
-    The test is not run. What is still wrong after one repair is marked in the file, and lowers its score.
+    It is checked against the pages, and not run. What is still wrong after one repair is marked in the file, and
+    lowers its score.
 
     \b
     Examples:
@@ -112,7 +113,7 @@ def pull_request(
     slices: Slices = None,
     debug: Debug = False,
 ) -> None:
-    """Do both for the story and the pages that a pull request's description names.
+    """Do both, from a pull request's description.
 
     \b
     It looks for lines such as:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from slicedrift.authoring.criteria.frameworks import Framework
-from slicedrift.authoring.llm.guidance import shareable
+from slicedrift.authoring.llm.guidance import is_shareable
 from slicedrift.core.files import is_within, parent
 from slicedrift.core.names import split_words
 from slicedrift.core.text import shorten
@@ -32,7 +32,7 @@ def nearest_sources(framework: Framework, about: str, chosen: list[str]) -> list
     best = sorted(sources, key=lambda path: (-merit[path], path))[:_MOST_SOURCES]
     best = [path for path in best if 2 * merit[path] >= merit[best[0]]]
     imported = code.imported_files(best[0]) if best and framework.sign == "//" else []
-    return [path for path in dict.fromkeys([*best, *imported[:_MOST_SOURCES]]) if shareable(code.project, path)]
+    return [path for path in dict.fromkeys([*best, *imported[:_MOST_SOURCES]]) if is_shareable(code.project, path)]
 
 
 def signatures(framework: Framework, sources: list[str], test: str) -> list[Shown]:
@@ -44,7 +44,7 @@ def signatures(framework: Framework, sources: list[str], test: str) -> list[Show
 def sibling_test(framework: Framework, source: str | None, avoided: str) -> Shown | None:
     """One that people wrote, near the source. `avoided` is in those that a model did."""
     code = framework.code
-    tests = [path for path in framework.tests if avoided not in code.text(path) and shareable(code.project, path)]
+    tests = [path for path in framework.tests if avoided not in code.text(path) and is_shareable(code.project, path)]
     path = min(
         tests,
         key=lambda one: (parent(one) != parent(source or ""), -len(stems(one) & stems(source or "")), one),

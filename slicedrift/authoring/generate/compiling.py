@@ -3,15 +3,13 @@
 import json
 import os
 import re
-from contextlib import suppress
 from typing import Any
 
 from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.planning import Plan
-from slicedrift.authoring.programs import CannotRun, node_program, run
+from slicedrift.authoring.programs import CannotRun, node_program, run, temporary_file
 from slicedrift.core.files import join, parent
 
-TEMPORARY_CONFIG = "tsconfig.slicedrift-{}.json"
 _ERROR = re.compile(r"^(?:(.+?)\((\d+),\d+\): )?error (TS\d+: .*)$", re.MULTILINE)
 
 Errors = dict[str, list[tuple[int, str]]]
@@ -70,7 +68,7 @@ def _nearest_config(code: Codebase, path: str) -> str | None:
 def _compile(code: Codebase, folder: str, paths: list[str], own: dict[str, Any] | None) -> str:
     """With the project's settings on just these files, which its own config may leave out."""
     root = code.project.root
-    config = root / folder / TEMPORARY_CONFIG.format(os.getpid())
+    config = root / folder / f"tsconfig.slicedrift-{os.getpid()}.json"
     options = {
         "noEmit": True,
         "composite": False,
@@ -79,15 +77,14 @@ def _compile(code: Codebase, folder: str, paths: list[str], own: dict[str, Any] 
         "rootDir": root.anchor,
     }
     files = [str(root / path) for path in [*paths, *(path for path in code.paths if path.endswith(".d.ts"))]]
+    settings = {"compilerOptions": options | (own or {}), "files": files, "include": []}
     try:
-        settings = {"compilerOptions": options | (own or {}), "files": files, "include": []}
-        config.write_text(json.dumps(settings if own else {"extends": "./tsconfig.json", **settings}))
-        return _run_compiler(code, ["--project", str(config)])
+        with temporary_file(
+            config, json.dumps(settings if own else {"extends": "./tsconfig.json", **settings}).encode()
+        ):
+            return _run_compiler(code, ["--project", str(config)])
     except OSError as error:
         raise CannotRun(f"{config.name} cannot be written: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            config.unlink()
 
 
 def _errors_in(output: str, paths: list[str]) -> Errors:

@@ -2,7 +2,6 @@
 
 import os
 import re
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +9,7 @@ from slicedrift.authoring.generate.draft import Draft
 from slicedrift.authoring.generate.planning import Plan
 from slicedrift.authoring.generate.runners import comparable, gist, run_file
 from slicedrift.authoring.generate.suite_setup import DATABASE_URL
-from slicedrift.authoring.programs import CannotRun
+from slicedrift.authoring.programs import CannotRun, temporary_file
 from slicedrift.core.files import base_name, join, parent
 
 _SURROUNDINGS = re.compile(
@@ -46,13 +45,10 @@ def _ask_the_code(plan: Plan, path: str, drafts: list[Draft]) -> None:
     answers = [replace(draft) for draft in drafts]
     try:
         if drafts:
-            (plan.code.project.root / copy).write_bytes("".join(lines).encode())
-            note_outcomes(answers, _results(plan, path, copy))
+            with temporary_file(plan.code.project.root / copy, "".join(lines).encode()):
+                note_outcomes(answers, _results(plan, path, copy))
     except (CannotRun, OSError):
         return  # the first failure's own words stand
-    finally:
-        with suppress(OSError):
-            (plan.code.project.root / copy).unlink()
     for draft, answer in zip(drafts, answers, strict=True):
         events = re.search(r"Array is not empty (\[.*?)(: Expected|$)", answer.failure)
         if answer.outcome != "could not run":

@@ -27,9 +27,13 @@ _LESSONS = {
 }
 
 
+def is_shareable(project: Project, path: str) -> bool:
+    """No file outside the project goes into a prompt, wherever a link or a setting leads."""
+    return project.files.is_file(path) and Path(os.path.realpath(project.root / path)).is_relative_to(project.root)
+
+
 def shareable(project: Project, path: str) -> str:
-    """A file's text for a prompt. Empty for one outside the project, wherever a link or a setting leads."""
-    if not Path(os.path.realpath(project.root / path)).is_relative_to(project.root) or not project.files.is_file(path):
+    if not is_shareable(project, path):
         return ""
     try:
         return shorten(to_utf8(project.files.read(path, MEGABYTE)).decode(), _LONGEST)

@@ -19,7 +19,7 @@ from slicedrift.authoring.generate.codebase import Codebase, string_value
 from slicedrift.authoring.generate.compiling import type_errors
 from slicedrift.authoring.generate.confidence import vague_matchers
 from slicedrift.authoring.generate.runners import gist
-from slicedrift.authoring.programs import CannotRun, node_program, run
+from slicedrift.authoring.programs import CannotRun, node_program, run, temporary_file
 from slicedrift.authoring.review.inspection import Case, Fault, Inspection, own_doubts, with_leading_comments
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.files import base_name, join, parent
@@ -83,15 +83,13 @@ def _throwaway(root: Path, path: str, text: str) -> Iterator[str]:
     copy = join(parent(path), f"slicedrift-{os.getpid()}{os.path.splitext(base_name(path))[1]}")
     new_folders = [folder for folder in (root / copy).parents if not folder.exists()]
     try:
-        try:
-            (root / copy).parent.mkdir(parents=True, exist_ok=True)
-            (root / copy).write_bytes(text.encode())
-        except OSError as error:
-            raise UsageError(f"{path} cannot be written: {error.strerror}") from None
-        yield copy
+        (root / copy).parent.mkdir(parents=True, exist_ok=True)
+        with temporary_file(root / copy, text.encode()):
+            yield copy
+    except OSError as error:
+        raise UsageError(f"{path} cannot be written: {error.strerror}") from None
     finally:
         with suppress(OSError):
-            (root / copy).unlink()
             for folder in new_folders:
                 folder.rmdir()
 

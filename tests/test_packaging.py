@@ -77,3 +77,10 @@ def test_the_installed_command_analyses_the_example(tmp_path, package):
         str(packages)
     )
     assert sorted(os.listdir(packages / "slicedrift/schemas")) == sorted(os.listdir(CHECKOUT / "schemas"))
+    assert files_besides_python(packages) == files_besides_python(CHECKOUT)
+
+
+def files_besides_python(folder):
+    """The prompts, the page and the search."""
+    files = (file for layer in ("authoring", "reports") for file in (folder / "slicedrift" / layer).rglob("*.*"))
+    return {file.relative_to(folder) for file in files if file.suffix not in (".py", ".pyc")}

@@ -188,3 +188,14 @@ def test_the_hand_off_has_counts_tiers_and_a_checklist(project):
 def test_confidence(changes, points, tier):
     scored = score(Draft(**{"slice": "s", "spec": Spec("1", "t", (), (), ()), "title": "refuses"} | changes))
     assert (scored.points, scored.tier) == (points, tier)
+
+
+def test_types_are_read_from_an_inline_union_and_a_leading_void_is_followed(project):
+    project.model(book_design(booking("s1", "two seats", "2", "19")))
+    union = "export type Order = Command<'book-seats', { screeningId: string; seats: number; row: 1 | 2 }> | Command<'Leave', {}>;"
+    project.write("src/BookSeats/BookSeats.ts", f"{union}\nexport const decide = (order: Order) => [];")
+    project.write(BOOK_TEST, "import { it } from 'node:test';\nvoid it.skip('later');\nvoid it('loads', () => {});\n")
+    generate(project)
+    written = text(project, BOOK_TEST)
+    assert "void describe(" in written and "void it('spec: two seats'" in written
+    assert "type: 'book-seats'" in written and "seats: 2, row: 1 }" in written

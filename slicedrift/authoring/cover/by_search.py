@@ -24,6 +24,8 @@ from slicedrift.parser.reader import read_test_file
 _SEARCH_SECONDS = 60
 _SHRINK_SECONDS = 120
 _MOST_HELPERS = 12
+_REFUSAL = {"kind": "error", "name": "", "key": "message", "text": ""}
+"""Stands in for a bug's outcome, so that its input can be compiled."""
 
 
 class SearchedDecider:
@@ -31,9 +33,11 @@ class SearchedDecider:
         self._shop, self._decider = shop, decider
         self.file, self.files = decider.file, decider.files
         self._bugs: list[Proposal] = []
+        self._notes: list[Proposal] = []
+        """What was found, but makes neither a test nor a bug."""
         self._finds: list[Find] | None = None
         self._plain: dict[str, Json] = {}
-        self._type_errors: dict[str, str] | None = None
+        self._type_errors: dict[str, str] = {}
         self._last: Find | None = None
 
     def propose(self, coverage: Coverage, is_tried: Callable[[str], bool], seconds: float) -> Proposal | None:
@@ -45,10 +49,7 @@ class SearchedDecider:
             find for find in self._finds if not is_tried(find.code_path) and find.points - self._shop.reached
         ]
         if not self._finds or coverage.tally(self.files).percent == 100:
-            return None
-        recorder = Recorder(self._shop.code, self._shop.judgement, self._shop.words, self._decider)
-        if self._type_errors is None:
-            self._type_errors = self._type_check(recorder, [find for find in self._finds if find.is_steady])
+            return next((note for note in self._notes if not is_tried(note.code_path)), None)
         find = self._last = self._finds.pop(0)
         if not find.is_steady:
             return Proposal(
@@ -56,7 +57,10 @@ class SearchedDecider:
             )
         if error := self._type_errors.get(find.code_path):
             return Proposal(find.code_path, None, Status.TEST_FAILED, f"it does not compile: {error}")
-        return Proposal(find.code_path, recorder.add(find, self._plain))
+        return Proposal(find.code_path, self._recorder().add(find, self._plain))
+
+    def _recorder(self) -> Recorder:
+        return Recorder(self._shop.code, self._shop.judgement, self._shop.words, self._decider)
 
     def kept(self) -> None:
         self._shop.reached.update(self._last.points if self._last else ())
@@ -97,9 +101,13 @@ class SearchedDecider:
                     raise Skipped(str(reason)) from None
         self._plain = brief.json["plain"]
         finds = [self._find(found) for found in answer["finds"]]
+        self._type_errors = self._type_check([find for find in finds if find.is_steady and not find.shares_path])
         for find in (find for find in finds if find.is_bug):
-            doubt = " (no decider here was seen to produce this history)" * find.is_invented
-            self._bugs.append(Proposal(find.code_path, reason=f"{result_of(find.outcome)}; {find.story}{doubt}"))
+            said = f"{result_of(find.outcome)}; {find.story}"
+            if doubt := self._doubt_of(find):
+                self._notes.append(Proposal(find.code_path, None, Status.TEST_FAILED, f"{doubt}: {said}", False))
+            else:
+                self._bugs.append(Proposal(find.code_path, reason=said))
         for seed, said in zip(brief.seeds, answer["specs"], strict=False):
             first = Find(
                 seed.given,
@@ -111,7 +119,18 @@ class SearchedDecider:
                 sides = f"expects {specs.expected_by(seed.spec)}, and the code gives {result_of(first.outcome)}"
                 self._bugs.append(Proposal(first.code_path, reason=f"the spec {sides}; {first.story}"))
                 finds = [find for find in finds if not _enshrines(find, first, set(said["points"]))]
-        return [find for find in finds if not find.is_bug]
+        for find in (find for find in finds if find.shares_path and find.is_steady):
+            said = f"a rule with no branch of its own: {result_of(find.outcome)}; {find.story}"
+            self._notes.append(Proposal(find.code_path, None, Status.NO_GAIN, said, False))
+        return [find for find in finds if not find.is_bug and not find.shares_path]
+
+    def _doubt_of(self, bug: Find) -> str | None:
+        """Why the input, and not the code, may be at fault."""
+        if guessed := [name for message in (bug.when, *bug.given) for name in self._shop.words.guesses(message)]:
+            return f"it fails on guessed values, as no type or test describes {', '.join(dict.fromkeys(guessed))}"
+        if error := self._type_errors.get(bug.code_path):
+            return f"it fails on an input that does not compile ({error})"
+        return "it fails on a history that no decider here was seen to produce" if bug.is_invented else None
 
     def _find(self, found: dict[str, Any]) -> Find:
         code, place, outcome = self._shop.code, found.get("place"), found["outcome"]
@@ -131,16 +150,17 @@ class SearchedDecider:
             points,
             found.get("isSteady", True),
             found.get("isInvented", False),
+            found.get("sharesPath", False),
         )
 
-    def _type_check(self, recorder: Recorder, finds: list[Find]) -> dict[str, str]:
+    def _type_check(self, finds: list[Find]) -> dict[str, str]:
         """All at once, as tsc takes longer than the suite. The first error of each, by its code path."""
-        shop, tests = self._shop, {}
+        shop, recorder, tests = self._shop, self._recorder(), {}
         if not recorder.style.is_typed or not finds:
             return {}
         try:
             for find in finds:
-                test = recorder.add(find, self._plain)
+                test = recorder.add(find._replace(outcome=_REFUSAL) if find.is_bug else find, self._plain)
                 shop.worktree.try_out(test.path, test.content)
                 tests[test.path, test.title] = find.code_path
             errors = type_errors(shop.code, sorted({path for path, _ in tests}))

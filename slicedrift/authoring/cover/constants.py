@@ -39,13 +39,31 @@ def constants(code: Codebase, paths: list[str], seed: int) -> tuple[list[float],
     for node in (node for path in paths for node in _values_in(code, path)):
         if node.type == "number" and math.isfinite(number := number_value(node)):
             numbers.add(-number if node.parent and text_of(node.parent).startswith("-") else number)
+        elif node.type == "binary_expression" and re.fullmatch(r"\d[\d_]*( ?\* ?\d[\d_]*)+", text_of(node)):
+            numbers.add(math.prod(map(float, text_of(node).split("*"))))
+        elif node.type == "pair" and _is_in_table(node):
+            texts.add(text_of(field(node, "key")).strip("'\""))
         elif node.type == "regex":
             pattern = text_of(field(node, "pattern"))
             texts.update(_matching(pattern, seed))
             numbers.update(map(float, re.findall(r"(?<=[{,])\d{1,4}(?=[,}])", pattern)))
-        elif (text := string_value(node)) and len(text) <= _LONGEST_TEXT:
+        elif (text := string_value(node)) and len(text) <= _LONGEST_TEXT and not _is_complaint(node):
             texts.add(text)
     return sorted(numbers), sorted(texts)
+
+
+def _is_complaint(text: Node) -> bool:
+    """As in `ensure(isOpen, 'It is closed')`."""
+    is_later_argument = text.parent is not None and text.parent.type == "arguments" and text.prev_named_sibling
+    return bool(is_later_argument) and " " in text_of(text).strip("'\" ")
+
+
+def _is_in_table(pair: Node) -> bool:
+    """Whether it is in an object outside any function, whose keys an input may be looked up among."""
+    holder = pair.parent
+    while holder and holder.type not in ("program", "statement_block", "arrow_function"):
+        holder = holder.parent
+    return holder is not None and holder.type == "program" and field(pair, "key").type != "computed_property_name"
 
 
 def _matching(pattern: str, seed: int) -> list[str]:

@@ -11,7 +11,7 @@ from slicedrift.core.text import count, shorten
 from slicedrift.core.values import type_of
 
 _STATEMENT = re.compile(r"\b(is|are|has|have|was|were|does|do|exceeds|exists|ends|starts|overlaps)\b")
-_DEMAND = re.compile(r"\b(must|cannot|can't|can|may|should|needs?|requires?|only)\b", re.IGNORECASE)
+_DEMAND = re.compile(r"\b(must|cannot|can't|can|may|should|needs?|require[sd]?|only)\b", re.IGNORECASE)
 _DETERMINER = re.compile(
     r"(a|an|the|this|that|no|not|too|at|all|some|there|it|you|nothing|nobody|\d+)\b", re.IGNORECASE
 )
@@ -28,6 +28,8 @@ class Find(NamedTuple):
     is_steady: bool = True
     is_invented: bool = False
     """Its history has an event that the deciders emit, but were not seen to emit there."""
+    shares_path: bool = False
+    """It is a rule of its own, but takes no branch of its own, as where a helper throws for many."""
 
     @property
     def is_bug(self) -> bool:
@@ -112,7 +114,7 @@ def _circumstances(find: Find, plain: dict[str, Json]) -> str:
                 is_identifier(name) or is_tagged(value) or type_of(value) == "UUID"
             )
             if (
-                value != usual.get(path, ...)
+                _state(value) != _state(usual.get(path, ...))
                 and not is_generated
                 and value != {}
                 and (message is find.when or path in usual)

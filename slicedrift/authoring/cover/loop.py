@@ -50,7 +50,7 @@ class Loop:
                 waiting.remove(target)
                 continue
             row = self._attempt(target, proposal)
-            if row.status != Status.BUG_FOUND:
+            if row.status != Status.BUG_FOUND and proposal.is_attempt:
                 discards[target] = 0 if row.status == Status.KEPT else discards[target] + 1
             if discards[target] == DISCARDS_BEFORE_REST:
                 waiting.remove(target)

@@ -64,10 +64,12 @@ class Searcher:
         return self._problems
 
     def _entry(self, decider: Decider) -> str:
-        lines = []
+        lines = ["const exported = (all) => (all.default?.__esModule ? all.default : { ...all.default, ...all });"]
         for name, module, form in sorted(one for one in decider.imports if one.form != "type"):
             source = (self._code.project.root / module).as_uri() if module.startswith("./") else module
-            lines.append(f"import {name if form == 'default' else f'{{ {name} }}'} from {json.dumps(source)};")
+            # For a static import of CommonJS, tsx runs a copy that has neither the file's name nor a source map.
+            taken = f"default: {name}" if form == "default" else name.replace(" as ", ": ")
+            lines.append(f"const {{ {taken} }} = exported(await import({json.dumps(source)}));")
         members = ", ".join(f"{role}: {value}" for role, value in decider.members.items())
         return "\n".join([*lines, f"export default {{ {members} }};"])
 

@@ -59,6 +59,8 @@ def shape_of(type_: Type, name: str) -> Json:
         return shape | {"options": sides + [{"plain": None, "values": [None]}] * type_.nullable}
     if values := allowed(type_):
         return shape | {"values": values}
+    if type_.items:
+        return shape | {"items": [shape_of(item, name) for item in type_.items]}
     if type_.kind == "array":
         return shape | {"item": shape_of(type_.item or UNKNOWN, name.removesuffix("s"))}
     if type_.kind == "object":
@@ -84,6 +86,19 @@ def side_for(type_: Type, value: Json) -> Type:
     return next(filter(fits, type_.options), type_.sides[0])
 
 
+def unknown_in(type_: Type, value: Json, name: str) -> Iterator[str]:
+    """The names of its fields whose type is not known."""
+    type_ = side_for(type_, value)
+    if type_.kind == "unknown" and value is not None:
+        yield name
+    elif isinstance(value, list):
+        for i, item in enumerate(value):
+            yield from unknown_in(type_.items[i] if i < len(type_.items) else type_.item or UNKNOWN, item, name)
+    elif isinstance(value, dict):
+        for own, member in (type_.members or {}).items():
+            yield from unknown_in(member, value.get(own), own)
+
+
 def completed(type_: Type, example: Value, name: str, known: Data, usual: Json = None) -> Json:
     """A well-typed value. What the example lacks comes from `usual`, then from `known` fields of that name."""
     type_, said = side_for(type_, example), "DateTime" if example == RunTime("DateTime") else None
@@ -101,6 +116,9 @@ def completed(type_: Type, example: Value, name: str, known: Data, usual: Json =
         }
     if type_.kind == "array":
         items = as_structure(example, list)
+        if type_.items:
+            own = items if isinstance(items, list) and len(items) == len(type_.items) else [None] * len(type_.items)
+            return [completed(one, item, name, known) for one, item in zip(type_.items, own, strict=True)]
         return [
             completed(type_.item or UNKNOWN, item, name.removesuffix("s"), known)
             for item in (items if isinstance(items, list) else [None])

@@ -20,6 +20,8 @@ class Proposal(NamedTuple):
     status: Status = Status.BUG_FOUND
     """With `reason`: why there is no test to try."""
     reason: str = ""
+    is_attempt: bool = True
+    """False for a mere note in the log, which brings the target no nearer to a rest."""
 
 
 class Skipped(Exception):

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from tree_sitter import Node
+
 from slicedrift.authoring.audit.program import Code
 from slicedrift.authoring.cover.constants import texts_in, texts_under
 from slicedrift.authoring.cover.deciders import Decider
-from slicedrift.authoring.cover.shapes import completed, shape_of, with_example
+from slicedrift.authoring.cover.shapes import completed, shape_of, unknown_in, with_example
+from slicedrift.authoring.cover.usage import fields_read, handlers
 from slicedrift.authoring.generate.code_types import UNKNOWN, Message, Type, Types, messages_in
 from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.literals import plausible, type_of_field
@@ -19,6 +22,8 @@ from slicedrift.core.values import Data, RunTime, Value
 from slicedrift.typescript.syntax import parts, text_of
 
 Json = Any
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_PARSED = re.compile(r"(?:new Date|Date\.parse|parseISO|dayjs)\([\w.]*\bdata\.(\w+)\)")
 _NOW = Type("object", {"now": Type("Date")}, optional=True)
 
 
@@ -29,6 +34,8 @@ class Vocabulary:
         self.commands: dict[Decider, list[str]] = {}
         self.events: dict[Decider, list[str]] = {}
         self._examples: dict[str, list[Step]] = {}
+        self._untyped: set[str] = set()
+        self._guessed: dict[str, list[str]] = {}
         scenarios = [one for decider in deciders for one in decider.scenarios]
         for scenario in sorted(scenarios, key=lambda one: any(step.kind is Kind.ERROR for step in one.then)):
             for step in (step for step in scenario.steps if step.kind is not Kind.ERROR):
@@ -42,11 +49,13 @@ class Vocabulary:
         decider.scenarios = [one for one in decider.scenarios if not commands or one.when[0].name in commands]
         emitted = [step.name for one in decider.scenarios for step in one.then if step.kind is Kind.EVENT]
         named = [text for path in decider.files for text in texts_in(self._code, path)]
+        handled = handlers(decider.decide.node)
         if not commands:
             commands = [one.when[0].name for one in decider.scenarios] + self._designed(named, Kind.COMMAND)
             commands += [
                 text for text in texts_under(decider.decide.node) if text not in emitted and self._is_command(text)
             ]
+            commands += [name for name in handled if name not in (*emitted, *events)]
         if not events:
             cases = texts_under(decider.evolve.node) if decider.evolve else []
             events = [step.name for one in decider.scenarios for step in one.given] + self._designed(named, Kind.EVENT)
@@ -54,6 +63,9 @@ class Vocabulary:
         for name in (*commands, *events, *emitted):
             if name not in self.messages and (message := self._described(name, decider)):
                 self.messages[name] = message
+        for name in dict.fromkeys(commands):
+            if name in self._untyped or (name in handled and name not in self.messages):
+                self._guess(name, handled.get(name, decider.decide.node), decider.file)
         self.commands[decider] = [name for name in dict.fromkeys(commands) if name in self.messages]
         self.events[decider] = list(dict.fromkeys(events))
         if any(
@@ -63,6 +75,21 @@ class Vocabulary:
         ):
             for name in self.commands[decider]:
                 self.messages[name] = self.messages[name]._replace(metadata=self.messages[name].metadata or _NOW)
+
+    def _guess(self, name: str, handler: Node, path: str) -> None:
+        """Adds the fields that the code reads. One that the examples do without is optional."""
+        message = self.messages.get(name) or Message(name, Type("object", {}), None, "", path)
+        known = message.data.members or {}
+        read = fields_read(handler, self._code.declarations(path))
+        new = {own: one._replace(optional=name in self._examples) for own, one in read.items() if own not in known}
+        self._guessed.setdefault(name, []).extend(new)
+        self.messages[name] = message._replace(data=message.data._replace(members=known | new))
+
+    def guesses(self, message: Json) -> list[str]:
+        """Its fields whose type neither the code nor an example tells."""
+        name = message["type"]
+        unknown = unknown_in(self.type_of(name), message, name) if name in self.messages else ()
+        return [*unknown, *(own for own in self._guessed.get(name, ()) if own in message.get("data", ()))]
 
     def _taken_by(self, function: Code | None, position: int) -> list[str]:
         parameters = function and function.node.child_by_field_name("parameters")
@@ -104,6 +131,8 @@ class Vocabulary:
 
     def _with_examples(self, message: Message) -> Message:
         data, metadata = message.data, message.metadata
+        if data.members is None and not data.options:
+            self._untyped.add(message.type)
         for step in self._examples.get(message.type, ()):
             data = with_example(data, step.data)
             if step.metadata and (metadata is None or metadata.members is None):
@@ -126,6 +155,9 @@ class Vocabulary:
         known: Data = {}
         for name, value in (pair for step in steps for pair in _plain_fields(step.data)):
             known.setdefault(name_key(name), value)
+        day = next((value for value in known.values() if _DAY.match(str(value))), plausible("day", UNKNOWN, "Date"))
+        for name in (name for path in first.files for name in _PARSED.findall(self._code.text(path))):
+            known.setdefault(name_key(name), day)
         identifiers = {key: value for key, value in known.items() if key.endswith("id")}
         plain = {}
         for name in names:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -32,6 +33,8 @@ class Type(NamedTuple):
     """The sides of a union that is no `choice`. Its kind is `unknown`."""
     values: dict[str, str | float | bool] | None = None
     """What an enum's members stand for, by name; or a literal number or boolean, by its text."""
+    items: tuple[Type, ...] = ()
+    """A tuple's."""
 
     @property
     def sides(self) -> tuple[Type, ...]:
@@ -60,6 +63,17 @@ class Message(NamedTuple):
     name: str
     """Of the TypeScript type. Empty for one that is only a side of a union."""
     file: str
+
+
+class _Scope(NamedTuple):
+    path: str
+    depth: int
+    bound: dict[str, Type]
+    """The type parameters."""
+
+    @property
+    def deeper(self) -> _Scope:
+        return self._replace(depth=self.depth + 1)
 
 
 class Types:
@@ -91,12 +105,12 @@ class Types:
         return min(self._messages.find(title), key=lambda one: (not one.name, one.file not in near), default=None)
 
     def of(self, annotation: Node, path: str) -> Type:
-        return self._read(annotation, path, 0)
+        return self._read(annotation, _Scope(path, 0, {}))
 
     def in_file(self, path: str) -> dict[str, Type]:
         return {name: self.named(name, path) for name, files in self._declared.items() if path in files}
 
-    def named(self, name: str, path: str, depth: int = 0) -> Type:
+    def named(self, name: str, path: str, depth: int = 0, given: Sequence[Type] = ()) -> Type:
         files = self._declared.get(name)
         if not files or depth > _MAX_DEPTH:
             return UNKNOWN
@@ -106,7 +120,12 @@ class Types:
         if node.type != "enum_declaration":
             bases = [base for part in parts(node) if part.type == "extends_type_clause" for base in parts(part)]
             own = node.child_by_field_name("value") or field(node, "body")
-            return _combined([self._read(side, path, depth + 1) for side in (*bases, own)], is_union=False)
+            scope, parameters = _Scope(path, depth + 1, {}), node.child_by_field_name("type_parameters")
+            for i, parameter in enumerate(parts(parameters) if parameters else ()):
+                default = parameter.child_by_field_name("value")
+                bound = given[i] if i < len(given) else self._read(parts(default)[0], scope) if default else UNKNOWN
+                scope.bound[text_of(field(parameter, "name"))] = bound
+            return _combined([self._read(side, scope) for side in (*bases, own)], is_union=False)
         names = [(text_of(m.child_by_field_name("name") or m), m) for m in parts(field(node, "body"))]
         choices = {string_value(member.child_by_field_name("value")) or own: own for own, member in names}
         values: dict[str, str | float | bool] = {}
@@ -117,13 +136,14 @@ class Types:
             values[key] = string_value(value) or number
         return Type("enum", choices=choices, declared=(name, path), values=values)
 
-    def _read(self, node: Node, path: str, depth: int) -> Type:
+    def _read(self, node: Node, scope: _Scope) -> Type:
         inner = parts(node)
         match node.type:
             case "predefined_type" if text_of(node) in ("string", "number", "boolean"):
                 return Type(text_of(node))
             case "type_identifier":
-                return _KNOWN.get(text_of(node)) or self.named(text_of(node), path, depth)
+                name = text_of(node)
+                return scope.bound.get(name) or _KNOWN.get(name) or self.named(name, scope.path, scope.depth)
             case "literal_type" if (text := string_value(inner[0])) is not None:
                 return Type("choice", choices={text: ""})
             case "literal_type" if inner[0].type in ("true", "false"):
@@ -131,32 +151,67 @@ class Types:
             case "literal_type" if inner[0].type in ("number", "unary_expression"):
                 return Type("number", values={text_of(node): number_value(inner[0])})
             case "type_annotation" | "parenthesized_type" | "readonly_type":
-                return self._read(inner[0], path, depth)
+                return self._read(inner[0], scope)
             case "array_type":
-                return Type("array", item=self._read(inner[0], path, depth + 1))
+                return Type("array", item=self._read(inner[0], scope.deeper))
+            case "tuple_type" if inner and not re.search(r"\.\.\.|\?", text_of(node)):
+                items = tuple(self._read(one.child_by_field_name("type") or one, scope.deeper) for one in inner)
+                return Type("array", item=_combined(list(items), is_union=True), items=items)
+            case "type_query":
+                return self._constant(text_of(inner[0]), scope)
+            case "index_type_query":
+                keys = list(self._read(inner[0], scope.deeper).members or ())
+                return Type("choice", choices=dict.fromkeys(keys, "")) if keys and not keys[0].isdigit() else UNKNOWN
             case "object_type" | "interface_body":
-                return Type(
-                    "object", dict(self._member(m, path, depth) for m in inner if m.type == "property_signature")
-                )
+                return Type("object", dict(self._member(m, scope) for m in inner if m.type == "property_signature"))
             case "union_type" | "intersection_type":
-                sides = [self._read(side, path, depth) for side in inner if text_of(side) not in ("null", "undefined")]
+                sides = [self._read(side, scope) for side in inner if text_of(side) not in ("null", "undefined")]
                 is_nullable = any(text_of(side) == "null" for side in inner) or any(side.nullable for side in sides)
                 return _combined(sides, is_union=node.type == "union_type")._replace(nullable=is_nullable)
             case "lookup_type" if listed := re.fullmatch(r"\(?typeof (\w+)\)?\[number\]", text_of(node)):
-                files = (path, *self._code.imported_files(path))
+                files = (scope.path, *self._code.imported_files(scope.path))
                 arrays = [array for file in files if (array := self._code.declarations(file).get(listed[1]))]
                 texts = [text for array in arrays[:1] for one in descendants(array) if (text := string_value(one))]
                 return Type("choice", choices=dict.fromkeys(texts, "")) if texts else UNKNOWN
             case "lookup_type":
-                holder, key = (self._read(side, path, depth + 1) for side in inner)
-                return (holder.members or {}).get(next(iter(key.choices or [""])), UNKNOWN)
+                holder, key = (self._read(side, scope.deeper) for side in inner)
+                if holder.item and text_of(inner[1]) == "number":
+                    return holder.item
+                return _combined([(holder.members or {}).get(one, UNKNOWN) for one in key.choices or [""]], True)
             case "generic_type":
-                return _applied(text_of(inner[0]), [self._read(given, path, depth + 1) for given in parts(inner[1])])
+                name, given = text_of(inner[0]), [self._read(one, scope.deeper) for one in parts(inner[1])]
+                known = _applied(name, given)
+                return self.named(name, scope.path, scope.depth + 1, given) if known is UNKNOWN else known
         return UNKNOWN
 
-    def _member(self, signature: Node, path: str, depth: int) -> tuple[str, Type]:
+    def _constant(self, name: str, scope: _Scope) -> Type:
+        """What `typeof` says of an enum, or of an object that is written out."""
+        if any(node.type == "enum_declaration" for node in self._declared.get(name, {}).values()):
+            enum = self.named(name, scope.path, scope.depth + 1)
+            return Type("object", {key.strip("'\""): enum for key in enum.values or ()})
+        files = (scope.path, *self._code.imported_files(scope.path))
+        declared = (declared_by(statement).get(name) for file in files for statement in self._code.statements(file))
+        value = next((node for node in declared if node and node.type not in _TYPE_DECLARATIONS), None)
+        is_exact = False
+        while value and value.type in ("as_expression", "satisfies_expression"):
+            is_exact, value = is_exact or text_of(value).endswith("as const"), parts(value)[0]
+        if value is None or value.type != "object":
+            return UNKNOWN
+        members = {}
+        for pair in parts(value):
+            if pair.type != "pair" or field(pair, "key").type == "computed_property_name":
+                return UNKNOWN
+            own, member = field(pair, "value"), UNKNOWN
+            if own.type == "string":
+                member = Type("choice", choices={string_value(own) or "": ""}) if is_exact else Type("string")
+            elif own.type == "number":
+                member = Type("number", values={text_of(own): number_value(own)} if is_exact else None)
+            members[text_of(field(pair, "key")).strip("'\"")] = member
+        return Type("object", members)
+
+    def _member(self, signature: Node, scope: _Scope) -> tuple[str, Type]:
         annotation = signature.child_by_field_name("type")
-        type_ = self._read(annotation, path, depth + 1) if annotation else UNKNOWN
+        type_ = self._read(annotation, scope.deeper) if annotation else UNKNOWN
         return text_of(field(signature, "name")).strip("'\""), type_._replace(optional=has_token(signature, "?"))
 
 
@@ -166,7 +221,7 @@ def messages_in(type_: Type, name: str, path: str) -> list[Message]:
 
 
 def _combined(sides: list[Type], is_union: bool) -> Type:
-    if len(sides) == 1:
+    if sides and all(side == sides[0] for side in sides):
         return sides[0]
     if is_union and sides and all(side.kind == "choice" for side in sides):
         return Type("choice", choices={text: "" for side in sides for text in side.choices or ()})

@@ -32,13 +32,25 @@ export class Blocks {
 
   /** The ranges of what has run since the last time, by file, inner ones after outer ones. */
   take() {
+    const taken = this.#ranges();
+    for (const [file, ranges] of taken) for (const range of ranges) this.points.get(file).add(range.startOffset);
+    return taken;
+  }
+
+  /** The points that any of several runs has passed, known or not. */
+  glance() {
+    const taken = this.#ranges();
+    const started = [...taken].flatMap(([file, ranges]) => ranges.filter((range) => range.count).map((range) => `${file}:${range.startOffset}`));
+    return [...started, ...this.counts(taken).keys()];
+  }
+
+  #ranges() {
     const taken = new Map();
     for (const { url, scriptId, functions } of ask('Profiler.takePreciseCoverage').result) {
       const file = pathOf(url);
       if (!this.files.has(file)) continue;
       scripts.set(file, scripts.get(file) ?? { url, scriptId });
       const ranges = functions.flatMap((one) => one.ranges.map((range, i) => ({ ...range, isBlock: i > 0 })));
-      for (const range of ranges) this.points.get(file).add(range.startOffset);
       taken.set(file, ranges.sort((a, b) => a.startOffset - b.startOffset || b.endOffset - a.endOffset));
     }
     return taken;

@@ -16,12 +16,16 @@ export const watch = { isGuarded: false, lastSign: 0, sign: () => {} };
 
 /** Equal for outcomes that one test would accept, values aside. */
 export const gist = (outcome) => `${outcome.kind} ${outcome.events?.map((event) => event.type) ?? outcome.name ?? ''}`;
+/** Like the gist, but it tells apart the places that refuse or crash. */
+export const kindOf = (outcome) => `${gist(outcome)} ${outcome.place?.file} ${outcome.place?.line}`;
 export const isBug = (outcome) => outcome.kind === 'crash' || outcome.kind === 'hang';
 
 export class Decider {
   hangs = 0;
   /** Since coverage was last taken, which is too slow to do for nothing. */
   mayHaveRun = true;
+  #isEvolving = false;
+  #places = new Map();
 
   constructor(options, files) {
     Object.assign(this, { options, files });
@@ -54,7 +58,12 @@ export class Decider {
     const { decide, evolve, initialState } = this.options;
     this.mayHaveRun = true;
     world.enter(worldNumber, given.length);
-    globalThis[TASK] = () => decide(decoded(when), decoded(given).reduce(evolve, initialState()));
+    globalThis[TASK] = () => {
+      this.#isEvolving = true;
+      const state = decoded(given).reduce((before, event) => evolve(before, event), initialState());
+      this.#isEvolving = false;
+      return decide(decoded(when), state);
+    };
     if (performance.now() > watch.lastSign + 500) watch.sign(null);
     let timer;
     try {
@@ -66,27 +75,44 @@ export class Decider {
       }
       return result === HANG ? HANG : returned(result);
     } catch (error) {
-      return error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? HANG : this.#thrown(error);
+      return error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? HANG : this.#thrown(error, when);
     } finally {
       clearTimeout(timer);
     }
   }
 
-  #thrown(error) {
+  #thrown(error, when) {
     if (!(error instanceof Error)) {
       const key = ['code', 'message'].find((name) => typeof error?.[name] === 'string');
       return { kind: 'error', name: '', key: key ?? '', text: String(key ? error[key] : error) };
     }
     // Bundlers put an underscore before the name of a class.
     const outcome = { kind: 'error', name: error.constructor.name.replace(/^_(?=[A-Z])/, ''), key: 'message', text: String(error.message) };
-    if (!FAULTS.some((fault) => error.constructor === fault)) return outcome;
+    if (FAULTS.some((fault) => error.constructor === fault)) {
+      const [place] = this.#frames(error);
+      if (!lineAt(place).includes(`new ${outcome.name}(`)) return { ...outcome, kind: 'crash', place, isInEvolve: this.#isEvolving };
+    }
+    const key = `${when.type} ${outcome.name} ${outcome.text.replace(/\d+/g, '')}`;
+    if (!this.#places.has(key)) this.#places.set(key, ruleAmong(this.#frames(error)));
+    return { ...outcome, place: this.#places.get(key) };
+  }
+
+  #frames(error) {
     const frames = [...String(error.stack).matchAll(/^ +at (?:.*? \()?(.*?):(\d+):\d+\)?$/gm)];
     const places = frames.map(([, file, line]) => ({ file: file.startsWith('file:') ? fileURLToPath(file) : file, line: Number(line) }));
-    const place = places.find(({ file }) => this.files.includes(file));
-    const written = place && readFileSync(place.file, 'utf8').split('\n')[place.line - 1];
-    return written?.includes(`new ${outcome.name}(`) ? outcome : { ...outcome, kind: 'crash', place };
+    return places.filter(({ file }) => this.files.includes(file));
   }
 }
+
+const sources = new Map();
+
+function lineAt(place) {
+  if (place && !sources.has(place.file)) sources.set(place.file, readFileSync(place.file, 'utf8').split('\n'));
+  return sources.get(place?.file)?.[place.line - 1] ?? '';
+}
+
+/** A helper such as `ensure` throws a text that it is handed, so the rule is where it is called. */
+const ruleAmong = (places) => places.find((place) => !/\bnew \w+\([\w.]*[a-z]\w*[,)]/.test(lineAt(place))) ?? places[0];
 
 function returned(result) {
   const events = (Array.isArray(result) ? result : [result]).map((event) => encoded(event && { ...event }));

@@ -1,10 +1,13 @@
 // The search: change the best candidates so far, and keep each that does something new, or does it more plainly.
-import { gist } from './decider.mjs';
+import { kindOf } from './decider.mjs';
+import { bucket, Sieve } from './sieve.mjs';
 import { MOST_REPEATS } from './variation.mjs';
 
 const TRIES = { least: 1500, sinceNews: 6000, most: 20_000 };
 const MOST_HANGS = 40;
-const BUCKETS = [1, 2, 3, 4, 5, 6, 8, 12, 20, Infinity];
+const BATCH = 50;
+const MOVES = ['value', 'value', 'value', 'command', 'add', 'again', 'reschedule'];
+const MOVES_OF_STEPS = [...MOVES, 'add', 'past', 'past', 'repeat', 'drop', 'move', 'cross', 'everywhere'];
 
 const size = (trial) => trial.stated * 1e5 + trial.steps.length * 1e3 + JSON.stringify([trial.given, trial.when]).length / 10;
 
@@ -13,9 +16,11 @@ export class Explorer {
   best = new Map();
   tries = 0;
   #corpus = new Map();
+  #ways = new Set();
+  #planned = [];
 
   constructor(stage, variation) {
-    Object.assign(this, { stage, variation, dice: variation.dice, brief: stage.brief });
+    Object.assign(this, { stage, variation, dice: variation.dice, brief: stage.brief, sieve: new Sieve(stage) });
   }
 
   get corpus() {
@@ -27,28 +32,45 @@ export class Explorer {
   /** Whether it showed a feature for the first time. */
   async attempt(candidate) {
     const trial = await this.stage.trial(candidate);
-    trial.size = size(trial);
+    trial.size = size(trial) + this.stage.misspelt(trial) * 5e4;
     const [known, price] = [this.best.size, this.price(trial)];
     const offer = (holders, key) => (!holders.has(key) || this.price(holders.get(key)) > price) && holders.set(key, trial);
-    this.tries++;
-    for (const [feature, count] of this.stage.features(trial)) {
+    const [features, isInvented] = [this.stage.features(trial), this.stage.invented(trial.steps) > 0];
+    const way = `${trial.when.type} ${kindOf(trial.outcome)} ${isInvented}`;
+    this.sieve.saw(features.keys(), isInvented);
+    const isNew = !this.#ways.has(way) || [...features.keys()].some((feature) => !this.best.has(feature));
+    if (isNew && !isInvented && trial.outcome.kind !== 'hang') this.#planned.push(...this.#neighbours(trial));
+    this.#ways.add(way);
+    for (const [feature, count] of features) {
       offer(this.best, feature);
-      const mark = `${feature} ${BUCKETS.find((limit) => count <= limit)} ${gist(trial.outcome)} ${this.stage.invented(trial.steps) > 0}`;
+      const mark = `${feature} ${bucket(count)} ${way}`;
       if (trial.outcome.kind !== 'hang') offer(this.#corpus, mark);
     }
     return this.best.size > known;
   }
 
+  /** What is too likely to get past something new to be left to chance. */
+  #neighbours({ steps, when, history, outcome }) {
+    const found = this.variation.withConstants(when).map((other) => ({ steps, when: other }));
+    if (!outcome.events?.length) return found;
+    const further = [...steps, { by: this.brief.target, message: when }];
+    const next = this.brief.cast[this.brief.target].commands.map((type) => this.variation.fitted(this.brief.plain[type], [...history, when]));
+    return [...found, ...[when, ...next].map((other) => ({ steps: further, when: other }))];
+  }
+
   async explore(deadline) {
     let [lastNews, corpus] = [0, this.corpus];
-    const isOpen = () => this.stage.blocks.known.some((point) => !this.best.has(point)) || [...this.best.values()].some((trial) => !trial.isSteady);
+    const isOpen = () => this.stage.blocks.known.some((point) => !this.best.has(point)) || [...this.best.values()].some((trial) => !trial.isSteady || this.stage.invented(trial.steps));
     while (corpus.length && this.tries < TRIES.most && this.stage.target.hangs < MOST_HANGS && performance.now() < deadline) {
-      for (let round = 0; round < 20; round++) {
+      const batch = this.#planned.splice(0, BATCH);
+      while (batch.length < BATCH) {
         let candidate = this.dice.pick(corpus);
         for (let changes = this.dice.pick([1, 1, 1, 2, 2, 3, 4]); changes; changes--) candidate = await this.changed(candidate, corpus);
-        if (await this.attempt(candidate)) lastNews = this.tries;
+        batch.push(candidate);
       }
-      if (this.tries - lastNews > (isOpen() ? TRIES.sinceNews : TRIES.least)) return;
+      this.tries += BATCH;
+      for await (const candidate of this.sieve.promising(batch)) if (await this.attempt(candidate)) lastNews = this.tries;
+      if (!this.#planned.length && this.tries - lastNews > (isOpen() ? TRIES.sinceNews : TRIES.least)) return;
       corpus = this.corpus;
     }
   }
@@ -57,10 +79,16 @@ export class Explorer {
     const { dice, variation } = this;
     const story = [...history, ...steps.map((step) => step.message), when];
     const at = dice.below(steps.length);
-    const move = dice.pick(steps.length ? ['value', 'value', 'value', 'command', 'add', 'add', 'past', 'past', 'repeat', 'drop', 'move', 'again', 'cross'] : ['value', 'value', 'value', 'command', 'add', 'again']);
+    const move = dice.pick(steps.length ? MOVES_OF_STEPS : MOVES);
     if (move === 'value') when = variation.changed(when, story);
     if (move === 'command') when = variation.fitted(this.brief.plain[dice.pick(this.brief.cast[this.brief.target].commands)], story);
     if (move === 'past') steps = steps.with(at, { ...steps[at], message: variation.changed(steps[at].message, story) });
+    if (move === 'reschedule') when = variation.rescheduled(when, story);
+    if (move === 'everywhere') {
+      const before = when;
+      when = variation.changed(when, story);
+      steps = steps.map((step) => ({ ...step, message: variation.following(step.message, before, when) }));
+    }
     if (move === 'drop') steps = steps.toSpliced(at, 1);
     if (move === 'move') steps = steps.toSpliced(at, 1).toSpliced(dice.below(steps.length), 0, steps[at]);
     if (move === 'cross') when = dice.pick(corpus).when;

@@ -9,6 +9,7 @@ import { Dice, Variation } from './variation.mjs';
 
 const WORLDS = 120;
 const FILLINGS = 300;
+const isRule = (feature) => feature.startsWith('rule ');
 const stated = ({ given, when }) => ({ steps: given.map((message) => ({ message })), when });
 
 export async function search(deciders, brief) {
@@ -20,15 +21,16 @@ export async function search(deciders, brief) {
   if (tested.length && tested.every((trial) => isBug(trial.outcome))) {
     return { problem: `its own tests cannot be replayed (${tested[0].outcome.text ?? 'they hang'}), so the types of its messages are not understood` };
   }
-  const bare = brief.cast[brief.target].commands.map((type) => ({ given: [], when: brief.plain[type] }));
-  for (const seed of [...brief.scenarios, ...brief.specs, ...bare]) await explorer.attempt(stated(seed));
+  const bare = (await stage.openings()).flatMap((steps) => brief.cast[brief.target].commands.map((type) => ({ steps, when: brief.plain[type] })));
+  for (const seed of [...[...brief.scenarios, ...brief.specs].map(stated), ...bare]) await explorer.attempt(seed);
+  if (!explorer.best.size) return { problem: 'Node reports no coverage of its source file' };
   await explorer.explore(performance.now() + brief.seconds * 1000);
 
   const specs = [];
   for (const spec of brief.specs) specs.push(await answersTo(spec, stage, variation));
-  const isMissed = (point) => ((place) => brief.missedLines[place.file]?.includes(place.line))(placeOf(point));
+  const isMissed = (point) => !isRule(point) && ((place) => brief.missedLines[place.file]?.includes(place.line))(placeOf(point));
   const covered = new Set(tested.flatMap((trial) => (isBug(trial.outcome) ? [] : [...stage.features(trial).keys()])).filter((point) => !isMissed(point)));
-  const rank = ([feature, trial]) => [!feature.startsWith('bug '), feature.startsWith('!'), explorer.price(trial)];
+  const rank = ([feature, trial]) => [!feature.startsWith('bug '), isRule(feature), feature.startsWith('!'), explorer.price(trial)];
   const wanted = [...explorer.best].sort((a, b) => rank(a).map((part, i) => part - rank(b)[i]).find(Boolean) ?? 0);
   const finds = [];
   for (const [feature, start] of wanted) {
@@ -48,7 +50,7 @@ async function findFor(feature, start, explorer) {
   };
   let trial = await shrunk(start, explorer, shows);
   if (trial.outcome.kind === 'hang' && !(await stage.target.reallyHangs(trial.given, trial.when))) return null;
-  if (!isBug(trial.outcome)) trial = (await telling(trial, explorer, shows)) ?? trial;
+  if (!isBug(trial.outcome) && !isRule(feature)) trial = (await telling(trial, explorer, shows)) ?? trial;
   const { given, when, outcome } = trial;
   const steady = isBug(outcome) ? outcome : await stage.target.steady(given, when, outcome, WORLDS);
   return {
@@ -56,8 +58,9 @@ async function findFor(feature, start, explorer) {
     when,
     outcome: steady ?? outcome,
     isSteady: Boolean(steady),
-    isInvented: stage.invented(trial.steps) > 0,
-    place: isBug(outcome) ? outcome.place : { ...placeOf(feature), isPassedBy: feature.startsWith('!') },
+    isInvented: stage.invented(trial.steps) > 0 || Boolean(outcome.isInEvolve && trial.stated),
+    sharesPath: isRule(feature),
+    place: isBug(outcome) || isRule(feature) ? outcome.place : { ...placeOf(feature), isPassedBy: feature.startsWith('!') },
     points: [...stage.features(trial).keys()],
   };
 }

@@ -9,11 +9,14 @@ const COMMANDS_TRIED = 150;
 /** `holds` answers with the trial where a candidate still shows what it is kept for. */
 export async function shrunk(start, { stage, variation }, holds) {
   const { plain, shapes } = stage.brief;
+  const answers = new Map();
   let best = start;
   const messages = () => [...best.steps.map((step) => step.message), best.when];
   const from = (all) => ({ steps: best.steps.map((step, i) => ({ ...step, message: all[i] })), when: all.at(-1) });
   const accept = async (candidate, keepsSteps = true) => {
-    const trial = await holds(candidate);
+    const key = JSON.stringify([candidate.steps, candidate.when]);
+    if (!answers.has(key)) answers.set(key, await holds(candidate));
+    const trial = answers.get(key);
     const isGood = Boolean(trial) && (!keepsSteps || trial.steps.length === candidate.steps.length);
     if (isGood) best = trial;
     return isGood;
@@ -25,6 +28,32 @@ export async function shrunk(start, { stage, variation }, holds) {
       for (let end = best.steps.length; end >= size; end = Math.min(end - 1, best.steps.length)) {
         await accept({ steps: best.steps.toSpliced(end - size, size), when: best.when }, false);
       }
+    }
+  }
+
+  /** One deposit of 100 in place of two of 50. */
+  async function mergeSteps() {
+    for (let i = best.steps.length - 1; i > 0; i--) {
+      const [first, second] = [best.steps[i - 1].message, best.steps[i].message];
+      const amounts = leaves(first).filter(([path, value]) => first.type === second.type && Number.isFinite(value + at(second, path)) && isFree(variation.shapeOf(first, path)));
+      for (const [path, value] of amounts) {
+        const merged = { ...best.steps[i - 1], message: put(first, path, value + at(second, path)) };
+        if (await accept({ steps: best.steps.toSpliced(i - 1, 2, merged), when: best.when })) break;
+      }
+    }
+  }
+
+  /** The ends of a range cannot go far one at a time. Whole weeks keep the weekday. */
+  async function moveTimesTogether() {
+    const usual = ([i, ...inner]) => at(plain[messages()[i].type], inner);
+    const times = leaves(messages()).filter(([path, value]) => !Number.isNaN(timeOf(value) + timeOf(usual(path))));
+    if (times.length < 2) return;
+    const setTimes = (to) => accept(from(times.reduce((all, [path, value]) => put(all, path, to(path, value)), messages())));
+    const away = timeOf(times[0][1]) - timeOf(usual(times[0][0]));
+    if (!away || (await setTimes(usual))) return;
+    for (const unit of [DAY, 7 * DAY, 365.25 * DAY]) {
+      const span = Math.round((Math.trunc(away / unit) * unit) / DAY) * DAY;
+      if (await setTimes((_, value) => timeLike(value, timeOf(value) - span))) return;
     }
   }
 
@@ -57,13 +86,15 @@ export async function shrunk(start, { stage, variation }, holds) {
     const first = inner.map((key) => (typeof key === 'number' ? 0 : key));
     const usual = at(plain[message.type], inner) ?? at(plain[message.type], first) ?? (shape?.optional ? undefined : shape?.plain);
     if (value === undefined || !shape || same(value, usual) || (await set(path, usual))) return;
-    if (Array.isArray(value)) {
+    if (Array.isArray(value) && !shape.items) {
       for (let n = value.length - 1; n >= 0; n--) await set([...path, n], undefined);
     }
     const goal = usual ?? shape.plain;
     if (isNested(value) || shape.values || goal === null || typeof goal !== typeof value || same(value, goal)) return;
+    const equals = leaves(messages()).filter(([own, item]) => same(item, value) && isFree(variation.shapeOf(messages()[own[0]], own.slice(1))));
     const twins = leaves(messages()).filter(([own, item]) => nameOf(own) === nameOf(path) && same(item, value));
-    const setAll = (item) => accept(from(twins.reduce((all, [own]) => put(all, own, item), messages())));
+    const setEach = (group, item) => accept(from(group.reduce((all, [own]) => put(all, own, item), messages())));
+    const setAll = async (item) => (await setEach(twins, item)) || (typeof item === 'string' && equals.length > twins.length && setEach(equals, item));
     if (await setAll(goal)) return;
     if (typeof value === 'number') {
       await bisect(goal, value, Number.isInteger(goal) ? 1 : 0.01, (number) => set(path, Math.round(number * 100) / 100 + 0));
@@ -89,6 +120,8 @@ export async function shrunk(start, { stage, variation }, holds) {
     before = messages();
     if (round < 2) await playStatedEvents();
     await dropSteps();
+    await mergeSteps();
+    await moveTimesTogether();
     for (const [path] of [...places(messages())]) if (path.length > 1) await simplify(path);
   }
   return best;

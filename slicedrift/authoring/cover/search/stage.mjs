@@ -1,8 +1,8 @@
 // Where candidates are tried. A candidate is {steps, when}. A step is {message, by}: a command that the decider `by`
 // turns into events, or, with no `by`, an event that is merely stated.
 import { Blocks, forget } from './blocks.mjs';
-import { gist, isBug } from './decider.mjs';
-import { leaves, same } from './values.mjs';
+import { isBug, kindOf } from './decider.mjs';
+import { at, leaves, mapped, same, timeOf } from './values.mjs';
 import { world } from './world.mjs';
 
 const WORLDS = 6;
@@ -11,12 +11,14 @@ export class Stage {
   /** For each type of event, the deciders and commands that were seen to emit it. */
   emitters = new Map();
   #played = new Map();
+  #times;
 
   constructor(deciders, brief) {
     this.deciders = deciders;
     this.brief = brief;
     this.target = deciders.get(brief.target);
     this.target.mayHaveRun = true;
+    this.#times = mapped(brief.plain, (message) => leaves(message).flatMap(([path, value]) => (Number.isNaN(timeOf(value)) ? [] : [path])));
     this.blocks = new Blocks(this.target.files);
   }
 
@@ -47,6 +49,21 @@ export class Stage {
     return this.#played.get(key);
   }
 
+  /** For each type of event that plain commands lead to, the shortest way. Chance seldom finds one through several deciders. */
+  async openings() {
+    const { cast, plain } = this.brief;
+    const commands = Object.entries(cast).flatMap(([by, one]) => one.commands.map((type) => ({ by, message: plain[type] })));
+    const [found, seen] = [[[]], new Set()];
+    for (const before of found) {
+      for (const step of commands) {
+        const { steps, history } = await this.play([...before, step]);
+        if (history.some(({ type }) => !seen.has(type))) found.push(steps);
+        for (const { type } of history) seen.add(type);
+      }
+    }
+    return found;
+  }
+
   async trial({ steps: wanted, when }) {
     const { steps, history, given } = await this.play(wanted);
     if (this.target.mayHaveRun) forget();
@@ -60,10 +77,15 @@ export class Stage {
   /** How many events are merely stated, though a decider emits their like. */
   invented = (steps) => steps.filter(({ by, message }) => !by && this.emitters.has(message.type)).length;
 
-  /** What a trial shows: its points, or else its bug. */
+  /** Whether something else stands where a time usually does. */
+  misspelt = ({ steps, when }) =>
+    [when, ...steps.map((step) => step.message)].some((message) => this.#times[message.type]?.some((path) => Number.isNaN(timeOf(at(message, path)))));
+
+  /** What a trial shows: its points and the rule that refuses, or else its bug. */
   features({ outcome, ranges }) {
-    if (!isBug(outcome)) return this.blocks.counts(ranges);
-    return new Map([[`bug ${gist(outcome)} ${outcome.place?.file} ${outcome.place?.line}`, 1]]);
+    if (isBug(outcome)) return new Map([[`bug ${kindOf(outcome)}`, 1]]);
+    const points = this.blocks.counts(ranges);
+    return outcome.place ? points.set(`rule ${kindOf(outcome)}`, 1) : points;
   }
 
   /** Whether the outcome would be another without the last event of this type. */

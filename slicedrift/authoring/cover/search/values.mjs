@@ -6,7 +6,12 @@ export const isTagged = (value) => '$date' in value || '$bigint' in value || '$o
 export const isObject = (value) => typeof value === 'object' && value !== null && !Array.isArray(value) && !isTagged(value);
 export const isNested = (value) => Array.isArray(value) || isObject(value);
 export const same = (first, second) => JSON.stringify(first) === JSON.stringify(second);
-export const mapped = (object, change) => Object.fromEntries(Object.entries(object).map(([key, item]) => [key, change(item, key)]));
+
+export function mapped(object, change) {
+  const copy = { ...object };
+  for (const key in copy) copy[key] = change(copy[key], key);
+  return copy;
+}
 
 export function encoded(value, depth = 0) {
   if (value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) return value;
@@ -20,6 +25,7 @@ export function encoded(value, depth = 0) {
 }
 
 export function decoded(value) {
+  if (typeof value !== 'object') return value;
   if (Array.isArray(value)) return value.map(decoded);
   if (isObject(value)) return mapped(value, decoded);
   if (value?.$date) return new Date(value.$date);
@@ -33,7 +39,15 @@ export function* places(value, path = []) {
   for (const [key, item] of Object.entries(value)) yield* places(item, [...path, Array.isArray(value) ? Number(key) : key]);
 }
 
-export const leaves = (value) => [...places(value)].filter(([, item]) => !isNested(item));
+const known = new WeakMap();
+
+/** Kept, as values never change and the same ones are asked about all the time. */
+export function leaves(value) {
+  if (!isNested(value)) return [[[], value]];
+  if (!known.has(value)) known.set(value, [...places(value)].filter(([, item]) => !isNested(item)));
+  return known.get(value);
+}
+
 export const at = (value, path) => path.reduce((inner, key) => inner?.[key], value);
 export const nameOf = (path) => path.findLast((key) => typeof key === 'string');
 

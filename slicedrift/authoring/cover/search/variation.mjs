@@ -1,9 +1,11 @@
 // Well-typed changes to one message: boundaries, the source's constants, and values from the rest of the story.
-import { at, isNested, isObject, leaves, nameOf, places, put, timeLike, timeOf } from './values.mjs';
+import { at, isNested, isObject, leaves, nameOf, places, put, same, timeLike, timeOf } from './values.mjs';
 import { DAY, generator } from './world.mjs';
 
 const UNITS = [DAY, DAY, DAY, DAY / 24, DAY / 1440, 365.25 * DAY];
 const FAR_TIMES = [Date.UTC(2000, 0, 15, 9), Date.UTC(2099, 0, 15, 9)];
+const LONGEST_TEXT = 2000;
+const MOST_NEIGHBOURS = 120;
 export const MOST_REPEATS = 60;
 
 export class Dice {
@@ -21,7 +23,7 @@ export function shapeAt(shape, value, path) {
   if (!isNested(value)) return undefined;
   const fits = (option) => Object.entries(option.members ?? {}).every(([key, one]) => (one.values ? one.values.includes(value[key]) : one.optional || key in value));
   const own = shape?.options?.find((option) => (Array.isArray(value) ? option.item : option.members && fits(option))) ?? shape;
-  const inner = Array.isArray(value) ? own?.item : own?.members?.[path[0]];
+  const inner = Array.isArray(value) ? (own?.items?.[path[0]] ?? own?.item) : own?.members?.[path[0]];
   return shapeAt(shape?.options && inner?.values ? undefined : inner, value[path[0]], path.slice(1));
 }
 
@@ -66,6 +68,34 @@ export class Variation {
     return message;
   }
 
+  /** Each of its texts and numbers in turn, as the source's constants suggest it. */
+  withConstants(message) {
+    const found = leaves(message).flatMap(([path, value]) => {
+      if (!isFree(this.shapeOf(message, path)) || /id$/i.test(nameOf(path)) || !Number.isNaN(timeOf(value))) return [];
+      const numbers = typeof value === 'number' ? this.numbers.flatMap((number) => [number, number + 1]) : [];
+      const texts = typeof value === 'string' ? this.texts.flatMap((text) => [text, text + value.slice(text.length)]) : [];
+      const lengths = typeof value === 'string' ? this.numbers.filter((number) => number > value.length && number < LONGEST_TEXT) : [];
+      return [...new Set([...numbers, ...texts, ...lengths.map((length) => value.padEnd(length + 1, 'a'))])].map((other) => [path, other]);
+    });
+    return found.filter(() => this.dice.chance(MOST_NEIGHBOURS / found.length)).map(([path, other]) => put(message, path, other));
+  }
+
+  /** With all its times moved by the same span, so that a range stays as long. */
+  rescheduled(message, story) {
+    const times = leaves(message).filter(([path, value]) => !Number.isNaN(timeOf(value)) && isFree(this.shapeOf(message, path)));
+    if (!times.length) return this.changed(message, story);
+    const [, one] = this.dice.pick(times);
+    const span = timeOf(this.#time(one, [message, ...story].flatMap(leaves))) - timeOf(one);
+    return times.reduce((made, [path, value]) => put(made, path, timeLike(value, timeOf(value) + span)), message);
+  }
+
+  /** With the change that another message went through, in its fields of the same name. */
+  following(message, before, after) {
+    const [changed, value] = leaves(after).find(([path, item]) => !same(at(before, path), item)) ?? [[]];
+    const alike = leaves(message).filter(([path, item]) => nameOf(path) === nameOf(changed) && typeof item === typeof value && isFree(this.shapeOf(message, path)));
+    return alike.reduce((made, [path]) => put(made, path, value), message);
+  }
+
   /** Copies that differ in some of their texts and times. */
   series(value, count, shapeOf) {
     const free = leaves(value).filter(([path]) => isFree(shapeOf(path)));
@@ -89,7 +119,7 @@ export class Variation {
       return !isNested(value) && value !== null && typeof option.plain === typeof value ? this.#other(value, option, name, story) : option.plain;
     }
     if (shape.values) return dice.pick(shape.values);
-    if (Array.isArray(value)) return this.#list(value, shape);
+    if (Array.isArray(value)) return shape.items ? value : this.#list(value, shape);
     if (typeof value === 'boolean') return !value;
     const others = story.flatMap(leaves);
     if (typeof value === 'number') return this.#number(value, others.map(([, item]) => item).filter(Number.isFinite));
@@ -104,6 +134,7 @@ export class Variation {
     const first = list[0] ?? item?.plain;
     if (first === undefined || this.dice.chance(0.15)) return [];
     if (list.length && this.dice.chance(0.2)) return list.toSpliced(this.dice.below(list.length), 1);
+    if (list.length && this.dice.chance(0.2)) return [...list, this.dice.pick(list)];
     return [first, ...this.series(first, this.count(), (path) => shapeAt(item, first, path))];
   }
 
@@ -118,6 +149,10 @@ export class Variation {
   #time(value, others) {
     const { dice } = this;
     if (dice.chance(0.12)) return timeLike(value, dice.pick(FAR_TIMES));
+    if (dice.chance(0.15)) return timeLike(value, timeOf(value) + dice.below(366) * DAY);
+    const year = new Date(timeOf(value)).getUTCFullYear();
+    const named = this.texts.map((text) => timeOf(/^\d\d-\d\d$/.test(text) ? `${year}-${text}` : text)).filter(Number.isFinite);
+    if (named.length && dice.chance(0.2)) return timeLike(value, dice.pick(named) + dice.pick([-1, 0, 1]) * dice.pick(UNITS));
     const from = dice.pick(others.map(([, item]) => timeOf(item)).filter((time) => !Number.isNaN(time)));
     const steps = dice.chance(0.7) ? dice.pick(this.numbers) + dice.below(3) - 1 : dice.below(24);
     return timeLike(value, from + dice.pick([-1, 1]) * steps * dice.pick(UNITS));
@@ -126,7 +161,7 @@ export class Variation {
   #text(value) {
     const { dice } = this;
     const constant = dice.pick(this.texts) ?? '?';
-    const length = Math.min(Math.max(Math.round(dice.pick(this.numbers)) + dice.below(3) - 1, 0), 2000);
+    const length = Math.min(Math.max(Math.round(dice.pick(this.numbers)) + dice.below(3) - 1, 0), LONGEST_TEXT);
     const sized = value.padEnd(length, value.at(-1) ?? 'a').slice(0, length);
     const spliced = [constant + value, value + constant, constant + value.slice(constant.length), value.slice(0, -constant.length) + constant];
     const recased = [value.toUpperCase(), value.toLowerCase(), ` ${value} `, value.replaceAll(constant, '')];

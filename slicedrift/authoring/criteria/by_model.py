@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -14,7 +14,9 @@ import yaml
 from slicedrift.authoring.criteria.frameworks import Framework
 from slicedrift.authoring.criteria.reading import Criterion
 from slicedrift.authoring.criteria.surroundings import nearest_sources, sibling_test, signatures
+from slicedrift.authoring.criteria.values import absent_values
 from slicedrift.authoring.generate.draft import Draft
+from slicedrift.authoring.generate.runners import comparable
 from slicedrift.authoring.generate.running import note_outcomes
 from slicedrift.authoring.llm.client import Stopped
 from slicedrift.authoring.llm.drafting import CutOff, Drafter, Unusable
@@ -26,6 +28,7 @@ from slicedrift.core.names import name_key
 from slicedrift.core.steps import Spec
 
 _LARGEST_BATCH = 10
+_PLACEHOLDER = re.compile(r"%[sdifjop#$]|\$\{.*?\}|\$[\w.]+")
 
 
 def batches(criteria: list[Criterion]) -> list[list[Criterion]]:
@@ -68,7 +71,7 @@ class Writer:
         for path in self.files:
             drafts = [draft for draft in self.drafts if draft.file == path]
             try:
-                note_outcomes(drafts, self._framework.run(path))
+                note_outcomes(drafts, _by_test(drafts, self._framework.run(path)))
             except CannotRun as reason:
                 for draft in drafts:
                     draft.outcome, draft.failure = "could not run", str(reason)
@@ -118,14 +121,11 @@ class Writer:
     def _inspect(self, path: str, batch: list[Criterion], text: str) -> Inspection:
         inspection = self._framework.inspect(path, text)
         tests, faults = _tests_for(batch, inspection), list(inspection.faults)
-        code = re.sub(rf"(?m)^\s*{self._framework.sign}.*", "", inspection.text)
         for one in batch if not inspection.why_unusable else ():
             if one.id not in tests:
                 faults.append(Fault("missing", f"no test has {one.id} in its title"))
-            elif absent := [
-                value for value in _values(one) if not _holds(code.replace(tests[one.id].title, ""), value)
-            ]:
-                faults.append(Fault("weak", f"the criterion's value {absent[0]} is not in it", tests[one.id].lines[0]))
+            elif absent := next(absent_values(one, tests[one.id].code), None):
+                faults.append(Fault("weak", f"the criterion's value {absent} is not in it", tests[one.id].lines[0]))
         faults += [
             Fault("extra", f"'{case.title}' is one test too many", case.lines[0])
             for case in inspection.cases
@@ -141,19 +141,23 @@ def _tests_for(batch: list[Criterion], inspection: Inspection) -> dict[str, Case
         free = [case for case in inspection.cases if one.is_named_in(case.title) and case not in tests.values()]
         if free:
             tests[one.id] = min(free, key=lambda case: name_key(case.title).find(name_key(one.id)))
+    for one in (one for one in batch if one.id not in tests):  # a suite may carry the id for its test
+        free = [case for case in inspection.cases if one.is_named_in(case.suite) and case not in tests.values()]
+        tests |= {one.id: free[0]} if free else {}
     return tests
 
 
-def _values(criterion: Criterion) -> Iterator[Any]:
-    """The numbers and single words in its inputs and its expectation, which a faithful test has to spell."""
-    pending = [criterion.fields.get("inputs"), criterion.fields.get("expected")]
-    for value in pending:
-        if isinstance(value, dict | list):
-            pending += value.values() if isinstance(value, dict) else value
-        elif type(value) in (int, float) or (isinstance(value, str) and re.fullmatch(r"\S*\d\S*", value)):
-            yield value
-
-
-def _holds(code: str, value: Any) -> bool:
-    numbers = {float(number.replace("_", "")) for number in re.findall(r"\d[\d_]*(?:\.\d+)?", code)}
-    return abs(float(value)) in numbers if re.fullmatch(r"-?\d+(\.\d+)?", str(value)) else str(value) in code
+def _by_test(drafts: list[Draft], results: dict[str, Any]) -> dict[str, Any]:
+    """One result for each draft. A test with a table runs once a row, under a title filled in, and its worst counts."""
+    folded, left = [], list(results["assertionResults"])
+    titles = [draft.title for draft in drafts]
+    for title in titles:
+        pattern = ".*".join(re.escape(comparable(part)) for part in _PLACEHOLDER.split(title))
+        own = [one for one in left if re.fullmatch(pattern, comparable(one["title"]))]
+        own = own[:1] if titles.count(title) > 1 else own
+        left = [one for one in left if all(one is not taken for taken in own)]
+        if own:
+            folded.append(
+                min(own, key=lambda one: (one["status"] != "failed", one["status"] == "passed")) | {"title": title}
+            )
+    return results | {"assertionResults": folded}

@@ -17,10 +17,8 @@ class NotInModel(Exception):
 
 def as_spec(criterion: Criterion, model: Model) -> tuple[Slice, Spec] | None:
     """None for one in free text. `given` and `when` may lie under `inputs`, and `then` under `expected`."""
-    inputs, expected = (
-        value if isinstance(value := criterion.fields.get(key), dict) else {} for key in ("inputs", "expected")
-    )
-    parts = inputs | expected | criterion.fields
+    inputs, expected = (_with_plain_keywords(criterion.fields.get(key)) for key in ("inputs", "expected"))
+    parts = inputs | expected | _with_plain_keywords(criterion.fields)
     if not parts.get("when"):
         return None
     if "then" not in parts and "error" not in expected:
@@ -37,6 +35,12 @@ def as_spec(criterion: Criterion, model: Model) -> tuple[Slice, Spec] | None:
         _error(one, values) or _step(one, Kind.EVENT, model, values if len(outcome) == 1 else {})[0] for one in outcome
     )
     return owner, Spec(criterion.mark, f"{criterion.id}: {criterion.description}", given, (command,), then)
+
+
+def _with_plain_keywords(fields: Any) -> dict[str, Any]:
+    """`Given` counts as `given`."""
+    pairs = fields.items() if isinstance(fields, dict) else ()
+    return {key.lower() if key.lower() in ("given", "when", "then") else key: value for key, value in pairs}
 
 
 def _listed(value: Any) -> list[Any]:

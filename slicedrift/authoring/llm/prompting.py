@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
-_OPENING = re.compile(r"[ \t]*(`{3,}|~{3,})[ \t]*[^`\s]*[^`]*")
+_OPENING = re.compile(r"([ \t]*)(`{3,}|~{3,})[ \t]*[^`\s]*[^`]*")
 
 
 def fenced(text: str) -> str:
@@ -31,10 +31,11 @@ def file_in(reply: str) -> str:
     """The longest fenced block, or all of the reply where it has none."""
     lines = _THOUGHTS.sub("", reply).replace("\r\n", "\n").split("\n")
     blocks: list[list[str]] = []
-    fence = ""
+    margin = fence = ""
     for line in lines:
+        line = line.removeprefix(margin) if fence else line
         if not fence and (opening := _OPENING.fullmatch(line)):
-            fence = opening[1]
+            margin, fence = opening.groups()
             blocks.append([])
         elif fence and line.rstrip().startswith(fence) and not line.strip(f"{fence[0]} \t"):
             fence = ""

@@ -11,6 +11,8 @@ from slicedrift.reports.wording import printable
 
 _SAID = re.compile(r"(?://|#)[ \t]*(?:CONFIDENCE:[ \t]*low\b[ \t:-]*|(MISSING):[ \t]*)(.*)", re.IGNORECASE)
 _POINTS = {"selector": 30, "vague": 20}
+_OF_A_HELPER = ("selector", "page", "step", "said")
+"""These kinds do not break the file, so they count only against the tests that reach them."""
 
 
 class Fault(NamedTuple):
@@ -24,6 +26,12 @@ class Fault(NamedTuple):
 class Case(NamedTuple):
     title: str
     lines: range
+    code: str = ""
+    """Its own and that of its helpers and constants, without comments and titles."""
+    uses: frozenset[int] = frozenset()
+    """The lines of those helpers."""
+    suite: str = ""
+    """The title of the suite that it is in."""
 
 
 class Inspection(NamedTuple):
@@ -51,6 +59,8 @@ class Inspection(NamedTuple):
 
     def faults_of(self, case: Case) -> list[Fault]:
         def counts(fault: Fault) -> bool:
+            if fault.kind in _OF_A_HELPER and any(fault.line in other.uses for other in self.cases):
+                return fault.line in case.lines or fault.line in case.uses
             return fault.line in case.lines or not any(fault.line in other.lines for other in self.cases)
 
         return [fault for fault in self.faults if fault.kind not in ("missing", "extra") and counts(fault)]

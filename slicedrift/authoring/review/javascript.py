@@ -10,6 +10,7 @@ from typing import Any
 from tree_sitter import Node
 
 from slicedrift.authoring.audit import trees
+from slicedrift.authoring.audit.cases import Case as Declared
 from slicedrift.authoring.audit.examination import Examination, examine, line_in_test
 from slicedrift.authoring.audit.program import Program
 from slicedrift.authoring.audit.reach import Walker
@@ -21,6 +22,7 @@ from slicedrift.authoring.generate.confidence import vague_matchers
 from slicedrift.authoring.generate.runners import gist
 from slicedrift.authoring.programs import CannotRun, node_program, run, temporary_file
 from slicedrift.authoring.review.inspection import Case, Fault, Inspection, own_doubts, with_leading_comments
+from slicedrift.authoring.review.reach import assertions, code_of, reached, with_hooks
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.files import base_name, join, parent
 from slicedrift.typescript.syntax import field, line_of, parse, text_of
@@ -52,9 +54,7 @@ def inspect_javascript(
         emmett = Packages(code.project.root).emmett(copy)
         file = examine(Setting(program, Walker(program), emmett, "vitest" in text, lambda _: True), copy, (), set())
         tests, lines = [case for case in file.cases if case.kind == "test"], text.split("\n")
-        cases = [
-            Case(one.title, with_leading_comments(lines, one.line, one.call.node.end_point.row + 1)) for one in tests
-        ]
+        cases = [_case(program, file, one, lines) for one in tests]
         faults = [*_import_faults(now, file.root.node, path), *more(program, file), *own_doubts(text)]
         faults += [
             Fault("weak", flaw.problem.rstrip("."), line_in_test(case, flaw.at))
@@ -75,6 +75,17 @@ def inspect_javascript(
         if unchecked or not path.endswith("ts"):
             faults += _undefined_names(program, file.root.node)
     return Inspection(text, cases, [one._replace(text=one.text.replace(copy, path)) for one in faults], unchecked)
+
+
+def _case(program: Program, file: Examination, test: Declared, lines: list[str]) -> Case:
+    nodes = reached(program, with_hooks(file, test))
+    return Case(
+        test.title,
+        with_leading_comments(lines, test.line, test.call.node.end_point.row + 1),
+        code_of(nodes),
+        frozenset(row + 1 for node in nodes for row in range(node.start_point.row, node.end_point.row + 1)),
+        test.around[-1].title if test.around else "",
+    )
 
 
 @contextmanager
@@ -136,14 +147,14 @@ def _undefined_names(program: Program, root: Node) -> Iterator[Fault]:
 
 
 def idle_tests(program: Program, file: Examination) -> Iterator[Fault]:
-    """Those that reach none of the project's code, through whichever helpers and hooks."""
+    """Those that reach none of the project's code, through whichever helpers and hooks, or check nothing of it."""
     root = file.root
     own = [node for name, node in specifiers(root.node) if program.sources.resolve(parent(root.path), name)]
     for test in (case for case in file.cases if case.kind == "test"):
-        pending = [
-            test.call.node,
-            *(hook.call.node for hook in file.cases if hook.kind not in ("test", "suite") and hook.serves(test)),
-        ]
+        could_fail = list(assertions(program, nodes := reached(program, [test.call.node])))
+        if could_fail and not any(could_fail) and not re.search(r"\.then[A-Z(]", code_of(nodes)):
+            yield Fault("weak", "it asserts nothing that could fail", test.line)
+        pending = with_hooks(file, test)
         for node in pending:
             names = (program.declaration(one) for one in trees.descendants(node) if one.type in trees.NAMES)
             pending += [

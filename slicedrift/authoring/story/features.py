@@ -13,6 +13,8 @@ class Step(NamedTuple):
     text: str
     role: str
     """`Context`, `Action` or `Outcome`. An `And` has that of the step before."""
+    argument: str = ""
+    """Its data table or doc string."""
 
 
 class Scenario(NamedTuple):
@@ -22,6 +24,9 @@ class Scenario(NamedTuple):
     background: tuple[Step, ...]
     lines: range
     """From its tags up to whatever comes next."""
+    examples: tuple[tuple[str, ...], ...] = ()
+    columns: frozenset[str] = frozenset()
+    """The names that its examples give values for."""
 
 
 class Feature(NamedTuple):
@@ -30,6 +35,7 @@ class Feature(NamedTuple):
     scenarios: list[Scenario]
     is_flat: bool
     """It has neither a Background nor a Rule."""
+    has_rules: bool
 
 
 def parse_feature(text: str) -> Feature:
@@ -65,12 +71,17 @@ def parse_feature(text: str) -> Feature:
             _steps(one),
             background,
             range(_first_line(one), min(n for n in starts if n > _first_line(one))),
+            tuple(_cells(row) for table in one["examples"] for row in table.get("tableBody", ())),
+            frozenset(name for table in one["examples"] if table["tableBody"] for name in _cells(table["tableHeader"])),
         )
         for one, background in found
     ]
-    return Feature(
-        feature["name"], feature["language"], scenarios, all("scenario" in child for child in feature["children"])
-    )
+    kinds = {kind for child in feature["children"] for kind in child}
+    return Feature(feature["name"], feature["language"], scenarios, kinds <= {"scenario"}, "rule" in kinds)
+
+
+def _cells(row: Any) -> tuple[str, ...]:
+    return tuple(cell["value"] for cell in row["cells"])
 
 
 def _first_line(part: Any) -> int:
@@ -81,5 +92,7 @@ def _steps(part: Any) -> tuple[Step, ...]:
     steps, role = [], "Context"
     for step in part["steps"]:
         role = step["keywordType"] if step["keywordType"] in ("Context", "Action", "Outcome") else role
-        steps.append(Step(step["keyword"].strip(), step["text"], role))
+        table = "\n".join(" | ".join(_cells(row)) for row in step.get("dataTable", {}).get("rows", ()))
+        argument = table or step.get("docString", {}).get("content", "")
+        steps.append(Step(step["keyword"].strip(), step["text"], role, argument))
     return tuple(steps)

@@ -59,6 +59,9 @@ def _stripped(content: bytes, charset: str | None) -> BeautifulSoup:
     soup = BeautifulSoup(content, "html.parser", from_encoding=charset)
     for node in [*soup.select(_NOISE), *soup.find_all(string=lambda text: isinstance(text, Comment))]:
         node.extract()
+    for table in soup.find_all("table"):  # a browser adds the tbody that a page leaves out
+        if rows := table.find_all("tr", recursive=False):
+            rows[0].wrap(soup.new_tag("tbody")).extend(rows[1:])
     for tag in soup.find_all(True):
         # The value of a hidden field is often a token.
         is_secret = str(tag.get("type")).lower() in ("hidden", "password")

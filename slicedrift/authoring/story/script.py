@@ -1,14 +1,10 @@
 """A feature as a browser test, checked as a reviewer would."""
 
 import json
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from tree_sitter import Node
-
-from slicedrift.authoring.audit import cases, trees
 from slicedrift.authoring.audit.examination import Examination
 from slicedrift.authoring.audit.program import Program
 from slicedrift.authoring.generate.codebase import Codebase
@@ -18,12 +14,12 @@ from slicedrift.authoring.llm.drafting import Drafter
 from slicedrift.authoring.outputs import BY_A_MODEL
 from slicedrift.authoring.review.inspection import Fault, Inspection, drafted, marked
 from slicedrift.authoring.review.javascript import inspect_javascript
-from slicedrift.authoring.story.features import Feature, Scenario, Step
+from slicedrift.authoring.story.features import Feature, Scenario
 from slicedrift.authoring.story.pages import Page
 from slicedrift.authoring.story.selectors import selector_faults
+from slicedrift.authoring.story.steps import says, step_faults
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Spec
-from slicedrift.typescript.syntax import line_of, text_of
 
 T = TypeVar("T")
 
@@ -36,7 +32,6 @@ _COMPILER_OPTIONS = {
     "moduleResolution": "bundler",
     "moduleDetection": "force",
 }
-_ASSERTION = re.compile(r"\bexpect(\.\w+)?\(|\bassert\b|\.(should|and|contains|waitFor(URL|Selector)?)\(")
 
 
 class Tool(NamedTuple):
@@ -105,20 +100,11 @@ def _paired(scenarios: list[Scenario], titles: dict[T, str]) -> dict[Scenario, T
                 test
                 for test, title in titles.items()
                 if test not in pairs.values()
-                and (name_key(title) == name_key(scenario.name) if is_exact else _says(title, scenario.name))
+                and (name_key(title) == name_key(scenario.name) if is_exact else says(title, scenario.name))
             )
             if scenario not in pairs and (test := next(fitting, None)) is not None:
                 pairs[scenario] = test
     return pairs
-
-
-def _says(text: str, wanted: str) -> bool:
-    rest = name_key(text)
-    for part in filter(None, map(name_key, re.split(r"<[^<>]*>", wanted))):
-        _, found, rest = rest.partition(part)
-        if not found:
-            return False
-    return True
 
 
 def _inspect(code: Codebase, order: Order, text: str) -> Inspection:
@@ -148,36 +134,11 @@ def _inspect(code: Codebase, order: Order, text: str) -> Inspection:
 
 
 def _review(order: Order, program: Program, file: Examination) -> Iterator[Fault]:
-    yield from selector_faults(program, file.root, order.pages)
-    tests = {case: case.title for case in file.cases if case.kind == "test"}
-    for scenario, test in _paired(order.feature.scenarios, tests).items():
+    scenarios, tests = order.feature.scenarios, {case: case.title for case in file.cases if case.kind == "test"}
+    outcomes = [f"{step.text} {step.argument}" for one in scenarios for step in one.steps if step.role == "Outcome"]
+    outcomes += [cell for one in scenarios for row in one.examples for cell in row]
+    yield from selector_faults(program, file.root, order.pages, outcomes)
+    page_text = " ".join(page.soup.get_text(" ") for page in order.pages)
+    for scenario, test in _paired(scenarios, tests).items():
         hooks = [hook for hook in file.cases if hook.kind.startswith("before") and hook.serves(test)]
-        if not any(re.search(r"\.(visit|goto)\(", text_of(one.call.node)) for one in (test, *hooks)):
-            yield Fault("step", "it opens no page", test.line)
-        yield from _step_faults(scenario.background + scenario.steps, [*hooks, test])
-
-
-def _step_faults(steps: tuple[Step, ...], places: list[cases.Case]) -> Iterator[Fault]:
-    """Each has to be a comment, in order, with code below it. The last place is the test."""
-    comments = [node for place in places for node in trees.descendants(place.call.node) if node.type == "comment"]
-    found: list[tuple[Step, Node]] = []
-    for step in steps:
-        at = next((i for i, node in enumerate(comments) if _says(text_of(node), step.text)), None)
-        if at is None:
-            yield Fault("step", f"the step '{step.keyword} {step.text}' is missing", places[-1].line)
-        else:
-            found.append((step, comments[at]))
-            comments = comments[at + 1 :]
-    marks = [node for _, node in found]
-    for step, node in found:
-        below, following = [], node.next_named_sibling
-        while following is not None and following not in marks:
-            below.append(following)
-            following = following.next_named_sibling
-        code = "\n".join(text_of(one) for one in below if one.type != "comment")
-        if any("MISSING" in text_of(one) for one in below if one.type == "comment"):
-            continue  # that is reported as it stands
-        if not code or (step.role == "Outcome" and not _ASSERTION.search(code)):
-            yield Fault(
-                "step", f"the step '{step.keyword} {step.text}' has no {'assertion' if code else 'code'}", line_of(node)
-            )
+        yield from step_faults(program, scenario, [*hooks, test], page_text)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice, product
 from urllib.parse import urlsplit
 
 from bs4 import Tag
@@ -13,10 +14,12 @@ from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.program import Code, Program
 from slicedrift.authoring.generate.codebase import string_value
 from slicedrift.authoring.review.inspection import Fault
+from slicedrift.authoring.review.reach import possible_values
 from slicedrift.authoring.story.pages import Page
 from slicedrift.typescript.coercion import unescape
 from slicedrift.typescript.syntax import field, line_of, text_of
 
+_MOST_CHOICES = 50
 _CYPRESS = ("get", "find", "children", "closest", "parents", "siblings", "filter")
 _ON_PAGE = re.compile(
     r"click|dblclick|fill|type|press|(un)?check|hover|focus|selectOption|textContent|inner(Text|HTML)|inputValue|is[A-Z]\w+|\$\$?(eval)?|waitForSelector"
@@ -66,31 +69,28 @@ class _Unknown(Exception):
     """A selector is made at run time, or is of a kind that is not read."""
 
 
-def selector_faults(program: Program, root: Code, pages: list[Page]) -> Iterator[Fault]:
+def selector_faults(program: Program, root: Code, pages: list[Page], outcomes: list[str]) -> Iterator[Fault]:
+    """`outcomes` are what the feature expects. A page shows such a text only later, so it is not invented."""
     for node in trees.descendants(root.node):
         callee = field(node, "function") if node.type == "call_expression" else None
         if callee is None or callee.type != "member_expression" or not trees.arguments_of(node):
             continue
         name, line = text_of(field(callee, "property")), line_of(field(callee, "property"))
-        values = [
-            one.node if isinstance(one := program.value(given), Code) else given.node
+        head, holder = program.spine(root.at(node)).words[0], text_of(field(callee, "object"))
+        choices = [
+            possible_values(program, one.node if isinstance(one := program.value(given), Code) else given.node)
             for given in root.at(node).arguments
         ]
         written = f"{name}({' '.join(text_of(field(node, 'arguments'))[1:-1].split())[:100]})"
-        try:
-            if name in ("visit", "goto") and not _is_given(_text(values[0]), pages):
-                yield Fault("page", f"it needs a page that was not given: {_text(values[0])}", line)
-            elif (
-                _matches(name, program.spine(root.at(node)).words[0], text_of(field(callee, "object")), values, pages)
-                is False
-            ):
-                yield Fault(
-                    "selector",
-                    f"{written} matches nothing in the pages: it is invented, or needs a page that was not given",
-                    line,
-                )
-        except _Unknown:
-            yield Fault("page", f"{written} cannot be checked against the pages", line)
+        for values in map(list, islice(product(*choices), _MOST_CHOICES)):
+            try:
+                if name in ("visit", "goto") and not _is_given(_text(values[0]), pages):
+                    yield Fault("page", f"it needs a page that was not given: {_text(values[0])}", line)
+                elif _matches(name, head, holder, values, pages, outcomes) is False:
+                    cause = "it is invented, or needs a page that was not given"
+                    yield Fault("selector", f"{written} matches nothing in the pages: {cause}", line)
+            except _Unknown:
+                yield Fault("page", f"{written} cannot be checked against the pages", line)
 
 
 def _is_given(address: str, pages: list[Page]) -> bool:
@@ -99,18 +99,25 @@ def _is_given(address: str, pages: list[Page]) -> bool:
     return any(page.is_file for page in pages) or urlsplit(address).path.rstrip("/") in paths
 
 
-def _matches(name: str, head: str, holder: str, values: list[Node], pages: list[Page]) -> bool | None:
+def _matches(
+    name: str, head: str, holder: str, values: list[Node], pages: list[Page], outcomes: list[str]
+) -> bool | None:
     """None for a call that takes no selector."""
     first = values[0]
     if first.type in trees.FUNCTIONS or first.type == "object":
         return None
     if by := re.fullmatch(r"(?:get|find|query)(?:All)?By(\w+)", name):
-        return _matches_by(by[1], values, pages)
+        return _matches_by(by[1], values, pages) or (by[1] == "Text" and any(map(_matcher(first), outcomes)))
     if name == "contains" and head == "cy":
         has_selector = len(values) > 1 and values[1].type != "object"
         matcher = _matcher(values[has_selector], is_cased=True)
-        return any(matcher(_name_of(tag)) for tag in _select(_text(first) if has_selector else "*", pages))
-    if (head == "cy" and name in _CYPRESS) or name == "locator" or (holder == "page" and _ON_PAGE.fullmatch(name)):
+        tags = _select(_text(first) if has_selector else "*", pages)
+        return bool(tags) and any(map(matcher, [*map(_name_of, tags), *outcomes]))
+    if (
+        (head == "cy" and name in _CYPRESS)
+        or name == "locator"
+        or (holder.rpartition(".")[2] == "page" and _ON_PAGE.fullmatch(name))
+    ):
         return (
             None
             if _text(first).startswith("@")
@@ -134,6 +141,7 @@ def _select(selector: str, pages: list[Page]) -> list[Tag]:
     )
     if css.startswith(("//", "xpath=", "..", "role=")):
         raise _Unknown
+    css = re.sub(r"^((html|body)(?![\w.#:\[-])[ >]*)+", "", css) or "*"  # a saved fragment has neither
     with suppress(SelectorSyntaxError, NotImplementedError):
         return [tag for page in pages for tag in page.soup.select(css)]
     return []
@@ -150,7 +158,8 @@ def _matches_by(way: str, values: list[Node], pages: list[Page]) -> bool:
         role = re.sub(r"\W", "", _text(values[0]))
         tags = _select(", ".join(filter(None, [f"[role~='{role}']", _ROLES.get(role)])), pages)
         return any(
-            "name" not in options or any(map(_matcher(options["name"], is_exact), [_name_of(tag), *_labels(tag)]))
+            "name" not in options
+            or any(map(_matcher(options["name"], is_exact), [*_names_in_role(tag), *_labels(tag)]))
             for tag in tags
         )
     matcher, tags = _matcher(values[0], is_exact), _select("*", pages)
@@ -186,6 +195,12 @@ def _words(tag: Tag) -> str:
 
 def _name_of(tag: Tag) -> str:
     return _words(tag) or str(tag.get("value") or tag.get("alt") or tag.get("title") or tag.get("placeholder") or "")
+
+
+def _names_in_role(tag: Tag) -> list[str]:
+    """A browser puts spaces between cells and blocks, and reads an image as its `alt`."""
+    images = (str(image["alt"]) for image in tag.select("img[alt]"))
+    return [_name_of(tag), " ".join(tag.get_text(" ").split()), *images]
 
 
 def _labels(tag: Tag) -> list[str]:

@@ -7,6 +7,7 @@ from textwrap import dedent, indent
 from typing import NamedTuple
 
 from slicedrift.authoring.story.features import parse_feature
+from slicedrift.authoring.story.prose import scenarios_in
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.files import MEGABYTE, DiskFiles
 from slicedrift.core.text import to_utf8
@@ -14,11 +15,9 @@ from slicedrift.reports.wording import printable
 
 _FENCED = re.compile(r"^[ \t]*(```+|~~~+).*\n((?:.*\n)*?)[ \t]*\1[ \t]*$", re.MULTILINE)
 _HEADING = re.compile(r"(Background|Scenario( Outline| Template)?|Example|Rule):")
-_STEP = re.compile(r"(Given|When|Then|And|But) \S")
-_DECORATION = re.compile(
-    r"^\s*(#+ |[-*] |\d+\. |> )*|(?<!\w)(\*{1,2}|_{1,2})(?=(Scenario|Given|When|Then|And|But|Background|Examples))"
-    r"|(?<=[\w:])(\*{1,2})(?=[\s:]|$)"
-)
+_STEP = r"(?m)^\s*(Given|When|Then|And|But|\*) \S"
+_WHOLE = re.compile(r"\s*(# *language:|((#.*|@\S+)\s+)*Feature:)")
+_FEATURE = re.compile(r"^([ \t]*)Feature:", re.MULTILINE)
 
 
 class Story(NamedTuple):
@@ -43,59 +42,42 @@ def from_markdown(file: Path) -> Story:
     text = re.sub(r"\A---\n.*?\n---\n", "", read_text(file), flags=re.DOTALL).strip()
     if not text:
         raise UsageError(f"{file}: it is empty")
-    heading = re.match(r"#+ +(.*)|(.*)\n=+$", text, re.MULTILINE)
-    return (
-        Story((heading[1] or heading[2] or file.stem).strip(), text[heading.end() :].strip())
-        if heading
-        else Story(file.stem, text)
-    )
+    if _WHOLE.match(text):
+        with suppress(BrokenFile):
+            return Story(parse_feature(text).name or file.stem, text)
+    unfenced = _FENCED.sub(lambda block: re.sub(r".", " ", block[0]), f"{text}\n")
+    heading = re.search(r"^#+ +(.*)|^(.+)\n=+$", unfenced, re.MULTILINE)
+    title = (heading[1] or heading[2] or "").strip() if heading else ""
+    if not heading or not title or re.match(r"[*_]*(Scenario|Background)\b( \w+)?[*_]*:", title):
+        return Story(file.stem, text)
+    return Story(title.removeprefix("Feature: "), (text[: heading.start()] + text[heading.end() :]).strip())
 
 
 def own_gherkin(story: Story) -> str | None:
     """As a whole feature. Raises BrokenFile where there is some, and it does not parse."""
-    text = story.description + "\n"
-    blocks = [dedent(match[2]).strip("\n") for match in _FENCED.finditer(text)]
-    for whole in (one for one in (*blocks, text) if re.match(r"\s*(# *language:|(@\S+\s+)*Feature:)", one)):
-        if len(blocks) < 2:
-            with suppress(BrokenFile):
-                if parse_feature(whole).scenarios:
-                    return whole.strip() + "\n"
-    parts = [
-        re.sub(r"\A(?s:.*?)^\s*Feature:.*\n", "", one, flags=re.MULTILINE)
-        for one in blocks
-        if re.search(rf"(?m)^\s*{_HEADING.pattern}", one)
-    ]
-    loose = "\n".join(
-        [_FENCED.sub("", text), *(one for one in blocks if not re.search(rf"(?m)^\s*{_HEADING.pattern}", one))]
-    )
-    parts += _loose_scenarios(loose, story.title)
-    if not parts:
-        return None
-    feature = (
-        "\n\n".join([f"Feature: {printable(story.title)}", *(indent(dedent(part).strip("\n"), "  ") for part in parts)])
-        + "\n"
-    )
+    text, title = story.description + "\n", printable(story.title)
+    if _WHOLE.match(text):
+        with suppress(BrokenFile):
+            if any(one.steps for one in parse_feature(text).scenarios):
+                return text.strip() + "\n"
+    blocks: list[str] = []
+
+    def outside_of_gherkin(fence: re.Match[str]) -> str:
+        block = dedent(fence[2]).strip("\n")
+        if _WHOLE.match(block) or (re.search(rf"(?m)^\s*{_HEADING.pattern}", block) and re.search(_STEP, block)):
+            blocks.append(block)
+            return ""
+        # Steps may be fenced below their heading. Any other block right below a step is its doc string.
+        return block if re.match(_STEP, block) or scenarios_in(block, title) else f'"""\n{block}\n"""'
+
+    loose = scenarios_in(_FENCED.sub(outside_of_gherkin, text), title)
+    wholes = [one for one in blocks if _WHOLE.match(one)]
+    parts = [one for one in blocks if one not in wholes] + loose
+    # A Background has to come before the scenarios, wherever it was written.
+    parts.sort(key=lambda part: not part.startswith("Background:") or any("Rule:" in one for one in parts))
+    if len(wholes) == 1:
+        head = wholes[0]
+    else:  # as rules, several features keep their own tags and Backgrounds
+        head, parts = f"Feature: {title}", parts + [_FEATURE.sub(r"\1Rule:", one, count=1) for one in wholes]
+    feature = "\n\n".join([head, *(indent(part, "  ") for part in parts)]) + "\n"
     return feature if any(one.steps for one in parse_feature(feature).scenarios) else None
-
-
-def _loose_scenarios(text: str, title: str) -> list[str]:
-    """Those in running text, with bullets or bold keywords. Prose may start with `When` too, so each needs a `Then`."""
-    scenarios: list[list[str]] = []
-    current: list[str] | None = None
-    for line in (_DECORATION.sub("", line).strip() for line in text.split("\n")):
-        is_restart = line.startswith("Given ") and current and any(one.startswith("  Then ") for one in current)
-        if _HEADING.match(line):
-            scenarios.append(current := [line])
-        elif _STEP.match(line) and (current is None or is_restart):
-            scenarios.append(current := ["", f"  {line}"])
-        elif current is not None and (_STEP.match(line) or line.startswith(("|", "Examples:"))):
-            current.append(f"{'    ' if line[0] == '|' else '  '}{line}")
-        elif line and current is not None and len(current) > 1:
-            current = None
-    whole = [
-        one for one in scenarios if one[0].startswith("Background") or any(line.startswith("  Then ") for line in one)
-    ]
-    return [
-        "\n".join([one[0] or f"Scenario: {printable(title)} ({number})", *one[1:]])
-        for number, one in enumerate(whole, 1)
-    ]

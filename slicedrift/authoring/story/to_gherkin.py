@@ -1,5 +1,6 @@
 """A story as a feature: its own scenarios, and those that a model adds."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from textwrap import dedent, indent
@@ -55,6 +56,8 @@ def with_model(drafter: Drafter, story: Story, own: str | None, vocabulary: list
         parts.append(indent("".join(f"# {LOW} - {fault}\n" for fault in faults) + scenario, "  "))
     general = [fault.text for fault in inspection.faults if fault.line is None]
     notes = [f"  # The scenarios below: {BY_A_MODEL}", *(f"  # {LOW} - {printable(text)}" for text in general)]
+    if own and parse_feature(own).has_rules:  # or they would fall under its last rule, and that rule's Background
+        notes.append("  Rule: Further scenarios")
     return Written("\n\n".join([(own or _head(story)).rstrip(), "\n".join(notes), *parts]) + "\n", general + doubts)
 
 
@@ -74,7 +77,7 @@ def _inspect(story: Story, kept: list[Scenario], vocabulary: list[Element], text
     new: list[Scenario] = []
     for one in (one for one in feature.scenarios if one.steps):
         if not any(
-            name_key(one.name) == name_key(other.name) or (one.steps == other.steps and "<" not in one.name)
+            name_key(one.name) == name_key(other.name) or (one.steps, one.examples) == (other.steps, other.examples)
             for other in kept + new
         ):
             new.append(one)
@@ -84,11 +87,23 @@ def _inspect(story: Story, kept: list[Scenario], vocabulary: list[Element], text
 
 
 def _faults(story: Story, scenarios: list[Scenario], has_own: bool, vocabulary: list[Element]) -> Iterator[Fault]:
-    said = [" ".join(step.text for step in one.steps) for one in scenarios]
+    said = [" ".join(f"{step.text} {step.argument}" for step in one.steps) for one in scenarios]
     for one, text in zip(scenarios, said, strict=True):
         roles = {step.role for step in one.steps}
         if "Outcome" not in roles or len(roles) < 2 or not one.name:
             yield Fault("gherkin", "it needs a name, a Then, and a Given or When", one.lines[0])
+        actions = {(name_key(step.text), step.argument) for step in one.steps if step.role == "Action"}
+        outcomes = {(name_key(step.text), step.argument) for step in one.steps if step.role == "Outcome"}
+        if outcomes and outcomes <= actions:
+            yield Fault("gherkin", "its Then only repeats its When", one.lines[0])
+        # In quotes, and with no examples, it may be the text itself, such as an HTML tag.
+        if (
+            open_ := set(re.findall(r"<(\w[\w -]*)>", text if one.columns else re.sub(r'"[^"]*"', "", text)))
+            - one.columns
+        ):
+            yield Fault("gherkin", f"no example gives a value for <{min(open_)}>", one.lines[0])
+        if set(_KINDS[:2]) <= set(one.tags) and not one.examples:
+            yield Fault("gherkin", "it cannot be both the main path and an error", one.lines[0])
         if len(stems(text) & stems(story.text)) < min(2, len(stems(story.text))):
             yield Fault("gherkin", "its steps say little about the story", one.lines[0])
     for kind in () if has_own else _KINDS:

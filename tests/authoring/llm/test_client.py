@@ -118,6 +118,7 @@ def test_a_budget_needs_prices(project, model):
         "```ts\na\nb\n```",
         "Sure:\r\n```\r\na\r\nb\r\n```\r\nRun it:\n```sh\nx\n```",
         "~~~\na\nb",
+        "1. The file:\n   ```ts\n   a\n   b\n   ```\nDone.",
         "<think>```\nlonger than that\n```</think>\na\nb",
     ],
 )

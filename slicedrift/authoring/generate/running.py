@@ -13,7 +13,8 @@ from slicedrift.authoring.programs import CannotRun, temporary_file
 from slicedrift.core.files import base_name, join, parent
 
 _SURROUNDINGS = re.compile(
-    r"ECONNREFUSED|ENOTFOUND|authentication failed|container runtime|timed out|Exceeded timeout", re.IGNORECASE
+    r"ECONNREFUSED|ENOTFOUND|authentication failed|container runtime|timed out|Exceeded timeout|command not found",
+    re.IGNORECASE,
 )
 
 

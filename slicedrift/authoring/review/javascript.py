@@ -56,11 +56,7 @@ def inspect_javascript(
         tests, lines = [case for case in file.cases if case.kind == "test"], text.split("\n")
         cases = [_case(program, file, one, lines) for one in tests]
         faults = [*_import_faults(now, file.root.node, path), *more(program, file), *own_doubts(text)]
-        faults += [
-            Fault("weak", flaw.problem.rstrip("."), line_in_test(case, flaw.at))
-            for case, flaw in file.flaws
-            if flaw.rule != "vague-matcher"
-        ]
+        faults += [Fault("weak", flaw.problem.rstrip("."), line_in_test(case, flaw.at)) for case, flaw in file.flaws]
         faults += [Fault("weak", "it is skipped", one.line) for one in tests if one.skipped or one.body is None]
         faults += [
             Fault("vague", f"{name} is a vague matcher", one.line)

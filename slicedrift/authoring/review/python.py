@@ -190,7 +190,7 @@ def _weaknesses(test: Function, nodes: list[ast.stmt], own: set[str]) -> Iterato
     elif not has_other_checks and all(
         isinstance(one, ast.Name) or ast.unparse(one).endswith(" is not None") for one in real
     ):
-        yield Fault("vague", "it only checks that something is there", test.lineno)
+        yield Fault("weak", "it only checks that something is there", test.lineno)
     if own.isdisjoint(names) and "*" not in own:
         yield Fault("weak", "it uses none of the project's code", test.lineno)
     if not names.isdisjoint(("skip", "xfail")):

@@ -125,6 +125,7 @@ def test_a_fault_is_repaired_once_with_the_error(fees, model):
             HEAD + check(1, "const own = (n: number) => n * 3; assert.equal(own(1), 3);") + "void fee;",
             "none of the project's code",
         ),
+        (HEAD + check(1, "const paid = fee(1) * 3; assert.ok(paid);"), "It checks only with ok"),
         (HEAD + check(1).replace("it(", "it.skip("), "it is skipped"),
         (HEAD + "// CONFIDENCE: low - no unit is given\n" + check(1), "the model doubts it: no unit is given"),
     ],

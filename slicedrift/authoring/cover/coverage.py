@@ -14,6 +14,10 @@ class Share(NamedTuple):
     covered: int
     total: int
 
+    @property
+    def missed(self) -> int:
+        return self.total - self.covered
+
     def __str__(self) -> str:
         return f"{self.covered}/{self.total}" + (f" ({100 * self.covered / self.total:.1f}%)" if self.total else "")
 
@@ -29,8 +33,12 @@ class Tally(NamedTuple):
         return 100 * (self.lines.covered + self.branches.covered) / total if total else 0
 
     def is_above(self, before: "Tally") -> bool:
-        """By count, not by share: V8 learns of a block's branches only once it is entered, so a share can dip."""
-        return self.lines.covered > before.lines.covered or self.branches.covered > before.branches.covered
+        """By count, not by share: V8 learns of a block's branches only once it is entered, so a share can dip.
+
+        It also merges neighbours that ran equally often, so a newly taken branch may show only as one fewer missed.
+        """
+        pairs = zip(self, before, strict=True)
+        return any(now.covered > then.covered or now.missed < then.missed for now, then in pairs)
 
     def change_from(self, before: "Tally") -> str:
         return f"lines {before.lines} -> {self.lines}, branches {before.branches} -> {self.branches}"

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from slicedrift.authoring.cover.coverage import Share, Tally
 from tests.tools.programs import CHECKOUT
 
 
@@ -87,3 +88,8 @@ def test_commands_without_types_are_read_from_the_code(bikes):
 def test_a_rule_on_a_constant_is_reached(bikes, top, fields, rule, said):
     bikes.set_up(f"if ({rule}) throw new Error('No');", top=top, fields=fields).run("cover")
     assert said in bikes.tests()
+
+
+def test_a_branch_that_v8_merges_with_its_neighbour_is_a_gain():
+    before, after = (Tally(Share(9, 9), Share(5, total)) for total in (7, 6))
+    assert after.is_above(before) and not before.is_above(before)

@@ -107,7 +107,8 @@ class SearchedDecider:
             if doubt := self._doubt_of(find):
                 self._notes.append(Proposal(find.code_path, None, Status.TEST_FAILED, f"{doubt}: {said}", False))
             else:
-                self._bugs.append(Proposal(find.code_path, reason=said))
+                remark = " (no decider here was seen to produce this history)" * find.is_invented
+                self._bugs.append(Proposal(find.code_path, reason=said + remark))
         for seed, said in zip(brief.seeds, answer["specs"], strict=False):
             first = Find(
                 seed.given,
@@ -130,7 +131,7 @@ class SearchedDecider:
             return f"it fails on guessed values, as no type or test describes {', '.join(dict.fromkeys(guessed))}"
         if error := self._type_errors.get(bug.code_path):
             return f"it fails on an input that does not compile ({error})"
-        return "it fails on a history that no decider here was seen to produce" if bug.is_invented else None
+        return None
 
     def _find(self, found: dict[str, Any]) -> Find:
         code, place, outcome = self._shop.code, found.get("place"), found["outcome"]

@@ -47,10 +47,10 @@ def test_a_crash_on_an_input_that_does_not_compile_is_no_bug(bikes):
     assert bikes.run("cover")[0] == 0 and "does not compile" in bikes.rows()[-1]["reason"]
 
 
-def test_a_crash_on_a_history_that_no_decider_produces_is_no_bug(bikes):
+def test_a_crash_on_a_history_that_no_decider_produces_says_so(bikes):
     bikes.set_up("if (data.hours < 1) throw new Error('Too short');")
     rewrite(bikes, ("_event: Rented) => state", "{ data }: Rented) => (Array(Math.sign(data.fee)), state)"))
-    assert bikes.run("cover")[0] == 0 and "no decider here was seen" in bikes.rows()[-1]["reason"]
+    assert bikes.run("cover")[0] == 1 and "no decider here was seen" in bikes.rows()[0]["reason"]
 
 
 def test_rules_that_share_a_helper_are_all_logged(bikes):

@@ -17,8 +17,12 @@ def slug(title: str) -> str:
     return "-".join(words).lower().encode()[:80].decode(errors="ignore").strip("-") or "untitled"
 
 
+def stays_inside(root: Path, path: str) -> bool:
+    return Path(os.path.realpath(root / path)).is_relative_to(root)
+
+
 def inside(root: Path, path: str) -> Path:
-    if not Path(os.path.realpath(root / path)).is_relative_to(root):
+    if not stays_inside(root, path):
         raise UsageError(f"{path} cannot be written: a symbolic link leads it out of the project")
     return root / path
 

@@ -1,16 +1,16 @@
 """`slicedrift audit`."""
 
-import sys
+from functools import partial
 from pathlib import Path
 
 from slicedrift import analysis
 from slicedrift.authoring.audit import run
 from slicedrift.authoring.audit.formats import render
 from slicedrift.authoring.audit.text import closing_line, for_terminal
-from slicedrift.cli.console import emit, progress_bar, say, terminal
+from slicedrift.cli.console import progress_bar, terminal
+from slicedrift.cli.findings import deliver, strictness
 from slicedrift.cli.outcome import Scope, exit_code_of
-from slicedrift.cli.output import refuse_design, write_file
-from slicedrift.core.findings import Severity
+from slicedrift.cli.output import refuse_design
 
 
 def audit(
@@ -26,14 +26,8 @@ def audit(
         refuse_design(output)
     with progress_bar() as progress:
         result = run.audit(analysis.check(**scope.arguments, baseline=False, progress=progress), min_score, plan)
-    threshold = None if fail_on == "never" else Severity(fail_on)
-    verbose = verbose or threshold is Severity.NOTE
-    if output:
-        write_file(output, render(format_, result, verbose, threshold))
-        print(closing_line(result), file=sys.stderr)
-    elif format_ == "text":
-        say(for_terminal(result, terminal(), verbose))
-    else:
-        emit(render(format_, result, verbose, threshold))
+    threshold, verbose = strictness(fail_on, verbose)
+    document = partial(render, format_, result, verbose, threshold)
+    deliver(format_, output, document, for_terminal(result, terminal(), verbose), partial(closing_line, result))
     fails = threshold is not None and result.analysis.fails(threshold)
     return exit_code_of(result.analysis, fails or result.misses_min_score)

@@ -19,6 +19,7 @@ from slicedrift.cli.options import (
     Root,
     Slices,
     Verbose,
+    paths_argument,
     refuse_with,
 )
 from slicedrift.cli.outcome import Scope
@@ -84,12 +85,7 @@ def generate(
 def audit(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="[PATH]...",
-            readable=False,
-            show_default=False,
-            help="Test files, folders, or slice.json files for their slices' tests. Default: the whole project.",
-        ),
+        paths_argument("Test files, folders, or slice.json files for their slices' tests. Default: the whole project."),
     ] = None,
     min_score: Annotated[
         int | None,
@@ -130,12 +126,7 @@ def audit(
 def cover(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="[PATH]...",
-            readable=False,
-            show_default=False,
-            help="Source files, tests, folders or slice.json files. Default: every decider.",
-        ),
+        paths_argument("Source files, tests, folders or slice.json files. Default: every decider."),
     ] = None,
     init: Annotated[bool, typer.Option("--init", help="Show and save how the suite and its coverage are run.")] = False,
     tag: Annotated[

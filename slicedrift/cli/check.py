@@ -1,16 +1,16 @@
 """`slicedrift check`."""
 
-import sys
+from functools import partial
 from pathlib import Path
 
 from slicedrift import analysis
 from slicedrift.baseline import BASELINE_FILE, baseline_text
-from slicedrift.cli.console import complain, emit, progress_bar, say, terminal
+from slicedrift.cli.console import complain, progress_bar, say, terminal
+from slicedrift.cli.findings import deliver, strictness
 from slicedrift.cli.outcome import Scope, exit_code_of
 from slicedrift.cli.output import refuse_design, write_file
 from slicedrift.core.errors import UsageError
 from slicedrift.core.files import relative
-from slicedrift.core.findings import Severity
 from slicedrift.core.rules import UNJUDGED
 from slicedrift.core.text import count
 from slicedrift.reports.formats import render
@@ -30,15 +30,9 @@ def check(
         refuse_design(output)
     with progress_bar() as progress:
         result = analysis.check(**scope.arguments, baseline=baseline, since=since, progress=progress)
-    threshold = None if fail_on == "never" else Severity(fail_on)
-    verbose = verbose or threshold is Severity.NOTE
-    if output:
-        write_file(output, render(format_, result, verbose, threshold))
-        print(closing_line(result), file=sys.stderr)
-    elif format_ == "text":
-        say(terminal(verbose).check(result))
-    else:
-        emit(render(format_, result, verbose, threshold))
+    threshold, verbose = strictness(fail_on, verbose)
+    document = partial(render, format_, result, verbose, threshold)
+    deliver(format_, output, document, terminal(verbose).check(result), partial(closing_line, result))
     return exit_code_of(result, threshold is not None and result.fails(threshold))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -34,14 +34,13 @@ def refuse_with(option: str, others: Mapping[str, object]) -> None:
             raise UsageError(f"{option} cannot be used with {other}")
 
 
+def paths_argument(text: str) -> Any:
+    return typer.Argument(metavar="[PATH]...", readable=False, show_default=False, help=text)
+
+
 Paths = Annotated[
     list[Path] | None,
-    typer.Argument(
-        metavar="[PATH]...",
-        readable=False,
-        show_default=False,
-        help="Test files, folders or slice.json files. Each selects slices. Default: the whole project.",
-    ),
+    paths_argument("Test files, folders or slice.json files. Each selects slices. Default: the whole project."),
 ]
 Root = Annotated[
     Path | None, typer.Option("--root", metavar="DIR", help="The project's root, in place of the nearest one.")

@@ -16,7 +16,7 @@ _CHECKING = re.compile(
     r"(assert|expect|verify|should|ensure|check|must)(?![a-z])|fail$|then[A-Z]|(get|find)(All)?By[A-Z]"
 )
 _WAITING = re.compile(r"waitFor(?!Timeout)|when[A-Z]|cy$|page$|done$|reject$")
-_VAGUE = frozenset({"toBeTruthy", "toBeFalsy", "toBeDefined", "toContain"})
+VAGUE_MATCHERS = ("toBeTruthy", "toBeFalsy", "toBeDefined", "toContain")
 _PRESENCE = frozenset({"assert", "ok", "assertOk", "assertDefined", "assertIsNotNull"})
 _EXPECT_THROWS = frozenset({"toThrow", "toThrowError"})
 _ASSERT_THROWS = frozenset({"throws", "rejects", "assertThrows", "assertThrowsAsync", "assertRejects"})
@@ -140,7 +140,7 @@ def _strength(check: Check) -> Strength:
         is_true = name in _PRESENCE | {"assertTrue", "toBeTruthy"} and texts[0] == "true"
         if is_true or (_EQUALS.fullmatch(name) and texts[:1] == texts[1:2]):
             return Strength.CONSTANT
-    if not given or (name not in _VAGUE and name not in _PRESENCE):
+    if not given or (name not in VAGUE_MATCHERS and name not in _PRESENCE):
         return Strength.SPECIFIC
     if name == "toContain":
         return Strength.VAGUE

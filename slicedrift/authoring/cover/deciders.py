@@ -8,7 +8,9 @@ from tree_sitter import Node
 
 from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.program import CALL, Code, Program, function_in
-from slicedrift.authoring.generate.codebase import Codebase, descendants, string_value
+from slicedrift.authoring.audit.trees import descendants
+from slicedrift.authoring.generate.codebase import Codebase, string_value
+from slicedrift.authoring.generate.planning import ROLES
 from slicedrift.authoring.generate.style import Import
 from slicedrift.authoring.generate.subject import Export, find_decider
 from slicedrift.authoring.generate.suite_setup import imports_of
@@ -19,7 +21,6 @@ from slicedrift.drift.judgement import Judgement
 from slicedrift.project.inventory import is_test_file
 from slicedrift.typescript.syntax import has_token, text_of
 
-ROLES = ("decide", "evolve", "initialState")
 _MOST_FILES = 40
 
 

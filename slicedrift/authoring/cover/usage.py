@@ -4,8 +4,9 @@ import re
 
 from tree_sitter import Node
 
+from slicedrift.authoring.audit.trees import descendants
 from slicedrift.authoring.generate.code_types import UNKNOWN, Type
-from slicedrift.authoring.generate.codebase import descendants, string_value
+from slicedrift.authoring.generate.codebase import string_value
 from slicedrift.core.names import split_words
 from slicedrift.typescript.syntax import field, parts, text_of
 

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from tree_sitter import Node
 
 from slicedrift.authoring.audit.program import Code
 from slicedrift.authoring.cover.constants import texts_in, texts_under
 from slicedrift.authoring.cover.deciders import Decider
-from slicedrift.authoring.cover.shapes import completed, shape_of, unknown_in, with_example
+from slicedrift.authoring.cover.shapes import Json, completed, shape_of, unknown_in, with_example
 from slicedrift.authoring.cover.usage import fields_read, handlers
 from slicedrift.authoring.generate.code_types import UNKNOWN, Message, Type, Types, messages_in
 from slicedrift.authoring.generate.codebase import Codebase
@@ -21,7 +20,6 @@ from slicedrift.core.steps import Kind, Step
 from slicedrift.core.values import Data, RunTime, Value
 from slicedrift.typescript.syntax import parts, text_of
 
-Json = Any
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _PARSED = re.compile(r"(?:new Date|Date\.parse|parseISO|dayjs)\([\w.]*\bdata\.(\w+)\)")
 _NOW = Type("object", {"now": Type("Date")}, optional=True)

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from slicedrift.authoring.cover.journal import RESULTS, RUN_LOG
+from slicedrift.authoring.outputs import stays_inside
 from slicedrift.authoring.programs import CannotRun, on_our_death, run
 from slicedrift.core.errors import UsageError
 from slicedrift.core.settings import SETTINGS_FILE
@@ -120,7 +121,7 @@ class Worktree:
     def try_out(self, path: str, content: bytes) -> None:
         """Changes a file until `commit` or `undo`. What it held is noted first."""
         file, note = self.root / path, self._read_note()
-        if not Path(os.path.realpath(file)).is_relative_to(self.root) or file.is_symlink():
+        if not stays_inside(self.root, path) or file.is_symlink():
             raise UsageError(f"{path} cannot be written: it is reached through a symbolic link")
         entry = note.setdefault(str(file), {"before": _text(file.read_bytes()) if file.exists() else None, "ours": []})
         entry["ours"] = [*entry["ours"][-1:], _text(content)]

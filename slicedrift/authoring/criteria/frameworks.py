@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError, parse
 
-from slicedrift.authoring.generate.codebase import Codebase, descendants
+from slicedrift.authoring.audit.trees import descendants
+from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.runners import gist, run_file
 from slicedrift.authoring.generate.style import detect_style
 from slicedrift.authoring.programs import CannotRun, run

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.authoring.generate.codebase import Codebase, declared_by, descendants, number_value, string_value
+from slicedrift.authoring.audit.trees import descendants
+from slicedrift.authoring.generate.codebase import Codebase, declared_by, number_value, string_value
 from slicedrift.core.names import NameIndex
 from slicedrift.typescript.syntax import field, has_token, parts, text_of
 

@@ -1,12 +1,12 @@
 """A project's source files, and what they declare."""
 
 import json
-from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Any
 
 from tree_sitter import Node
 
+from slicedrift.authoring.audit.trees import descendants
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import join, parent
 from slicedrift.project.inventory import is_test_file
@@ -18,13 +18,6 @@ from slicedrift.typescript.syntax import field, parts, text_of
 _EXTENSIONS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
 _SKIPPED = ("node_modules", "dist", "build", "coverage", "venv", "__pycache__")
 _VARIABLES = ("lexical_declaration", "variable_declaration")
-
-
-def descendants(node: Node) -> Iterator[Node]:
-    pending = [node]
-    while pending:
-        yield (current := pending.pop())
-        pending += reversed(current.named_children)
 
 
 def string_value(node: Node | None) -> str | None:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.authoring.generate.codebase import descendants
+from slicedrift.authoring.audit.checks import VAGUE_MATCHERS
+from slicedrift.authoring.audit.trees import descendants
 from slicedrift.authoring.generate.draft import Draft
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.names import plain_title
 from slicedrift.typescript.syntax import field, parse, text_of
 
 TIERS = {"high": 80, "medium": 50, "low": 0}
-_VAGUE = ("toBeTruthy", "toBeFalsy", "toBeDefined", "toContain")
 _SAYS_NOTHING = re.compile(r"(it )?(works|should( work)?|placeholder|todo|test ?\d*|\d*)")
 
 
@@ -31,7 +31,7 @@ class Score(NamedTuple):
 def vague_matchers(test: Node) -> list[str]:
     callees = (field(node, "function") for node in descendants(test) if node.type == "call_expression")
     called = {text_of(field(callee, "property")) for callee in callees if callee.type == "member_expression"}
-    return [matcher for matcher in _VAGUE if matcher in called]
+    return [matcher for matcher in VAGUE_MATCHERS if matcher in called]
 
 
 def score(draft: Draft, slice_keys: tuple[str, ...] = ()) -> Score:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.authoring.generate.codebase import Codebase, declared_by, descendants
+from slicedrift.authoring.audit.trees import descendants
+from slicedrift.authoring.generate.codebase import Codebase, declared_by
 from slicedrift.authoring.generate.style import RUNNER_MODULES, Import, Style
 from slicedrift.core.files import MAX_SOURCE_BYTES
 from slicedrift.core.steps import Scenario

@@ -23,7 +23,7 @@ from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.placement import Placer, file_name
 from slicedrift.drift.verdict import Verdict
 
-_ROLES = ("decide", "evolve", "initialState")
+ROLES = ("decide", "evolve", "initialState")
 
 
 class Order(NamedTuple):
@@ -82,7 +82,7 @@ class Plan:
         else:
             emitted = {name_key(step.name) for spec in specs for step in spec.then}
             has_foreign_events = any(name_key(step.name) not in emitted for spec in specs for step in spec.given)
-            exports = {role: decider.get(role, Export(role, conventional)) for role in _ROLES}
+            exports = {role: decider.get(role, Export(role, conventional)) for role in ROLES}
             setup = decider_setup(style, exports, has_foreign_events)
         opening = text.opening(
             [p.scenario for p in verdict.placed if (p.scenario.file, p.scenario.style) == (path, kind)]
@@ -103,7 +103,7 @@ class Plan:
             draft.file = path
             used = draft.imports | (set() if opening or draft.is_todo else setup.imports)
             self._imports[path] |= used
-            missing = [Import(role, f"./{conventional}") for role in _ROLES if decider and role not in decider]
+            missing = [Import(role, f"./{conventional}") for role in ROLES if decider and role not in decider]
             draft.unresolved = sorted({self._shown(i, path) for i in used if i in missing or not self._resolves(i)})
         if not found and not opening and not all(draft.is_todo for draft in drafts):
             self.remarks.append(

@@ -2,7 +2,8 @@
 
 import re
 
-from slicedrift.authoring.generate.codebase import descendants, string_value
+from slicedrift.authoring.audit.trees import descendants
+from slicedrift.authoring.generate.codebase import string_value
 from slicedrift.authoring.generate.story import Context
 from slicedrift.core.names import is_identifier, name_key, split_words
 from slicedrift.core.steps import Kind, Spec

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.authoring.generate.codebase import Codebase, declared_by, descendants, string_value
+from slicedrift.authoring.audit.trees import descendants
+from slicedrift.authoring.generate.codebase import Codebase, declared_by, string_value
 from slicedrift.authoring.generate.style import RUNNER_MODULES, Import, Style
 from slicedrift.authoring.generate.subject import Export
 from slicedrift.authoring.generate.views import EMMETT, Store

@@ -1,10 +1,10 @@
 """What the team tells the model: its conventions, and the lessons that it keeps."""
 
 import json
-import os
 from contextlib import suppress
 from pathlib import Path
 
+from slicedrift.authoring.outputs import stays_inside
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.files import MEGABYTE
 from slicedrift.core.jsonio import digest
@@ -29,7 +29,7 @@ _LESSONS = {
 
 def is_shareable(project: Project, path: str) -> bool:
     """No file outside the project goes into a prompt, wherever a link or a setting leads."""
-    return project.files.is_file(path) and Path(os.path.realpath(project.root / path)).is_relative_to(project.root)
+    return project.files.is_file(path) and stays_inside(project.root, path)
 
 
 def shareable(project: Project, path: str) -> str:

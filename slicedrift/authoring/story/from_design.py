@@ -8,7 +8,7 @@ from slicedrift.core.values import example_of
 from slicedrift.drift.verdict import Verdict
 from slicedrift.reports.wording import printable
 
-_KINDS = {Kind.EVENT: "event", Kind.COMMAND: "command", Kind.READMODEL: "read model"}
+KIND_NAMES = {Kind.EVENT: "event", Kind.COMMAND: "command", Kind.READMODEL: "read model"}
 
 
 def feature_of(verdict: Verdict) -> str:
@@ -33,7 +33,7 @@ def _sentence(verdict: Verdict, step: Step) -> str:
     if step.kind is Kind.ERROR:
         return f'it is refused with "{printable(step.texts[0])}"' if step.texts else "it is refused"
     element = verdict.words.design_element(step)
-    subject = f'the {_KINDS[step.kind]} "{printable((element and element.title) or step.name)}"'
+    subject = f'the {KIND_NAMES[step.kind]} "{printable((element and element.title) or step.name)}"'
     if step.kind is Kind.READMODEL:
         return f"{subject} {'is empty' if step.empty else 'shows' if any(_table(step)) else 'is shown'}"
     return subject

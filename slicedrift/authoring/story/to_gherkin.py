@@ -12,16 +12,15 @@ from slicedrift.authoring.llm.drafting import Drafter
 from slicedrift.authoring.outputs import BY_A_MODEL
 from slicedrift.authoring.review.inspection import Case, Fault, Inspection
 from slicedrift.authoring.story.features import Scenario, parse_feature
+from slicedrift.authoring.story.from_design import KIND_NAMES
 from slicedrift.authoring.story.stories import Story
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.model import Element, Model
 from slicedrift.core.names import name_key
-from slicedrift.core.steps import Kind
 from slicedrift.reports.wording import printable
 
 _KINDS = ("@main", "@error", "@edge")
 _MOST_ELEMENTS = 40
-_NAMES = {Kind.COMMAND: "command", Kind.EVENT: "event", Kind.READMODEL: "read model"}
 
 
 class Written(NamedTuple):
@@ -34,7 +33,7 @@ def vocabulary_for(story: Story, model: Model) -> list[Element]:
     words = stems(story.text)
     merit = {one: len(words & stems(" ".join([one.title, *(e.title for e in one.elements)]))) for one in model.slices}
     nearest = sorted((one for one in model.slices if merit[one]), key=lambda one: (-merit[one], one.title))
-    elements = {(e.kind, e.title): e for one in nearest for e in one.elements if e.title and e.kind in _NAMES}
+    elements = {(e.kind, e.title): e for one in nearest for e in one.elements if e.title and e.kind in KIND_NAMES}
     return list(elements.values())[:_MOST_ELEMENTS]
 
 
@@ -42,7 +41,7 @@ def with_model(drafter: Drafter, story: Story, own: str | None, vocabulary: list
     """Raises Unusable, or Stopped."""
     kept = parse_feature(own).scenarios if own else []
     listed = "\n".join(
-        f"{_NAMES[one.kind]} {one.title}: {', '.join(f.name for f in one.fields.values())}".rstrip(": ")
+        f"{KIND_NAMES[one.kind]} {one.title}: {', '.join(f.name for f in one.fields.values())}".rstrip(": ")
         for one in vocabulary
     )
     inspection = drafter.draft(

@@ -18,11 +18,13 @@ Errors = dict[str, list[tuple[int, str]]]
 
 def compile_tests(plan: Plan) -> None:
     """Sets each draft's `compile_errors`, or adds a remark on why it could not."""
-    try:
-        errors = type_errors(plan.code, [path for path in plan.files if plan.styles[path].is_typed])
-    except CannotRun as reason:
-        plan.remarks.append(f"The tests parse, but were not type-checked: {reason}.")
-        return
+    errors: Errors = {}
+    typed = [path for path in plan.files if plan.styles[path].is_typed]
+    for paths in _by_config(plan.code, typed, None).values():
+        try:
+            errors |= type_errors(plan.code, paths)
+        except CannotRun as reason:
+            plan.remarks.append(f"The tests parse, but were not type-checked: {reason}.")
     for path, here in errors.items():
         drafts, text = [draft for draft in plan.drafts if draft.file == path], plan.files[path]
         lines, old = text.assembled()[0], set(text.old_lines)
@@ -36,15 +38,19 @@ def compile_tests(plan: Plan) -> None:
 
 def type_errors(code: Codebase, paths: list[str], options: dict[str, Any] | None = None) -> Errors:
     """`options` take the place of the project's."""
-    by_config: dict[str | None, list[str]] = {}
-    for path in paths:
-        by_config.setdefault(parent(path) if options else _nearest_config(code, path), []).append(path)
     found: Errors = {}
-    for folder, own in by_config.items():
+    for folder, own in _by_config(code, paths, options).items():
         if folder is None:
             raise CannotRun("there is no tsconfig.json" if _compiler_of(code) else "TypeScript is not installed")
         found |= _errors_in(_compile(code, folder, own, options), own)
     return found
+
+
+def _by_config(code: Codebase, paths: list[str], options: dict[str, Any] | None) -> dict[str | None, list[str]]:
+    groups: dict[str | None, list[str]] = {}
+    for path in paths:
+        groups.setdefault(parent(path) if options else _nearest_config(code, path), []).append(path)
+    return groups
 
 
 def _compiler_of(code: Codebase) -> str | None:

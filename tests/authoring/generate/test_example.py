@@ -80,3 +80,11 @@ def test_a_field_that_the_code_lacks_costs_the_compile_points(tmp_path, restaura
     replace(project, VACATION, '"employeeId"', '"worker"')
     output = project.run("generate", VACATION)[1]
     assert output.count("-50: it does not compile: TS2353") == 3, output
+
+
+def test_a_folder_with_no_tsconfig_does_not_cost_the_others_their_type_check(tmp_path, restaurant):
+    project = example(tmp_path, restaurant)
+    (project.root / "tsconfig.json").rename(project.root / "src/slices/PlanVacation/tsconfig.json")
+    replace(project, VACATION, '"employeeId"', '"worker"')
+    output = project.run("generate", VACATION, ".slices/Restaurant Management/activateshift")[1]
+    assert output.count("-50: it does not compile: TS2353") == 3 and "there is no tsconfig.json" in output, output

@@ -12,7 +12,8 @@ from slicedrift.design.loader import Remember, load_model
 from slicedrift.drift import writer
 from slicedrift.drift.assignment import Assignment
 from slicedrift.drift.docket import Docket
-from slicedrift.drift.judgement import Judge, Judgement, finished
+from slicedrift.drift.fingerprints import finished
+from slicedrift.drift.judgement import Judge, Judgement
 from slicedrift.drift.results import Analysis, Gate
 from slicedrift.drift.selection import Selection
 from slicedrift.parser.pool import reading

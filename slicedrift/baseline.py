@@ -10,7 +10,8 @@ from slicedrift.core.names import bare_title
 from slicedrift.core.rules import UNJUDGED
 from slicedrift.core.text import merge_conflict, shorten, to_utf8
 from slicedrift.drift.assignment import broken_file
-from slicedrift.drift.judgement import Judgement, finished
+from slicedrift.drift.fingerprints import finished
+from slicedrift.drift.judgement import Judgement
 
 BASELINE_FILE = "slicedrift.baseline"
 _VERSION = 1

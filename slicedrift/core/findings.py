@@ -46,6 +46,8 @@ class Finding(NamedTuple):
     """Where a bug in slicedrift is the cause."""
     project: str = ""
     """The path of its project's root: empty, but for a package in a monorepo."""
+    at_most: Severity = Severity.ERROR
+    """Lower where this case is milder than its rule, such as a spec of a slice that is not built yet."""
 
     @property
     def message(self) -> str:

@@ -4,40 +4,15 @@ from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import NamedTuple
 
+from slicedrift.core.elements import Element
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.names import NameIndex, name_key, same_stem
+from slicedrift.core.names import NameIndex, name_key
 from slicedrift.core.spelling import Speller
 from slicedrift.core.steps import Kind, Spec, Storyline
 
 CODE_SLICE = "code-slice.json"
 BUILT = ("done", "review")
 """The keys of the statuses in which a slice should have tests."""
-
-
-class Field(NamedTuple):
-    name: str
-    type: str
-    is_list: bool
-    required: bool
-    compared: bool
-    """False for identifiers and generated fields, whose examples prove nothing."""
-
-
-class Element(NamedTuple):
-    id: str | None
-    title: str
-    kind: Kind
-    fields: dict[str, Field]
-    """By name key."""
-    aggregate: str | None = None
-    is_reference: bool = False
-    """Known only as another element's dependency, so its fields are not."""
-    unchecked: frozenset[str] = frozenset()
-    """The keys of the fields that are not compared."""
-
-    def field(self, name: str) -> Field | None:
-        key = name_key(name)
-        return self.fields.get(key) or self.fields.get(same_stem(key, self.fields) or "")
 
 
 class State(Enum):

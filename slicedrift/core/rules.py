@@ -100,6 +100,27 @@ _CATALOGUE = (
         "Reorder the test's events to match the board.",
     ),
     Rule(
+        "other-error",
+        Severity.WARNING,
+        "A test expects an error whose text shares no telling word with its spec's error text or title.",
+        "The design says 'Bike is already rented', and the test checks for 'Payment declined'.",
+        "Check that both mean the same rule, and word them alike.",
+    ),
+    Rule(
+        "other-result",
+        Severity.WARNING,
+        "A test expects another number or boolean than its spec, and their inputs differ in text alone.",
+        "Both rent a bike for 2 hours, the design to Ada and the test to Bob. The design's fee is 9, the test's 7.5.",
+        "Use the design's examples in the test. If the results still differ, one side is wrong.",
+    ),
+    Rule(
+        "unsupported-tests",
+        Severity.WARNING,
+        "The project has tests in a language that is not read. A slice with such tests gets no `untested-spec`.",
+        "RentBikeTest.kt tests the slice Rent Bike.",
+        "Compare those tests with the design yourself, or set the rule to `off`.",
+    ),
+    Rule(
         "unreadable-test",
         Severity.WARNING,
         "A test's steps cannot be worked out without running it. "
@@ -109,8 +130,9 @@ _CATALOGUE = (
     ),
     Rule(
         "incomplete-design",
-        Severity.WARNING,
-        "A slice.json is a stub, with no specifications or elements. The slice is not judged.",
+        Severity.ERROR,
+        "A slice.json is a stub, with no specifications or elements, so the slice is not judged. "
+        "It is only a warning while the slice has no test.",
         "The export holds only id, title and status.",
         "Export the slice again, in full.",
     ),

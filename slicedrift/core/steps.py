@@ -35,7 +35,11 @@ class Step(NamedTuple):
     empty: bool | None = None
     """Read model only: True for no row, False for some, None where it is not said."""
     texts: tuple[str, ...] = ()
-    """Error only: what the error is said to be."""
+    """Error only: the texts and codes that the error is said to have."""
+    error_classes: tuple[str, ...] = ()
+    """Error only: the classes that the test expects."""
+    row_count: int | None = None
+    """Read model only: the exact number of rows, where it is said."""
 
 
 Steps = tuple[Step, ...]
@@ -87,6 +91,14 @@ class Scenario(NamedTuple):
     """Why it could not be read in full."""
     hides_tests: bool = False
     """It stands for tests whose number or titles are not known."""
+    expected_to_fail: bool = False
+    """Why it is `skipped`: the runner expects it to fail."""
+    may_be_skipped: bool = False
+    """It is skipped on a condition that is known only at run time, and counts as running."""
+    left_out: bool = False
+    """An `.only` in its file leaves it out. It covers no spec, and its drift stays."""
+    unread_assertion: str | None = None
+    """Why one of its assertions is not understood. Its steps are known, but it is never in sync."""
 
     @property
     def steps(self) -> Steps:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from slicedrift.core.model import Element, Field
+from slicedrift.core.elements import Element, Field
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Kind
 from slicedrift.design.shapes import Raw, flag, is_compared, is_list, kind_named, objects, text, wrong_shape

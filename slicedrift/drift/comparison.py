@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
+from slicedrift.core.elements import Element
 from slicedrift.core.findings import Difference
-from slicedrift.core.model import Element
 from slicedrift.core.names import is_identifier, name_key, same_stem
 from slicedrift.core.steps import Kind, Scenario, Step, Steps
 from slicedrift.core.values import Data, RunTime, Value, show

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from slicedrift.core.elements import Element
 from slicedrift.core.jsonio import digest
-from slicedrift.core.model import Element, Slice
+from slicedrift.core.model import Slice
 from slicedrift.core.names import name_key, title_key
 from slicedrift.core.settings import Dialect
 from slicedrift.core.steps import Kind, Scenario, Step, Style

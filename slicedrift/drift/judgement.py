@@ -1,19 +1,16 @@
 """From scenarios that are sorted into slices to verdicts, findings and a plan, for one project."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from slicedrift.core.files import base_name, is_within, parent
-from slicedrift.core.findings import Finding, Severity
-from slicedrift.core.jsonio import digest
+from slicedrift.core.findings import Finding
 from slicedrift.core.model import Model, Slice, State
-from slicedrift.core.names import name_key, stem, title_key
-from slicedrift.core.rules import RULES
-from slicedrift.core.settings import Settings
+from slicedrift.core.names import name_key, stem
 from slicedrift.core.steps import TestFile
 from slicedrift.drift.assignment import Assignment, Placed, broken_file
 from slicedrift.drift.docket import Docket
+from slicedrift.drift.fingerprints import finished
 from slicedrift.drift.placement import NOWHERE
 from slicedrift.drift.plan import Action, Change, Planner, read_previous
 from slicedrift.drift.rules.pairs import skipped, unreadable
@@ -189,27 +186,3 @@ def _stale(change: Change, slice_: Slice) -> Finding:
     problem = f"{change.path} is {'no longer needed' if change.action is Action.REMOVE else 'out of date'}."
     advice = "Run `slicedrift analyze`, and commit the result."
     return Finding("stale-code-slice", problem, advice, file=change.path, slice=slice_.title, slice_id=slice_.id)
-
-
-def finished(findings: list[Finding], settings: Settings) -> list[Finding]:
-    """In order, each with its severity and its fingerprint. Those whose rule is off are dropped."""
-    seen: Counter[str] = Counter()
-    done = []
-    for finding in sorted(findings, key=lambda f: (f.file or "", f.line or 0, f.rule, f.test or "", f.subject)):
-        severity = settings.severity.get(finding.rule, RULES[finding.rule].severity)
-        if severity is not None:
-            identity = _identity(finding)
-            seen[identity] += 1
-            fingerprint = identity if seen[identity] == 1 else digest(identity, seen[identity], length=16)
-            is_lowered = finding.severity is Severity.NOTE
-            done.append(finding._replace(severity=Severity.NOTE if is_lowered else severity, fingerprint=fingerprint))
-    return done
-
-
-def _identity(finding: Finding) -> str:
-    """Leaves out lines and wording, and the file wherever the slice says enough."""
-    scenario = finding.scenario
-    place = finding.file if finding.slice_id is None or finding.rule == "broken-file" else finding.slice_id
-    test = title_key(scenario.title) if scenario else None
-    spec = None if scenario else finding.spec
-    return digest(finding.rule, place, test, spec, finding.subject, length=16)

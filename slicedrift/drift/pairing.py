@@ -44,6 +44,11 @@ class Pair(NamedTuple):
     """For a scenario left over: a spec left over that has the same steps."""
     stale_pin: bool = False
 
+    @property
+    def is_confirmed(self) -> bool:
+        values = self.comparison
+        return self.result is Result.IN_SYNC and values.equal > 0 and not values.differences
+
 
 Weigh = Callable[[TestSide, DesignSide], Pair | None]
 

@@ -29,6 +29,8 @@ class Counts(NamedTuple):
     unverified: int = 0
     skipped: int = 0
     ignored: int = 0
+    confirmed: int = 0
+    """Those in sync for which a value or an error text was compared, and none differs."""
 
 
 class SliceResult(NamedTuple):
@@ -132,6 +134,7 @@ def counts_of(verdict: Verdict) -> Counts:
         results[Result.UNVERIFIED] + results[Result.UNREADABLE],
         results[Result.SKIPPED],
         results[Result.IGNORED],
+        sum(pair.is_confirmed for pair in verdict.pairs),
     )
 
 

@@ -34,7 +34,7 @@ class _Side:
 
     @property
     def error_texts(self) -> set[str]:
-        return {name_key(text) for text in self.then[0].texts} if self.is_error else set()
+        return {name_key(text) for text in self.then[0].texts + self.then[0].error_classes} if self.is_error else set()
 
     def tokens(self) -> set[object]:
         """What a likely partner would have too."""

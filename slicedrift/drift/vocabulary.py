@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from slicedrift.core.model import Behaviour, Element, Model, Slice
+from slicedrift.core.elements import Element
+from slicedrift.core.model import Behaviour, Model, Slice
 from slicedrift.core.names import NameIndex, as_title, bare_title, name_key, stem
 from slicedrift.core.steps import Kind, Scenario, Step, Steps, Style
 

@@ -6,10 +6,11 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from slicedrift.core.elements import Element
 from slicedrift.core.errors import UsageError
 from slicedrift.core.files import MEGABYTE, base_name, parent, relative
 from slicedrift.core.findings import Finding
-from slicedrift.core.model import Element, Model, Slice, State
+from slicedrift.core.model import Model, Slice, State
 from slicedrift.core.names import name_key, stem
 from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.core.steps import TestFile

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from slicedrift.core.steps import Kind, Steps, Style
+from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Steps, Style
 from slicedrift.parser.messages import Messages, is_message
 from slicedrift.parser.outcomes import asserted_events, expected_error
 from slicedrift.parser.recording import Chain, Recording
@@ -136,7 +136,7 @@ def decided_chains(run: Interpreter, recording: Recording) -> Iterator[Chain]:
         messages, then = Messages(), decision.error
         if on_error and recording.decisions[-1:] == [decision] and decision not in sources:
             checked = expected_error(run, [], on_error)
-            then = checked if checked[0].texts or not then else then
+            then = checked if checked[0].name != NO_ERROR_TEXT or not then else then
         if not then and decision in sources:
             then = asserted_events(sources[decision], decision, messages, Kind.EVENT)
         elif not then:

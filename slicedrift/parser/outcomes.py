@@ -91,8 +91,14 @@ def expected_error(run: Interpreter, checks: list[Js], facts: Iterable[Fact] = (
                 (classes if name == "name" else texts).append(forced(value))
     codes = [number_text(code) for code in texts if is_number(code)]
     wordings = [_wording(text) for text in texts if type(text) in (str, Regex)]
-    said_as = tuple(dict.fromkeys(text for text in (*wordings, *codes, *classes) if type(text) is str and text.strip()))
-    return (Step(Kind.ERROR, said_as[0] if said_as else NO_ERROR_TEXT, {}, texts=said_as),)
+    error_texts = _distinct_texts([*wordings, *codes])
+    error_classes = _distinct_texts(classes)
+    name = (*error_texts, *error_classes, NO_ERROR_TEXT)[0]
+    return (Step(Kind.ERROR, name, {}, texts=error_texts, error_classes=error_classes),)
+
+
+def _distinct_texts(values: list[Js]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(value for value in values if type(value) is str and value.strip()))
 
 
 def _is_class(check: Js) -> bool:

@@ -76,7 +76,7 @@ def scope(analysis: Analysis) -> str:
     return ", ".join(
         [
             count(len(analysis.slices), "slice"),
-            f"{counts.in_sync:,} of {count(counts.scenarios, 'scenario')} in sync",
+            f"{counts.in_sync:,} of {count(counts.scenarios, 'scenario')} in sync ({counts.confirmed:,} confirmed)",
             *(f"{number:,} {word}" for word, number in extras.items() if number),
         ]
     )

@@ -81,7 +81,7 @@ Book Seats  Box Office
     given nothing | when Book Seats | then an error
     Next: Write one, or pin an existing test with `// @spec s4`.
 
-3 slices, 1 of 4 scenarios in sync: 3 errors, 1 warning, 1 note (--verbose shows notes).
+3 slices, 1 of 4 scenarios in sync (1 confirmed): 3 errors, 1 warning, 1 note (--verbose shows notes).
 """
 
 

@@ -18,7 +18,8 @@ from slicedrift.core.rules import RULES, UNJUDGED
 from slicedrift.core.steps import Kind, Scenario, Style
 from slicedrift.core.text import shorten
 from slicedrift.drift.assignment import broken_file
-from slicedrift.drift.judgement import Judgement, finished
+from slicedrift.drift.fingerprints import finished
+from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.results import Analysis, rebased
 from slicedrift.drift.selection import Selection
 from slicedrift.drift.verdict import Verdict

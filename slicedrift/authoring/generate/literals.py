@@ -6,8 +6,8 @@ from datetime import datetime
 from slicedrift.authoring.generate.code_types import UNKNOWN, Type
 from slicedrift.authoring.generate.style import Import, Style
 from slicedrift.authoring.generate.subject import camel_case
+from slicedrift.core.elements import Field
 from slicedrift.core.jsonio import digest
-from slicedrift.core.model import Field
 from slicedrift.core.names import is_identifier, name_key, split_words
 from slicedrift.core.values import Value, example_of
 from slicedrift.drift.looseness import as_structure, as_time, is_same_plain_value

@@ -8,7 +8,7 @@ from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.literals import Literals, plausible, type_of_field
 from slicedrift.authoring.generate.style import Import, Style
 from slicedrift.authoring.generate.subject import camel_case, pascal_case
-from slicedrift.core.model import Field
+from slicedrift.core.elements import Field
 from slicedrift.core.names import is_identifier, name_key
 from slicedrift.core.steps import Kind, Spec, Step
 from slicedrift.core.values import Data, Value, example_of

@@ -14,8 +14,9 @@ from slicedrift.authoring.review.inspection import Case, Fault, Inspection
 from slicedrift.authoring.story.features import Scenario, parse_feature
 from slicedrift.authoring.story.from_design import KIND_NAMES
 from slicedrift.authoring.story.stories import Story
+from slicedrift.core.elements import Element
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.model import Element, Model
+from slicedrift.core.model import Model
 from slicedrift.core.names import name_key
 from slicedrift.reports.wording import printable
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from slicedrift.core.elements import Element, Field
 from slicedrift.core.findings import Finding
-from slicedrift.core.model import Element, Field, Model
+from slicedrift.core.model import Model
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Kind, Scenario, Step
 from slicedrift.core.values import RunTime, Value

@@ -15,6 +15,7 @@ def incomplete_design(verdict: Verdict) -> Iterator[Finding]:
         f"The design of '{verdict.slice.title}' is a stub with no specs or elements, so it is not judged.",
         "Export the slice again, in full.",
         file=verdict.slice.file,
+        at_most=Severity.ERROR if verdict.placed else Severity.WARNING,
     )
 
 
@@ -56,8 +57,8 @@ def untested_specs(verdict: Verdict) -> Iterator[Finding]:
             "untested-spec",
             f"No test covers the spec '{spec.title}'.",
             f"Write one, or pin an existing test with `// @spec {spec.id}`.",
-            Severity.WARNING if is_expected else Severity.NOTE,
-            verdict.slice.file,
-            spec.line,
+            file=verdict.slice.file,
+            line=spec.line,
             design=spec,
+            at_most=Severity.ERROR if is_expected else Severity.NOTE,
         )

@@ -1,0 +1,32 @@
+"""The commands, events and read models of a design."""
+
+from typing import NamedTuple
+
+from slicedrift.core.names import name_key, same_stem
+from slicedrift.core.steps import Kind
+
+
+class Field(NamedTuple):
+    name: str
+    type: str
+    is_list: bool
+    required: bool
+    compared: bool
+    """False for identifiers and generated fields, whose examples prove nothing."""
+
+
+class Element(NamedTuple):
+    id: str | None
+    title: str
+    kind: Kind
+    fields: dict[str, Field]
+    """By name key."""
+    aggregate: str | None = None
+    is_reference: bool = False
+    """Known only as another element's dependency, so its fields are not."""
+    unchecked: frozenset[str] = frozenset()
+    """The keys of the fields that are not compared."""
+
+    def field(self, name: str) -> Field | None:
+        key = name_key(name)
+        return self.fields.get(key) or self.fields.get(same_stem(key, self.fields) or "")

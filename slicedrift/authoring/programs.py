@@ -11,6 +11,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from slicedrift.core.environment import program_environment
+
 TIME_LIMIT = 600
 """In seconds, for each program."""
 
@@ -46,7 +48,9 @@ def on_our_death(command: list[str]) -> Iterator[None]:
         return
     waiting = ["sh", "-c", 'read _; exec "$@"', "sh", *command]
     quiet = subprocess.DEVNULL
-    with subprocess.Popen(waiting, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True) as guard:
+    with subprocess.Popen(
+        waiting, env=program_environment(), stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
+    ) as guard:
         try:
             yield
         finally:
@@ -60,7 +64,8 @@ def started(
     """Whatever the program starts ends with the block."""
     tools = [str(above / "node_modules" / ".bin") for above in (folder, *folder.parents)]
     search_path = os.pathsep.join([*filter(os.path.isdir, tools), os.environ.get("PATH", "")])
-    variables = {**os.environ, "NO_COLOR": "1", "FORCE_COLOR": "0", "PATH": search_path, **(environment or {})}
+    variables = program_environment() | {"NO_COLOR": "1", "FORCE_COLOR": "0", "PATH": search_path}
+    variables.update(environment or {})
     try:
         process = subprocess.Popen(
             command, shell=isinstance(command, str), cwd=folder, env=variables, start_new_session=True, **streams

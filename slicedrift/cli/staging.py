@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 
+from slicedrift.core.environment import program_environment
 from slicedrift.core.errors import UsageError
 from slicedrift.core.model import CODE_SLICE
 from slicedrift.project.git import git_command
@@ -13,7 +14,9 @@ def unstaged_code_slices() -> list[str]:
     """From the working folder. Git runs there with the hook's own variables, which name the index being committed."""
     options = "-z", "--others", "--modified", "--exclude-standard", "--", f":(top,glob)**/{CODE_SLICE}"
     try:
-        done = subprocess.run(git_command("ls-files", *options), capture_output=True, stdin=subprocess.DEVNULL)
+        done = subprocess.run(
+            git_command("ls-files", *options), env=program_environment(), capture_output=True, stdin=subprocess.DEVNULL
+        )
     except OSError as error:
         raise UsageError(f"--require-staged needs git: {error.strerror}") from None
     if done.returncode:

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from slicedrift.core.environment import program_environment
+
 # Git sets these for hooks. They are relative to the hook's folder, and would mislead git in any other.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
 
@@ -17,7 +19,7 @@ def git_command(*arguments: str) -> list[str]:
 
 
 def git_environment() -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
+    kept = {name: value for name, value in program_environment().items() if name not in _HOOK_VARIABLES}
     return kept | {"GIT_OPTIONAL_LOCKS": "0"}
 
 

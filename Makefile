@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
+PYTEST := .venv/bin/pytest --numprocesses=auto --dist=worksteal
 DEMO_TEST := src/slices/ActivateShift/ActivateShift.test.ts
 DEMO_RESULT := .slices-example/Restaurant Management/activateshift/code-slice.json
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-fast lint bench
 
 # Works on a copy, because analyze writes into the model. check exits 1 here: the example drifts on purpose.
 demo: .venv/.installed
@@ -22,7 +23,10 @@ demo: .venv/.installed
 	"$(BIN)/slicedrift" check || [ $$? -eq 1 ]
 
 test: .venv/.installed-dev
-	.venv/bin/pytest
+	$(PYTEST)
+
+test-fast: .venv/.installed-dev
+	$(PYTEST) --fast
 
 lint: .venv/.installed-dev
 	.venv/bin/ruff check

@@ -17,8 +17,8 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 @pytest.fixture(scope="module")
 def browser():
+    path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        path = program("chromium", "chromium-browser", "google-chrome")
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 

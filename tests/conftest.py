@@ -11,6 +11,9 @@ from tests.tools.postgres import running_postgres
 from tests.tools.programs import CHECKOUT, one_at_a_time, with_packages
 from tests.tools.tiers import leave_fast_tier
 
+# Containers often set this. Each of the hundreds of processes that the tests start would then compile slicedrift anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 @pytest.fixture
 def project(tmp_path: Path) -> Workspace:

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from slicedrift.core.names import name_key, same_stem
-from slicedrift.core.steps import Kind
+from slicedrift.core.steps import Kind, Marks
+from slicedrift.core.values import Value
 
 
 class Field(NamedTuple):
@@ -11,8 +12,7 @@ class Field(NamedTuple):
     type: str
     is_list: bool
     required: bool
-    compared: bool
-    """False for identifiers and generated fields, whose examples prove nothing."""
+    example: Value = None
 
 
 class Element(NamedTuple):
@@ -24,8 +24,8 @@ class Element(NamedTuple):
     aggregate: str | None = None
     is_reference: bool = False
     """Known only as another element's dependency, so its fields are not."""
-    unchecked: frozenset[str] = frozenset()
-    """The keys of the fields that are not compared."""
+    marks: Marks = {}
+    """The fields that are not compared."""
 
     def field(self, name: str) -> Field | None:
         key = name_key(name)

@@ -1,5 +1,6 @@
 """Given/when/then, as read from a design (a spec) and from a test (a scenario)."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -18,14 +19,27 @@ class Kind(StrEnum):
     ERROR = "ERROR"
 
 
+class Mark(StrEnum):
+    """What a design says of a field, so that its example proves nothing."""
+
+    KEY = "key"
+    """An `idAttribute`."""
+    IDENTIFIER = "identifier"
+    GENERATED = "generated"
+
+
+Marks = Mapping[str, Mark]
+"""By the field's name key. That of a subfield follows its parent's and a dot."""
+
+
 class Step(NamedTuple):
     kind: Kind
     name: str
     data: Data
     element_id: str | None = None
     """Design only: the element that the step refers to."""
-    unchecked: frozenset[str] = frozenset()
-    """Design only: the keys of fields that are marked as identifiers or as generated."""
+    marks: Marks = {}
+    """Design only: the fields that are not compared."""
     partial: bool = False
     """Test only: the data may have more fields than could be read."""
     metadata: tuple[str, ...] = ()
@@ -45,6 +59,21 @@ class Step(NamedTuple):
 Steps = tuple[Step, ...]
 
 
+def error_in(outcome: Steps) -> Step | None:
+    return outcome[0] if outcome and outcome[0].kind is Kind.ERROR else None
+
+
+def as_one_read_model(views: Steps) -> Step:
+    """Several read-model steps are the rows of one."""
+    if any(view.empty for view in views):
+        return views[0]._replace(data={}, rows=(), empty=True, row_count=None)
+    rows = tuple(row for view in views for row in view.rows)
+    if not rows:
+        return views[0]
+    row_count = len(rows) if all(view.row_count for view in views) else None
+    return views[0]._replace(data=rows[0], rows=rows, empty=False, row_count=row_count)
+
+
 class Spec(NamedTuple):
     id: str
     title: str
@@ -52,8 +81,10 @@ class Spec(NamedTuple):
     when: Steps
     then: Steps
     inputs_as_saved: Steps | None = None
-    """Given and when in the file's array order, where `index` says otherwise."""
+    """Given and when in the file's array order, where their numbering says otherwise."""
     line: int | None = None
+    beats: Steps = ()
+    """Only for a view's spec in several rows: the short storyline that leads up to its last row."""
 
 
 class Storyline(NamedTuple):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 
@@ -38,6 +39,18 @@ def is_known(value: Value) -> bool:
     if isinstance(value, dict):
         return all(map(is_known, value.values()))
     return not isinstance(value, RunTime)
+
+
+def leaves_of(value: Value, path: str = "") -> Iterator[tuple[str, Value]]:
+    """Each plain value inside, with its path, as in `items[0].price`."""
+    if isinstance(value, list):
+        for position, item in enumerate(value):
+            yield from leaves_of(item, f"{path}[{position}]")
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            yield from leaves_of(item, f"{path}.{name}" if path else name)
+    else:
+        yield path, value
 
 
 def example_of(value: Value) -> str:

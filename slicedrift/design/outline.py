@@ -1,15 +1,13 @@
 """What a `slice.json` says apart from its specs: its names and its elements."""
 
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from slicedrift.core.elements import Element, Field
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Kind
-from slicedrift.design.shapes import Raw, flag, is_compared, is_list, kind_named, objects, text, wrong_shape
+from slicedrift.design.fields import example_of_field, fields_of, marks_of
+from slicedrift.design.shapes import Raw, flag, is_list, kind_named, objects, text, wrong_shape
 
-_FIELD_KEYS = ("name", "type", "cardinality", "optional", "generated", "technicalAttribute", "idAttribute")
-_NO_KEYS: frozenset[str] = frozenset()
 _SECTIONS = {"commands": Kind.COMMAND, "events": Kind.EVENT, "readmodels": Kind.READMODEL}
 
 
@@ -55,33 +53,23 @@ def read_outline(document: Any) -> Outline:
 
 
 def _element(raw: Raw, kind: Kind) -> Element:
-    fields = {}
-    unchecked = _NO_KEYS
-    for raw_field in objects(raw, "fields"):
-        try:
-            key, field = _known_field(*map(raw_field.get, _FIELD_KEYS))
-        except TypeError:  # a list or an object cannot be remembered
-            key, field = _field(raw_field)
-        if field.name:
-            fields[key] = field
-            if not field.compared:
-                unchecked |= {key}
-    aggregate = raw.get("aggregate")
-    named = isinstance(aggregate, str) and aggregate.strip().lower() not in ("", "default")
-    id_, title = text(raw, "id") or None, text(raw, "title")
-    return Element(id_, title, kind, fields, aggregate if named else None, False, unchecked)
+    raw_fields = fields_of(raw)
+    fields = {name_key(field.name): field for field in map(_field, raw_fields) if field.name}
+    return Element(
+        text(raw, "id") or None, text(raw, "title"), kind, fields, _aggregate(raw), marks=marks_of(raw_fields)
+    )
 
 
-def _field(raw: Raw) -> tuple[str, Field]:
-    name = text(raw, "name")
+def _field(raw: Raw) -> Field:
     required = not (flag(raw, "optional") or flag(raw, "generated") or flag(raw, "technicalAttribute"))
-    return name_key(name), Field(name, text(raw, "type"), is_list(raw), required, is_compared(raw))
+    return Field(text(raw, "name"), text(raw, "type"), is_list(raw), required, example_of_field(raw))
 
 
-@lru_cache(maxsize=4096, typed=True)
-def _known_field(*values: object) -> tuple[str, Field]:
-    """The same few fields recur all over a model, and even a one-file run reads every element."""
-    return _field(dict(zip(_FIELD_KEYS, values, strict=True)))
+def _aggregate(raw: Raw) -> str | None:
+    aggregate = raw.get("aggregate")
+    if isinstance(aggregate, str) and aggregate.strip().lower() not in ("", "default"):
+        return aggregate
+    return None
 
 
 def _dependencies(raw: Raw) -> list[Element]:

@@ -9,7 +9,6 @@ Raw = dict[str, Any]
 
 _KINDS = {"EVENT": Kind.EVENT, "COMMAND": Kind.COMMAND, "READMODEL": Kind.READMODEL, "ERROR": Kind.ERROR}
 _KINDS |= {f"SPEC_{name}": kind for name, kind in _KINDS.items()}
-_UUID = ("UUID", "uuid", "Uuid")
 _JSON_NAMES = {str: "text", list: "a list", dict: "an object", bool: "a boolean", type(None): "null"}
 
 
@@ -53,12 +52,6 @@ def flag(owner: Raw, key: str) -> bool:
 
 def kind_named(name: str) -> Kind | None:
     return _KINDS.get(name) or _KINDS.get(name.strip().upper().replace("READ_MODEL", "READMODEL"))
-
-
-def is_compared(field: Raw) -> bool:
-    if field.get("idAttribute") or field.get("generated"):
-        return not (flag(field, "idAttribute") or flag(field, "generated") or field.get("type") in _UUID)
-    return field.get("type") not in _UUID
 
 
 def is_list(field: Raw) -> bool:

@@ -6,13 +6,14 @@ from slicedrift.core.errors import BrokenFile
 from slicedrift.core.jsonio import digest
 from slicedrift.core.model import Behaviour
 from slicedrift.core.names import name_key
-from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Spec, Step, Steps, Storyline
-from slicedrift.core.values import Data, Value
+from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Spec, Step, Steps, Storyline, as_one_read_model
+from slicedrift.core.values import Data
+from slicedrift.design.fields import example_rows, fields_of
 from slicedrift.design.outline import as_design
-from slicedrift.design.shapes import Raw, flag, is_compared, is_list, kind_named, objects, text
+from slicedrift.design.shapes import Raw, flag, objects, text
+from slicedrift.design.steps import NO_ROW, in_order, kind_of, read_given, read_steps, row_of
 
-_ALL_CHECKED: frozenset[str] = frozenset()
-_NO_PART = ("QUERY", "SCREEN", "AUTOMATION", "PROCESSOR", "COMMENT")
+_SAYS_NOTHING = ("", "error", name_key(NO_ERROR_TEXT))
 
 
 def read_behaviour(document: Any) -> Behaviour:
@@ -24,7 +25,7 @@ def read_behaviour(document: Any) -> Behaviour:
         except BrokenFile as error:
             raise BrokenFile(f"in specification {number}, {error.cause}") from None
     storylines = tuple(
-        Storyline(text(raw, "id"), text(raw, "title"), _steps(_in_order(objects(raw, "elements")), Kind.EVENT))
+        Storyline(text(raw, "id"), text(raw, "title"), read_given(in_order(objects(raw, "elements"))))
         for raw in objects(design, "storylines")
     )
     return Behaviour(tuple(specs), storylines)
@@ -42,107 +43,52 @@ def with_lines(behaviour: Behaviour, source: bytes) -> Behaviour:
         if found < 0:
             break
         line, start = line + source.count(b"\n", start, found), found
-        specs[number] = Spec(*spec[:-1], line)
+        specs[number] = spec._replace(line=line)
     return behaviour._replace(specs=tuple(specs))
 
 
 def read_spec(raw: Raw) -> Spec:
     saved_given, saved_when = objects(raw, "given"), objects(raw, "when")
-    raw_given, raw_when = _in_order(saved_given), _in_order(saved_when)
-    given, when = _steps(raw_given, Kind.EVENT), _steps(raw_when, Kind.COMMAND)
-    then = _outcome(raw, _steps(_in_order(objects(raw, "then")), Kind.EVENT), when)
-    if then and then[0].kind is Kind.READMODEL and all(step.kind is Kind.EVENT for step in when):
-        given, when = given + when, ()
+    raw_given, raw_when = in_order(saved_given), in_order(saved_when)
+    given, when = read_given(raw_given), _with_spec_examples(raw, raw_when, Kind.COMMAND)
+    then = _outcome(raw, when)
     as_saved = None
-    if raw_given is not saved_given or raw_when is not saved_when:
-        as_saved = _steps(saved_given, Kind.EVENT) + _steps(saved_when, Kind.COMMAND)
+    if (raw_given, raw_when) != (saved_given, saved_when):
+        as_saved = read_given(saved_given) + _with_spec_examples(raw, saved_when, Kind.COMMAND)
+    beats: Steps = ()
+    if then and then[0].kind is Kind.READMODEL and _are_events(when):
+        given, when = given + when, ()
+        beats = _beats(raw)
     title = text(raw, "title")
     id_ = text(raw, "id").strip() or f"spec-{digest(title, [(step.name, step.data) for step in given + when + then])}"
-    return Spec(id_, title, given, when, then, as_saved)
+    return Spec(id_, title, given, when, then, as_saved, beats=beats)
 
 
-def _in_order(steps: list[Raw]) -> list[Raw]:
-    """Sorted by `index`. The very same list comes back where it is in order already."""
-    if len(steps) < 2:
-        return steps
-    indexes = [_index(step, position) for position, step in enumerate(steps)]
-    if indexes == sorted(indexes):
-        return steps
-    return [steps[position] for position in sorted(range(len(steps)), key=indexes.__getitem__)]
+def _are_events(steps: Steps) -> bool:
+    return all(step.kind is Kind.EVENT for step in steps)
 
 
-def _index(step: Raw, position: int) -> float:
-    try:
-        return float(step["index"])
-    except (KeyError, TypeError, ValueError, OverflowError):
-        return position
-
-
-def _steps(raws: list[Raw], usual: Kind) -> Steps:
-    steps = []
-    for raw in raws:
-        type_name = text(raw, "type")
-        kind = kind_named(type_name)
-        if kind or not type_name.upper().endswith(_NO_PART):
-            steps.append(_step(raw, kind or usual))
-    return tuple(steps)
-
-
-def _step(raw: Raw, kind: Kind) -> Step:
-    title = text(raw, "title")
-    if kind is Kind.ERROR:
-        return Step(kind, title or NO_ERROR_TEXT, {}, texts=(title, text(raw, "description")))
-    data, unchecked = _examples(objects(raw, "fields"))
-    element_id = text(raw, "linkedId") or text(raw, "id") or None
-    if kind is not Kind.READMODEL:
-        return Step(kind, title, data, element_id, unchecked)
-    rows = _rows(raw) or ((data,) if data else ())
-    unchecked |= {name_key(text(field, "name")) for field in objects(raw, "fields") if not is_compared(field)}
-    return Step(kind, title, data, element_id, unchecked, rows=rows, empty=flag(raw, "expectEmptyList"))
-
-
-def _examples(fields: list[Raw]) -> tuple[Data, frozenset[str]]:
-    """The fields that have an example, as a blank one says nothing, and the keys of those not to compare."""
-    data: Data = {}
-    unchecked = _ALL_CHECKED
-    for field in fields:
-        example: Value = field.get("example")
-        if (not example or example.isspace()) if type(example) is str else example is None:
-            if not field.get("subfields") or is_list(field):
-                continue
-            if not (example := _examples([sub for sub in objects(field, "subfields") if is_compared(sub)])[0]):
-                continue
-        data[text(field, "name")] = example
-        if not is_compared(field):
-            unchecked |= {name_key(text(field, "name"))}
-    return data, unchecked
-
-
-def _rows(owner: Raw) -> tuple[Data, ...]:
-    examples = owner.get("examples")
-    rows = examples if isinstance(examples, list) else [examples]
-    return tuple(
-        {name: value for name, value in row.items() if value is not None and value != ""}
-        for row in rows
-        if row and isinstance(row, dict)
-    )
-
-
-def _outcome(raw: Raw, steps: Steps, when: Steps) -> Steps:
+def _outcome(raw: Raw, when: Steps) -> Steps:
     """One error, or one read model with all its rows, or any number of events."""
-    if errors := [step for step in steps if step.kind is Kind.ERROR]:
-        texts = [said for error in errors for said in error.texts] + _comments(raw)
-        telling = [said for said in texts if name_key(said) not in ("", "error", name_key(NO_ERROR_TEXT))]
-        return (errors[0]._replace(texts=tuple(telling)),)
-    views = [step for step in steps if step.kind is Kind.READMODEL]
-    messages = tuple(step for step in steps if step.kind is not Kind.READMODEL)
-    if not steps and flag(raw, "expectEmptyList") and all(step.kind is Kind.EVENT for step in when):
+    raw_then = in_order(objects(raw, "then"))
+    steps = _with_spec_examples(raw, raw_then, Kind.EVENT)
+    errors = tuple(step for step in steps if step.kind is Kind.ERROR)
+    if errors or flag(raw, "expectError"):
+        return (_error(raw, errors),)
+    if not steps and flag(raw, "expectEmptyList") and _are_events(when):
         return (Step(Kind.READMODEL, "", {}, empty=True),)
-    if not views or (messages and when):
+    messages = tuple(step for step in steps if step.kind is not Kind.READMODEL)
+    if len(messages) == len(steps) or (messages and when):
         return messages
-    empty = flag(raw, "expectEmptyList") or all(view.empty for view in views)
-    rows = () if empty else _rows(raw) or tuple(row for view in views for row in view.rows)
-    return (views[0]._replace(data=rows[0] if rows else {}, rows=rows, empty=empty),)
+    return (_final_read_model(raw, raw_then),)
+
+
+def _error(raw: Raw, errors: Steps) -> Step:
+    description = text(raw, "errorDescription")
+    texts = [*(said for error in errors for said in error.texts), description, *_comments(raw)]
+    telling = tuple(said for said in dict.fromkeys(texts) if name_key(said) not in _SAYS_NOTHING)
+    name = errors[0].name if errors else description or NO_ERROR_TEXT
+    return Step(Kind.ERROR, name, {}, texts=telling)
 
 
 def _comments(raw: Raw) -> list[str]:
@@ -150,3 +96,45 @@ def _comments(raw: Raw) -> list[str]:
     listed = comments if isinstance(comments, list) else [comments]
     said = (comment.get("description") if isinstance(comment, dict) else comment for comment in listed)
     return [comment for comment in said if isinstance(comment, str)]
+
+
+def _final_read_model(raw: Raw, raw_then: list[Raw]) -> Step:
+    """The state after all the spec's events."""
+    raw_views = [step for step in raw_then if kind_of(step, Kind.EVENT) is Kind.READMODEL]
+    last_row = row_of(raw_views[-1])
+    view = as_one_read_model(read_steps([step for step in raw_views if row_of(step) == last_row], Kind.READMODEL))
+    blank = view._replace(data={}, rows=(), empty=None, row_count=None)
+    if flag(raw, "expectEmptyList"):
+        return blank._replace(empty=True)
+    if not view.empty and (rows := example_rows(raw)):
+        return view._replace(data=rows[0], rows=rows, empty=False, row_count=len(rows))
+    has_later_events = last_row != NO_ROW and any(row_of(step) > last_row for step in objects(raw, "given"))
+    return blank if has_later_events else view
+
+
+def _beats(raw: Raw) -> Steps:
+    """Each row's events and then its read model. The last row is left out: that is the spec itself."""
+    raws = objects(raw, "given") + objects(raw, "when") + objects(raw, "then")
+    last_row = max(map(row_of, raws), default=NO_ROW)
+    if not any(NO_ROW < row_of(step) < last_row for step in objects(raw, "then")):
+        return ()
+    parts = [step for part in ("given", "when", "then") for step in in_order(objects(raw, part))]
+    return read_given(sorted((step for step in parts if row_of(step) < last_row), key=row_of))
+
+
+def _with_spec_examples(raw: Raw, raw_steps: list[Raw], usual: Kind) -> Steps:
+    """On a command's spec, `examples` is one flat row that fills the blanks of the command and its events."""
+    rows = example_rows(raw)
+    steps: list[Step] = []
+    for raw_step in raw_steps:
+        for step in read_steps([raw_step], usual):
+            # An event under `when` belongs to a view, whose examples are the rows of its read model.
+            if len(rows) == 1 and step.kind is usual:
+                step = step._replace(data=_values_for(raw_step, rows[0]) | step.data)
+            steps.append(step)
+    return tuple(steps)
+
+
+def _values_for(raw_step: Raw, row: Data) -> Data:
+    listed = {name_key(text(field, "name")) for field in fields_of(raw_step)}
+    return {name: value for name, value in row.items() if name_key(name) in listed}

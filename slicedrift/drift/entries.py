@@ -67,6 +67,8 @@ def _step(step: Step, id_: str, index: int, words: Vocabulary, dialect: Dialect)
     }
     if step.empty:
         written["expectEmptyList"] = True
+    if len(step.rows) > 1:
+        written["examples"] = [{name: example_of(value) for name, value in row.items()} for row in step.rows]
     linked_id = element.id if element else None
     if step.kind is not Kind.ERROR and (linked_id or dialect is Dialect.BOARD):
         written["linkedId"] = linked_id

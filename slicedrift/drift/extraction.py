@@ -8,7 +8,7 @@ from slicedrift.core.settings import Dialect
 from slicedrift.core.steps import Kind, Scenario, Step, Style
 from slicedrift.core.values import Data, Value, type_of
 from slicedrift.drift.entries import Json, entry, fields
-from slicedrift.drift.pairing import Result
+from slicedrift.drift.pair import Result
 from slicedrift.drift.verdict import Verdict
 
 _SECTIONS = {Kind.COMMAND: "commands", Kind.EVENT: "events", Kind.READMODEL: "readmodels"}
@@ -128,10 +128,6 @@ def _slice(verdict: Verdict, scenarios: list[Scenario], owned: list[_Element], e
             for step, as_written in zip(getattr(scenario, part), written[part], strict=True):
                 if step.kind is not Kind.ERROR:
                     as_written["linkedId"] = elements.of(verdict, scenario, step).id
-                if len(step.rows) > 1:
-                    as_written["examples"] = [
-                        {f["name"]: f["example"] for f in fields(row, None, Dialect.EVENTMODELING)} for row in step.rows
-                    ]
         specifications.append(written | {"linkedId": slice_.id})
     styles = {scenario.style for scenario in scenarios}
     slice_type = (

@@ -12,6 +12,9 @@ from slicedrift.core.values import Value
 
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{1,30})?|\.\d{1,30})([eE][+-]?\d{1,2})?", re.ASCII)
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)
+_BOOLEANS = ("true", "false", "yes", "no", "1", "0")
+_WITH_UNIT = re.compile(r"(?:[$€£¥]|usd|eur|gbp|chf)? ?(-?\d[\d.,]*) ?(?:[$€£¥%]|[a-z]{1,10})?")
+_WORD_GAP = re.compile(r"(?<=[^\W\d_])[ _-](?=[^\W\d_])")
 _REMARK = re.compile(r"\s\([^()]*\)$")
 _CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
 _ZONED = rf"(?:[T ,]+{_CLOCK} ?(?P<zone>Z|UTC|[+-]\d\d(?::?\d\d)?)?)?"
@@ -87,6 +90,11 @@ def _as_number(value: Value) -> float | None:
     return None
 
 
+def is_number_or_boolean(value: Value) -> bool:
+    """Also where it is written as text."""
+    return _as_number(value) is not None or (not isinstance(value, list | dict) and plain_text(value) in _BOOLEANS[:2])
+
+
 def plain_text(value: Value) -> str:
     text = value if isinstance(value, str) else json.dumps(value)
     return " ".join((text if text.isascii() else normalize("NFC", text)).casefold().split())
@@ -103,24 +111,57 @@ def rough_key(value: Value) -> object:
 def is_same_plain_value(design: Value, test: Value) -> bool:
     if design == test and type(design) is type(test):
         return True
-    if type(test) is int and design == str(test):
-        return True
     left, right = plain_text(design), plain_text(test)
-    if left == right:
+    if _WORD_GAP.sub("", left) == _WORD_GAP.sub("", right):  # `In Progress` is `IN_PROGRESS`
         return True
-    if type(test) in (int, float) and _GROUPED.fullmatch(left) and _as_number(left.replace(",", "")) == test:
+    if _is_same_number(design, test) or _is_same_boolean(left, right) or _is_same_moment(left, right):
         return True
-    first, second = _as_number(design), _as_number(test)
-    if first is not None and second is not None:
-        if isinstance(test, str) and any(re.match(r"0\d", text) for text in (left, right)):
-            return False  # a postcode or the like, whose zeros count
-        exact = type(first) is int and type(second) is int
-        return first == second if exact or max(abs(first), abs(second)) > 1e300 else math.isclose(first, second)
-    if (later := as_time(right)) and (readings := _readings(left)):
-        return any(_same_time(earlier, later) for earlier in readings)
-    bare = _REMARK.sub("", left)  # as in `DRAFT (default)`
-    bare = bare[1:-1] if len(bare) > 1 and bare[0] == bare[-1] and bare[0] in "'\"" else bare
+    bare = _without_remark_and_quotes(left)
     return isinstance(design, str) and len(left) - 200 < len(bare) < len(left) and is_same_plain_value(bare, test)
+
+
+def _is_same_number(design: Value, test: Value) -> bool:
+    number = _as_number(test)
+    if number is None:
+        return False
+    if isinstance(test, str):
+        has_leading_zero = any(re.match(r"0\d", plain_text(side)) for side in (design, test))  # as in a postcode
+        return not has_leading_zero and _is_close(_as_number(design), number)
+    return any(_is_close(reading, number) for reading in _numbers_in(design))
+
+
+def _numbers_in(design: Value) -> list[float | None]:
+    """What an example may mean, such as `1,200`, `$9.50` or `3 days`."""
+    with_unit = _WITH_UNIT.fullmatch(plain_text(design))
+    if with_unit is None:
+        return [_as_number(design)]
+    digits = with_unit[1]
+    return [_as_number(digits), _as_number(digits.replace(",", "")) if _GROUPED.fullmatch(digits) else None]
+
+
+def _is_close(first: float | None, second: float) -> bool:
+    if first is None:
+        return False
+    is_exact = (type(first) is int and type(second) is int) or max(abs(first), abs(second)) > 1e300
+    return first == second if is_exact else math.isclose(first, second)
+
+
+def _is_same_boolean(left: str, right: str) -> bool:
+    """SQLite stores a boolean as 1 or 0, and people type `yes`."""
+    if left not in _BOOLEANS or right not in _BOOLEANS or {left, right}.isdisjoint(_BOOLEANS[:2]):
+        return False
+    return _BOOLEANS.index(left) % 2 == _BOOLEANS.index(right) % 2
+
+
+def _is_same_moment(left: str, right: str) -> bool:
+    later = as_time(right)
+    return later is not None and any(_same_time(earlier, later) for earlier in _readings(left))
+
+
+def _without_remark_and_quotes(example: str) -> str:
+    bare = _REMARK.sub("", example)  # as in `DRAFT (default)`
+    is_quoted = len(bare) > 1 and bare[0] == bare[-1] and bare[0] in "'\""
+    return bare[1:-1] if is_quoted else bare
 
 
 def as_structure(design: Value, wanted: type) -> Value:

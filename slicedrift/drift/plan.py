@@ -15,7 +15,7 @@ from slicedrift.core.steps import Kind, Scenario, Spec
 from slicedrift.design.specs import read_spec
 from slicedrift.drift.assignment import Assignment
 from slicedrift.drift.entries import Json, entry
-from slicedrift.drift.pairing import Result
+from slicedrift.drift.pair import Result
 from slicedrift.drift.verdict import DRIFT, Verdict
 
 _PARTS = ("given", "when", "then")

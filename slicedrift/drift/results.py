@@ -11,7 +11,7 @@ from slicedrift.core.files import relative
 from slicedrift.core.findings import Finding, Severity
 from slicedrift.core.rules import UNJUDGED
 from slicedrift.drift.judgement import Judgement
-from slicedrift.drift.pairing import Result
+from slicedrift.drift.pair import Result
 from slicedrift.drift.plan import Action, Change
 from slicedrift.drift.verdict import Status, Verdict
 

@@ -4,6 +4,7 @@ import json
 
 from slicedrift.core.names import name_key, title_key, title_words
 from slicedrift.core.steps import Kind, Scenario, Spec, Steps
+from slicedrift.core.words import Words, telling_title_words
 from slicedrift.drift.looseness import rough_key
 from slicedrift.drift.vocabulary import Signature, Vocabulary
 
@@ -27,6 +28,10 @@ class _Side:
     @property
     def words(self) -> list[str]:
         return title_words(self._title, self._slice_keys)
+
+    @property
+    def telling_words(self) -> Words:
+        return telling_title_words(self._title, self._slice_keys)
 
     @property
     def is_error(self) -> bool:
@@ -61,14 +66,15 @@ class TestSide(_Side):
 
 
 class DesignSide(_Side):
-    __slots__ = ("saved_signature", "signature", "spec")
+    __slots__ = ("signature", "signatures", "spec")
 
     def __init__(self, spec: Spec, words: Vocabulary, slice_keys: tuple[str, ...]) -> None:
         super().__init__(spec.title, spec.given + spec.when, spec.then, slice_keys)
         self.spec = spec
         self.signature = words.design_signature(self.inputs, spec.then)
         saved = spec.inputs_as_saved and words.design_signature(spec.inputs_as_saved, spec.then)
-        self.saved_signature = saved if saved and saved != self.signature else None
+        self.signatures = (self.signature, saved) if saved and saved != self.signature else (self.signature,)
+        """With that of its steps in the file's array order, where that is another."""
 
     @property
     def order(self) -> tuple[str, ...]:
@@ -81,8 +87,3 @@ def closeness(test: TestSide, design: DesignSide) -> float:
         return 1
     ours, theirs = set(test.words), set(design.words)
     return 0.99 * len(ours & theirs) / max(len(ours | theirs), 1)
-
-
-def one_title_holds_the_other(test: TestSide, design: DesignSide) -> bool:
-    ours, theirs = (f" {' '.join(side.words)} " for side in (test, design))
-    return not ours.isspace() and not theirs.isspace() and (ours in theirs or theirs in ours)

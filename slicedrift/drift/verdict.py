@@ -2,13 +2,15 @@
 
 from enum import StrEnum
 
-from slicedrift.core.model import Behaviour, Model, Slice, State
+from slicedrift.core.model import Model, Slice, State
 from slicedrift.core.names import title_key
 from slicedrift.core.steps import Scenario, Spec, Style
 from slicedrift.drift.assignment import Placed
-from slicedrift.drift.pairing import Pair, Pairing, Result
+from slicedrift.drift.pair import Pair, Result
+from slicedrift.drift.pairing import pair_scenarios
 from slicedrift.drift.sides import content_of
 from slicedrift.drift.vocabulary import Vocabulary
+from slicedrift.drift.weighing import prepared
 
 DRIFT = (Result.CHANGED, Result.UNDESIGNED)
 
@@ -35,11 +37,11 @@ class Verdict:
         self.untested: list[Spec] = []
         self.plain: list[Scenario] = []
         """Tests of the slice that are no scenarios."""
-        self.pairing: Pairing | None = None
+        self.design = prepared(self.words, behaviour, slice_.keys)
         if self.is_judged:
-            self._judge(behaviour)
+            self._judge()
 
-    def _judge(self, behaviour: Behaviour) -> None:
+    def _judge(self) -> None:
         counted: list[Scenario] = []
         ignored: list[Scenario] = []
         for scenario, _ in self.placed:
@@ -49,12 +51,13 @@ class Verdict:
                 self.plain += [scenario] if scenario.ignored is None else []
             else:
                 (counted if scenario.ignored is None else ignored).append(self.words.link(scenario))
-        self.pairing = Pairing(self.words, behaviour, self.slice.keys)
-        self.pairs += self.pairing.pair(self.distinct(counted))
-        if ignored:  # they go second, so that they never take a spec from a test that counts
-            self.pairs += [pair._replace(result=Result.IGNORED) for pair in self.pairing.pair(ignored)]
+        first = pair_scenarios(self.design, self.distinct(counted), self.design.specs)
+        second = pair_scenarios(self.design, ignored, first.free)  # so they never take a spec from a test that counts
+        self.pairs += [_unless_left_out(pair) for pair in first.pairs]
+        self.pairs += [pair._replace(result=Result.IGNORED) for pair in second.pairs]
         self.pairs.sort(key=lambda pair: (pair.scenario.file, pair.scenario.line))
-        self.untested = self.pairing.untested
+        covered = {id(pair.spec) for pair in self.pairs if not pair.scenario.left_out}
+        self.untested = [spec for spec in self.specs if id(spec) not in covered]
 
     def distinct(self, scenarios: list[Scenario]) -> list[Scenario]:
         """A scenario that is written twice counts once, unless the two are pinned to different specs."""
@@ -62,10 +65,10 @@ class Verdict:
         titles = [title_key(scenario.title, keys) for scenario in scenarios]
         if len(set(titles)) == len(titles):
             return scenarios
-        twins: dict[tuple[str, str, bool], dict[str | None, Scenario]] = {}
-        for title, scenario in zip(titles, scenarios, strict=True):
+        twins: dict[tuple[str, str, object], dict[str | None, Scenario]] = {}
+        for title, scenario in sorted(zip(titles, scenarios, strict=True), key=lambda twin: twin[1].left_out):
             steps = (*scenario.given, *scenario.when, *sorted(scenario.then, key=lambda step: step.name))
-            same = twins.setdefault((title, content_of(steps), scenario.problem is None), {})
+            same = twins.setdefault((title, content_of(steps), _beside_the_steps(scenario)), {})
             same.setdefault(scenario.spec_pin, scenario)
         kept = {id(s) for same in twins.values() for pin, s in same.items() if pin or len(same) == 1}
         return [scenario for scenario in scenarios if id(scenario) in kept]
@@ -93,3 +96,14 @@ class Verdict:
         if self.untested:
             return Status.UNTESTED
         return Status.IN_SYNC if self.specs or Result.IN_SYNC in results else Status.EMPTY
+
+
+def _unless_left_out(pair: Pair) -> Pair:
+    """A test that an `.only` leaves out covers no spec, and its drift stays."""
+    if pair.scenario.left_out and pair.result not in DRIFT:
+        return Pair(pair.scenario, Result.SKIPPED)
+    return pair
+
+
+def _beside_the_steps(scenario: Scenario) -> object:
+    return scenario.problem is None, scenario.unread_assertion is None, tuple(step.row_count for step in scenario.then)

@@ -93,6 +93,10 @@ class Vocabulary:
     def design_element(self, step: Step) -> Element | None:
         return self._model.elements_by_id.get(step.element_id) or self.element(step)
 
+    def is_of_another_slice(self, read_model: Step) -> bool:
+        own, element = self._slice.own(Kind.READMODEL), self.design_element(read_model)
+        return bool(own) and element is not None and all(name_key(e.title) != name_key(element.title) for e in own)
+
     def _find(self, kind: Kind, name: str) -> Element | None:
         key, model = name_key(name), self._model
         for element in self._slice.elements:

@@ -8,8 +8,10 @@ from slicedrift.core.values import show
 from slicedrift.drift.assignment import Placed
 from slicedrift.drift.comparison import Agreement
 from slicedrift.drift.judgement import Judgement
-from slicedrift.drift.pairing import Pair, Result
+from slicedrift.drift.misses import nearest_miss
+from slicedrift.drift.pair import Pair, Result
 from slicedrift.drift.verdict import Verdict
+from slicedrift.reports.compared_values import compared_values
 from slicedrift.reports.side_by_side import label, side_by_side
 from slicedrift.reports.terminal import Terminal
 
@@ -47,6 +49,7 @@ def explain_test(terminal: Terminal, placed: Placed, verdict: Verdict | None) ->
     pair = _pair_of(scenario, verdict)
     lines = [*_steps(pair.scenario if pair else scenario), ("slice", _slice(placed, verdict))]
     lines += [("unread", scenario.problem)] if scenario.problem else []
+    lines += [("unread", scenario.unread_assertion)] if scenario.unread_assertion else []
     lines += _pairing(scenario, pair, verdict)
     for heading, text in lines:
         yield from terminal.paragraph(text, "  ", lead=f"{heading:<8}")
@@ -56,14 +59,12 @@ def explain_test(terminal: Terminal, placed: Placed, verdict: Verdict | None) ->
 
 
 def _pair_of(scenario: Scenario, verdict: Verdict | None) -> Pair | None:
-    def identity(one: Scenario) -> object:
-        return one.file, one.line, one.title, [step.data for step in one.steps]
-
-    return (
-        next((pair for pair in verdict.pairs if identity(pair.scenario) == identity(scenario)), None)
-        if verdict
-        else None
-    )
+    for pair in verdict.pairs if verdict else ():
+        other = pair.scenario
+        is_same_test = (other.line, other.title, other.file) == (scenario.line, scenario.title, scenario.file)
+        if is_same_test and [step.data for step in other.steps] == [step.data for step in scenario.steps]:
+            return pair
+    return None
 
 
 def _steps(scenario: Scenario) -> Iterator[tuple[str, str]]:
@@ -95,19 +96,24 @@ def _pairing(scenario: Scenario, pair: Pair | None, verdict: Verdict | None) -> 
         yield "result", "a twin of another test with the same title, steps and values, so it counts once"
     else:
         yield from _spec(pair, verdict)
+        for number, line in enumerate(compared_values(pair)):
+            yield "" if number else "values", line
         agreement = pair.comparison.agreement
         values = f"; the values {agreement.value}" if pair.same_steps and agreement is not Agreement.AGREE else ""
+        values += ", and confirmed" if pair.is_confirmed else ""
         yield "result", pair.result.replace("-", " ") + values + (f": {scenario.ignored}" if scenario.ignored else "")
 
 
 def _spec(pair: Pair, verdict: Verdict) -> Iterator[tuple[str, str]]:
-    if pair.storyline:
+    if pair.storyline and pair.result is Result.UNDESIGNED:
+        yield "spec", f"none. The storyline '{pair.storyline.title}' has the same steps, but the values contradict"
+    elif pair.storyline:
         yield "spec", f"the storyline '{pair.storyline.title}', in pass 4: a stretch of it has the same steps"
     elif pair.spec:
         why = "the same title" if pair.scenario.problem and pair.pass_number != 1 else _PASSES[pair.pass_number or 2]
         yield "spec", f"'{pair.spec.title}' (id {pair.spec.id}), in pass {pair.pass_number}: {why}"
-    elif pair.result is not Result.SKIPPED and verdict.pairing:
-        miss = verdict.pairing.explain_miss(pair.scenario)
+    elif pair.result is not Result.SKIPPED:
+        miss = nearest_miss(verdict.design, pair.scenario, verdict.untested)
         yield (
             "spec",
             f"none. The nearest is '{miss[0].title}' (id {miss[0].id}): {miss[1]}"

@@ -9,7 +9,7 @@ from slicedrift.authoring.audit.program import Program
 from slicedrift.core.names import bare_title, name_key
 from slicedrift.core.steps import Kind, Scenario, Spec, Style
 from slicedrift.core.text import count, shorten
-from slicedrift.drift.pairing import Result
+from slicedrift.drift.pair import Result
 from slicedrift.drift.verdict import Verdict
 
 CERTIFIED = 80

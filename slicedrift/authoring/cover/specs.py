@@ -101,9 +101,7 @@ def _agrees(seed: Seed, step: Step, event: Json) -> bool:
         is_same_plain_value(value, actual[key])
         for name, value in step.data.items()
         if isinstance(actual.get(key := name_key(name)), str | int | float)
-        and not (
-            is_identifier(name) or is_time(value) or key in step.unchecked or (element and key in element.unchecked)
-        )
+        and not (is_identifier(name) or is_time(value) or key in step.marks or (element and key in element.marks))
     )
 
 

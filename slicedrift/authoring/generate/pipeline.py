@@ -17,7 +17,7 @@ from slicedrift.core.files import DiskFiles
 from slicedrift.core.names import name_key
 from slicedrift.core.text import to_utf8
 from slicedrift.drift.judgement import Judgement
-from slicedrift.drift.pairing import Result
+from slicedrift.drift.pair import Result
 from slicedrift.project.roots import Overrides, open_project
 from slicedrift.typescript.syntax import parse
 

@@ -8,7 +8,7 @@ from slicedrift.core.model import Model
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Kind, Scenario, Step
 from slicedrift.core.values import RunTime, Value
-from slicedrift.drift.pairing import Result
+from slicedrift.drift.pair import Result
 from slicedrift.drift.rules.pairs import about
 from slicedrift.drift.verdict import Verdict
 

@@ -7,7 +7,7 @@ from slicedrift.core.jsonio import dump_json
 from slicedrift.core.settings import Dialect
 from slicedrift.core.steps import Spec, Step
 from slicedrift.drift.entries import entry
-from slicedrift.drift.pairing import Pair, Result
+from slicedrift.drift.pair import Pair, Result
 from slicedrift.drift.results import SliceResult, rebased
 from slicedrift.drift.verdict import DRIFT
 from slicedrift.reports.nightly.board import Card

@@ -1,0 +1,80 @@
+"""The telling words of a title or an error text: those that say which rule it is about."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import Stemmer
+
+from slicedrift.core.names import plain_title
+
+Words = frozenset[str]
+
+_SMALL_WORDS = frozenset(
+    """a an the is are was were be been being am do does did has have had having it its this that these those there
+    can could shall should will would must may might to of for with by at as from into and or but so yet
+    when if then given while where which who because since""".split()  # noqa: SIM905
+)
+_ABOUT_TESTING = frozenset(
+    """throw throws throwing thrown raise raises raising error errors exception case spec scenario test
+    expect expects return returns emit emits fail fails reject rejects refuse refuses""".split()  # noqa: SIM905
+)
+_TITLE_FILLER = frozenset(("failed", "rejected", "refused", "raised"))
+"""In a title these repeat that the outcome is an error. In `Payment failed` they are the point."""
+_PARTICLES = ("in", "on")
+"""These tell only at the end, as in `checked in`."""
+_NEGATIONS = ("not", "no", "never", "without")
+
+_CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_SHORT_NOT = re.compile(r"\b(?:can ?not|cant|(?:ca|wo|sha)n't)\b|n't\b")
+_POSSESSIVE = re.compile(r"'s\b")
+_PATTERN_CLASS = re.compile(r"\\[bdswBDSW]")
+_ARROW = re.compile(r"[-=]+>")
+_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "’": "'"})
+_TOKEN = re.compile(r"(?<![\w-])-?\d+(?:[.,]\d+)*(?!\w)|[<>]=?|!=|%|[^\s\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\x7f]+")
+
+
+@lru_cache(maxsize=1 << 14)
+def telling_words(text: str) -> Words:
+    """Without case, order, endings and filler. `not insured` is one word, and so is `-1`."""
+    return _telling(_tokens(_CASE_CHANGE.sub(" ", _PATTERN_CLASS.sub(" ", text))))
+
+
+@lru_cache(maxsize=1 << 14)
+def telling_title_words(title: str, slice_keys: tuple[str, ...]) -> Words:
+    """Empty for a default title."""
+    tokens = _tokens(plain_title(_CASE_CHANGE.sub(" ", title), slice_keys))
+    return _telling([token for token in tokens if token not in _TITLE_FILLER])
+
+
+def _tokens(text: str) -> list[str]:
+    text = unicodedata.normalize("NFKC", text.translate(_SIGNS)).casefold()
+    text = _POSSESSIVE.sub("", _SHORT_NOT.sub(" not ", text))
+    spaced = "".join(" " if _is_punctuation(char) else char for char in _ARROW.sub(" ", text))
+    return _TOKEN.findall(spaced)
+
+
+def _is_punctuation(char: str) -> bool:
+    """Of other scripts, and typographic quotes. The pattern for tokens knows those of ASCII."""
+    return not char.isascii() and unicodedata.category(char).startswith("P")
+
+
+def _telling(tokens: list[str]) -> Words:
+    stemmer = Stemmer.Stemmer("english", 0)  # it may not be shared between threads
+    words = set()
+    negation = ""
+    for position, token in enumerate(tokens, 1):
+        if token in _NEGATIONS:
+            negation = "not "
+        elif not _is_filler(token, is_last=position == len(tokens)):
+            words.add(negation + stemmer.stemWord(token))
+            negation = ""
+    if negation:
+        words.add("not")
+    return frozenset(words)
+
+
+def _is_filler(token: str, is_last: bool) -> bool:
+    if token in _PARTICLES:
+        return not is_last
+    return token in _SMALL_WORDS or token in _ABOUT_TESTING

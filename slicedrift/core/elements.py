@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from slicedrift.core.names import name_key, same_stem
-from slicedrift.core.steps import Kind, Marks
+from slicedrift.core.steps import NO_MARKS, Kind, Marks
 from slicedrift.core.values import Value
 
 
@@ -24,7 +24,7 @@ class Element(NamedTuple):
     aggregate: str | None = None
     is_reference: bool = False
     """Known only as another element's dependency, so its fields are not."""
-    marks: Marks = {}
+    marks: Marks = NO_MARKS
     """The fields that are not compared."""
 
     def field(self, name: str) -> Field | None:

@@ -30,6 +30,7 @@ class Mark(StrEnum):
 
 Marks = Mapping[str, Mark]
 """By the field's name key. That of a subfield follows its parent's and a dot."""
+NO_MARKS: Marks = {}
 
 
 class Step(NamedTuple):
@@ -38,7 +39,7 @@ class Step(NamedTuple):
     data: Data
     element_id: str | None = None
     """Design only: the element that the step refers to."""
-    marks: Marks = {}
+    marks: Marks = NO_MARKS
     """Design only: the fields that are not compared."""
     partial: bool = False
     """Test only: the data may have more fields than could be read."""

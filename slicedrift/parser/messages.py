@@ -7,7 +7,6 @@ from slicedrift.typescript.values import OPEN, UNDEFINED, Js, Unknown, forced
 
 MAX_STEPS = 1000
 _STATED_KINDS = {"Event": Kind.EVENT, "Command": Kind.COMMAND}
-_NONE: frozenset[str] = frozenset()
 _ENVELOPE = frozenset({"type", "kind", "metadata"})
 
 
@@ -37,8 +36,10 @@ class Messages(Exporter):
         else:
             self.value(data)
             fields, partial = {}, not _ENVELOPE.issuperset(message)
+            if isinstance(data, Unknown) and part != "then":
+                self.fail(f"the `data` of {name} cannot be worked out: {data.reason}")
         kind = kind or _STATED_KINDS.get(_text(message.get("kind"))) or _kind_by_tense(name)
-        return Step(kind, name, fields, None, _NONE, partial, tuple(metadata) if isinstance(metadata, dict) else ())
+        return Step(kind, name, fields, partial=partial, metadata=tuple(metadata) if isinstance(metadata, dict) else ())
 
 
 def _text(value: Js) -> str:

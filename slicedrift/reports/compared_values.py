@@ -24,7 +24,8 @@ def compared_values(pair: Pair) -> Iterator[str]:
     if values.error.match in _ERROR_LINES:
         yield _ERROR_LINES[values.error.match]
     elif pair.same_steps and (error := error_in(pair.scenario.then)):
-        yield f"the error: not compared, as {'the design gives no such text' if error.texts else 'the test checks no text'}"
+        reason = "the design gives no such text" if error.texts else "the test checks no text"
+        yield f"the error: not compared, as {reason}"
 
 
 def _fields(step: StepResult) -> str:

@@ -110,7 +110,7 @@ setattr(module, name, lambda *given: 1 / 0 if 'BookSeats' in repr(given).replace
     assert ("Traceback (most" in output) == bool(debug)
 
 
-@pytest.mark.parametrize("owner, name", [(verdict, "Pairing"), (rules, "findings_of"), (plan, "entry")])
+@pytest.mark.parametrize("owner, name", [(verdict, "pair_scenarios"), (rules, "findings_of"), (plan, "entry")])
 def test_a_bug_in_judging_costs_only_that_slice(outdated, monkeypatch, owner, name):
     real = getattr(owner, name)
 

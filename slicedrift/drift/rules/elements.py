@@ -34,10 +34,14 @@ def findings_of(verdict: Verdict, model: Model) -> Iterator[Finding]:
         if pair.result in (Result.SKIPPED, Result.IGNORED):
             continue
         scenario, found = pair.scenario, {}
+        designed = pair.spec.given + pair.spec.when + pair.spec.then if pair.spec else ()
+        designed = designed or (pair.storyline.beats if pair.storyline else ())
         inputs = len(scenario.given) + len(scenario.when)
         for position, step in enumerate(scenario.steps):
             if step.kind is Kind.ERROR or step.kind is Kind.READMODEL:
                 continue
+            if verdict.words.element(step) is None and any(verdict.words.is_same(step, named) for named in designed):
+                continue  # the export holds only some slices, and this element is of another one
             is_complete = position < inputs and not step.partial
             # Most steps of a slice have one shape, which needs checking only once.
             types = tuple(map(type, step.data.values()))

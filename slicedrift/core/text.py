@@ -20,6 +20,10 @@ _DEPTH_CHANGE = [(byte in b"([{") - (byte in b"}])") for byte in range(256)]
 _QUOTED = re.compile(rb"""//[^\n]*+|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""", re.DOTALL)
 
 
+class NotUtf8(BrokenFile):
+    """The file has no sign of another encoding, and holds bytes that UTF-8 has not."""
+
+
 def to_utf8(raw: bytes) -> bytes:
     """The file as UTF-8 with no BOM and LF line ends."""
     encoding = None if raw[:4].isascii() and 0 not in raw[:4] else _wide_encoding(raw)
@@ -29,7 +33,8 @@ def to_utf8(raw: bytes) -> bytes:
         except UnicodeError as error:
             line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
             cause = f"it is not valid {(encoding or 'utf-8').upper()}"
-            raise BrokenFile(cause, line, "Save it as UTF-8, then run again.") from None
+            kind = BrokenFile if encoding else NotUtf8
+            raise kind(cause, line, "Save it as UTF-8, then run again.") from None
     return raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in raw else raw
 
 

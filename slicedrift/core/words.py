@@ -11,7 +11,7 @@ from slicedrift.core.names import plain_title
 Words = frozenset[str]
 
 _SMALL_WORDS = frozenset(
-    """a an the is are was were be been being am do does did has have had having it its this that these those there
+    """an the is are was were be been being am do does did has have had having it its this that these those there
     can could shall should will would must may might to of for with by at as from into and or but so yet
     when if then given while where which who because since""".split()  # noqa: SIM905
 )
@@ -21,8 +21,8 @@ _ABOUT_TESTING = frozenset(
 )
 _TITLE_FILLER = frozenset(("failed", "rejected", "refused", "raised"))
 """In a title these repeat that the outcome is an error. In `Payment failed` they are the point."""
-_PARTICLES = ("in", "on")
-"""These tell only at the end, as in `checked in`."""
+_PARTICLES = ("in", "on", "a")
+"""These tell only at the end, as in `checked in` and `plan A`."""
 _NEGATIONS = ("not", "no", "never", "without")
 
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -67,7 +67,7 @@ def _telling(tokens: list[str]) -> Words:
         if token in _NEGATIONS:
             negation = "not "
         elif not _is_filler(token, is_last=position == len(tokens)):
-            words.add(negation + stemmer.stemWord(token))
+            words.add(negation + (stemmer.stemWord(token) if token.isascii() else token))
             negation = ""
     if negation:
         words.add("not")

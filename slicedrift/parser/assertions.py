@@ -32,8 +32,19 @@ def _note(run: Interpreter, *facts: Fact) -> None:
     recorder_of(run).recording.facts += facts
 
 
+def _apply(run: Interpreter, check: Check, actual: Js, expected: Js) -> None:
+    recorder_of(run).recording.assertions += 1
+    check(run, actual, expected)
+
+
+def _no_value(run: Interpreter, actual: Js, _: Js) -> None:
+    recorder_of(run).recording.without_value += 1
+
+
 def _is_result(value: Js) -> bool:
-    return isinstance(value, Unknown) and (value.source is not None or value.path[-1:] not in ((), (CALL,)))
+    if not isinstance(value, Unknown):
+        return False
+    return (value.source is not None and not value.is_imported) or value.path[-1:] not in ((), (CALL,))
 
 
 def _equal(run: Interpreter, actual: Js, expected: Js, depth: int = 0) -> None:
@@ -62,6 +73,8 @@ def _not_equal(run: Interpreter, actual: Js, expected: Js) -> None:
         _present(run, actual, expected)
     elif expected == [] or expected == 0:
         _relation("above")(run, _length(actual) if expected == [] else actual, 0)
+    else:
+        _no_value(run, actual, expected)
 
 
 def _relation(relation: str) -> Check:
@@ -116,7 +129,7 @@ def _names(names: str, check: Check) -> dict[str, Check]:
 
 def _function(name: str, check: Check) -> Native:
     def implementation(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-        check(run, argument(arguments, 0), argument(arguments, 1))
+        _apply(run, check, argument(arguments, 0), argument(arguments, 1))
         return UNDEFINED
 
     return Native(name, implementation)
@@ -152,6 +165,8 @@ _ASSERT_CHECKS = {
     "isEmpty": _is_empty,
     "lengthOf": _has_length,
     "instanceOf": _relation("instance"),
+    **_names("doesNotMatch notMatch notInclude isBelow isAtMost isAbove isAtLeast typeOf", _no_value),
+    **_names("isString isNumber isBoolean isArray isObject", _no_value),
 }
 ASSERT = _function("assert", _present)
 ASSERT.properties.update({name: _function(name, check) for name, check in _ASSERT_CHECKS.items()})
@@ -174,6 +189,7 @@ _MATCHERS = {
     **_names("toBeGreaterThanOrEqual least", _at_least),
     "isEmpty": _is_empty,
     "isNotEmpty": _is_not_empty,
+    **_names("toBeLessThan toBeLessThanOrEqual below lessThan most within toBeTypeOf a an", _no_value),
 }
 # Chai asserts these as soon as the property is read.
 _PROPERTIES = {"empty": _is_empty, "true": _is(True), "false": _is(False)}
@@ -190,8 +206,10 @@ _WORDS = frozenset(
 
 def _expectation(run: Interpreter, actual: Js, negated: bool = False, rejects: bool = False) -> Dynamic:
     def apply(check: Check | None, subject: Js, expected: Js) -> Dynamic:
-        if check and (chosen := _OPPOSITES.get(check) if negated else check):
-            chosen(run, subject, expected)
+        if negated:
+            check = _OPPOSITES.get(check, _no_value) if check else _no_value
+        if check:
+            _apply(run, check, subject, expected)
         return _expectation(run, actual)
 
     def match(name: str, arguments: list[Js]) -> Js:
@@ -206,6 +224,8 @@ def _expectation(run: Interpreter, actual: Js, negated: bool = False, rejects: b
                 subject = run.member(subject, int(key) if key.isascii() and key.isdigit() and len(key) < 9 else key)
             apply(_equal if len(arguments) > 1 else None if negated else _present, subject, argument(arguments, 1))
             return _expectation(run, subject)  # Chai goes on with the property
+        if name not in _MATCHERS and not negated:
+            recorder_of(run).recording.unread_assertions.append(f"the matcher `{name}` is not understood")
         return apply(_MATCHERS.get(name), actual, argument(arguments, 0))
 
     def member(name: str) -> Js:

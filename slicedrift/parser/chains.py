@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from slicedrift.core.steps import Kind, Steps, Style
 from slicedrift.parser.messages import Messages
-from slicedrift.parser.outcomes import asserted_events, asserted_read_model, expected_error, facts_from
+from slicedrift.parser.outcomes import asserted_events, asserted_read_model, expected_error, facts_from, is_class
 from slicedrift.parser.recording import Chain, recorder_of
 from slicedrift.typescript.interpreter import Interpreter
 from slicedrift.typescript.syntax import field, parts, text_of
@@ -54,6 +54,7 @@ class Started:
     def _then(self, run: Interpreter, this: Js, arguments: list[Js]) -> Js:
         messages, expected = Messages(), argument(arguments, 0, None)
         inputs, kind = self._inputs(messages), None if self._either_kind else Kind.EVENT
+        recorder_of(run).recording.unread_assertions.clear()  # those so far were not about this chain
         if self._subject.style is Style.VIEW:
             then = asserted_read_model(run, expected, messages)
         elif isinstance(expected, Function):
@@ -66,15 +67,21 @@ class Started:
     def _then_throws(self, run: Interpreter, this: Js, arguments: list[Js]) -> Js:
         messages = Messages()
         inputs = self._inputs(messages)
+        recorder_of(run).recording.unread_assertions.clear()
         for check in arguments:
             if isinstance(check, Unknown) and check.failed:
                 messages.fail(check.reason)
+            elif isinstance(check, Unknown) and not is_class(check):
+                messages.doubt(f"its check of the error cannot be worked out: {check.reason}")
         return self._end(run, inputs, expected_error(run, arguments), messages)
 
     def _end(self, run: Interpreter, inputs: tuple[Steps, Steps], then: Steps, messages: Messages) -> Js:
         recorder = recorder_of(run)
         recorder.recording.unfinished.pop(self, None)
-        recorder.record(Chain(self._subject.style, *inputs, then, self._subject.projection, messages.problem))
+        for reason in recorder.recording.unread_assertions:
+            messages.doubt(reason)
+        style, projection = self._subject
+        recorder.record(Chain(style, *inputs, then, projection, messages.problem, messages.unread_assertion))
         run.spend(50 + 3 * (len(inputs[0]) + len(then)) + messages.steps_taken)
         return UNDEFINED
 

@@ -141,4 +141,7 @@ def decided_chains(run: Interpreter, recording: Recording) -> Iterator[Chain]:
             then = asserted_events(sources[decision], decision, messages, Kind.EVENT)
         elif not then:
             continue
-        yield Chain(Style.DECIDER, decision.given, decision.when, then, problem=decision.problem or messages.problem)
+        for reason in recording.unread_assertions:
+            messages.doubt(reason)
+        problem = decision.problem or messages.problem
+        yield Chain(Style.DECIDER, decision.given, decision.when, then, None, problem, messages.unread_assertion)

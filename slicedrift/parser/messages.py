@@ -13,6 +13,12 @@ _ENVELOPE = frozenset({"type", "kind", "metadata"})
 class Messages(Exporter):
     """Reads the steps of one scenario, and keeps the first reason why one could not be read."""
 
+    unread_assertion: str | None = None
+
+    def doubt(self, reason: str) -> None:
+        """The steps are known, but not all that the test asserts of them."""
+        self.unread_assertion = self.unread_assertion or reason
+
     def fail(self, problem: str) -> None:
         self.problem = self.problem or problem
 
@@ -36,10 +42,16 @@ class Messages(Exporter):
         else:
             self.value(data)
             fields, partial = {}, not _ENVELOPE.issuperset(message)
-            if isinstance(data, Unknown) and part != "then":
-                self.fail(f"the `data` of {name} cannot be worked out: {data.reason}")
+        if unknown := _wholly_unknown(data):
+            report = self.doubt if part == "then" else self.fail
+            report(f"the `data` of {name} cannot be worked out: {unknown.reason}")
         kind = kind or _STATED_KINDS.get(_text(message.get("kind"))) or _kind_by_tense(name)
         return Step(kind, name, fields, partial=partial, metadata=tuple(metadata) if isinstance(metadata, dict) else ())
+
+
+def _wholly_unknown(data: Js) -> Unknown | None:
+    whole = data.get(OPEN) if isinstance(data, dict) and len(data) == 1 else data
+    return whole if isinstance(whole, Unknown) else None
 
 
 def _text(value: Js) -> str:

@@ -52,21 +52,38 @@ def asserted_events(facts: Iterable[Fact], source: object, messages: Messages, k
 
 
 def asserted_read_model(run: Interpreter, assertion: Js, messages: Messages) -> Steps:
+    recording = recorder_of(run).recording
+    before = recording.assertions, recording.without_value, len(recording.unread_assertions), run.doubtful_throws
     was_set, run.awaits_outside_data = run.awaits_outside_data, True
     try:
         facts = facts_from(run, assertion, Unknown("the database is known only at run time"))
     finally:
         run.awaits_outside_data = was_set
-    if isinstance(assertion, Unknown):
-        messages.value(assertion)
     shape = Shape(facts, ("rows", "data"))
-    if shape.unread:
-        messages.value(shape.unread)
+    for unknown in (assertion, shape.unread):
+        if isinstance(unknown, Unknown):
+            messages.value(unknown)
+            messages.doubt(f"what it expects cannot be worked out: {unknown.reason}")
+    if shape.not_understood:
+        messages.doubt("it asserts on a value that is neither a row, nor a field, nor their number")
+    if not facts and not isinstance(assertion, Unknown):
+        _without_facts(run, before, messages)
     rows = tuple(messages.data(row) for row in shape.rows[:_MAX_ROWS])
     empty = False if shape.says_some else True if shape.says_none else False if shape.says_present else None
     if len(rows) == 1 and list(rows[0].values()) in ([[]], [0], ["0"]):
         empty = None  # `{ items: [] }` or `{ count: 0 }`: a row, or a way of saying that there is none
-    return (Step(Kind.READMODEL, "", rows[0] if rows else {}, rows=rows, empty=empty),)
+    return (Step(Kind.READMODEL, "", rows[0] if rows else {}, rows=rows, empty=empty, row_count=shape.count),)
+
+
+def _without_facts(run: Interpreter, before: tuple[int, int, int, int], messages: Messages) -> None:
+    recording = recorder_of(run).recording
+    assertions, without_value, unread, throws = before
+    if recording.without_value > without_value or len(recording.unread_assertions) > unread:
+        return
+    if recording.assertions > assertions or run.doubtful_throws > throws:
+        messages.doubt("none of its checks says what the read model holds")
+    else:
+        messages.fail("it asserts nothing")
 
 
 def expected_error(run: Interpreter, checks: list[Js], facts: Iterable[Fact] = ()) -> Steps:
@@ -76,7 +93,7 @@ def expected_error(run: Interpreter, checks: list[Js], facts: Iterable[Fact] = (
     found = list(facts)
     error = Unknown("the error is known only at run time", source=object())
     for check in checks:
-        if _is_class(check):
+        if is_class(check):
             classes.append(check.name)
         elif isinstance(check, Function):
             found += [fact for fact in facts_from(run, check, error) if fact.subject.source is error.source]
@@ -101,7 +118,7 @@ def _distinct_texts(values: list[Js]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(value for value in values if type(value) is str and value.strip()))
 
 
-def _is_class(check: Js) -> bool:
+def is_class(check: Js) -> bool:
     if isinstance(check, Unknown):
         return check.name[:1].isupper()
     return type(check) is Class or (type(check) is Native and check.construct is not None)

@@ -17,6 +17,7 @@ class Chain(NamedTuple):
     then: Steps
     projection: str | None = None
     problem: str | None = None
+    unread_assertion: str | None = None
     position: int = 0
     """The byte at which the test's own code for it ends. Set only where a comment may speak of it."""
 
@@ -30,7 +31,14 @@ class Recording:
         """What the assertions say."""
         self.decisions: list[object] = []
         """Direct calls to `decide`."""
+        self.without_value = 0
+        """How many assertions were understood and give no value, such as a negated one."""
+        self.assertions = 0
+        """How many were made in all."""
+        self.unread_assertions: list[str] = []
+        """Why each of those that were not understood was not."""
         self.skipped = False
+        self.may_be_skipped = False
         self.problem: str | None = None
 
 

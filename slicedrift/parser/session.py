@@ -11,14 +11,29 @@ from slicedrift.core.steps import Kind, Scenario, Style
 from slicedrift.parser import decisions, emmett
 from slicedrift.parser.assertions import ASSERT, EXPECT
 from slicedrift.parser.directives import Directives
+from slicedrift.parser.fixtures import Fixtures
 from slicedrift.parser.messages import is_message
 from slicedrift.parser.mocks import MOCKING
+from slicedrift.parser.only import cases_in, mark_left_out
 from slicedrift.parser.recording import Chain, Recording
-from slicedrift.parser.suites import RUNNER, TEST, Case, Suite, calls_in_file, first_argument_text, size_of
+from slicedrift.parser.suites import (
+    MAX_TESTS,
+    RUNNER,
+    TEST,
+    TOO_MANY_TESTS,
+    Case,
+    Mode,
+    Suite,
+    calls_in_file,
+    first_argument_text,
+    size_of,
+)
+from slicedrift.parser.unseen import is_named_like_a_suite, is_named_like_an_assertion, may_declare_tests
+from slicedrift.typescript.coercion import truth
 from slicedrift.typescript.interpreter import Interpreter
 from slicedrift.typescript.sources import Sources
 from slicedrift.typescript.syntax import field, line_of, parts
-from slicedrift.typescript.values import MISSING, OPEN, UNDEFINED, Closure, Dynamic, Js, Native, Unknown, argument
+from slicedrift.typescript.values import MISSING, OPEN, UNDEFINED, Closure, Js, Native, Unknown, argument
 
 _ASSERT_MODULES = ("assert", "assert/strict", "node:assert", "node:assert/strict")
 _RUNNER_MODULES = ("node:test", "vitest", "@jest/globals", "mocha", "chai", "bun:test")
@@ -28,6 +43,10 @@ _MOST_RUNAWAYS = 5
 """A hook, or the body of a table's tests, that has run away this often is not tried again."""
 _MOST_REPEATS = 20
 """Of the tests or chains that a runaway loop has made, this many are kept."""
+_MOST_PLACES = 1000
+"""A file with too many tests, written in more places than this, gets one finding and not one for each."""
+_STEPS_FOR_ANY_TEST = 5000
+"""Each test that is written out has these, so that a large table beside it cannot starve it."""
 _CREATE_REQUIRE = Native("createRequire", lambda run, *_: run.site[1].module.require if run.site else UNDEFINED)
 
 
@@ -48,11 +67,16 @@ class Session:
         self._collecting = True
         self._runaways: dict[Node | None, tuple[str, ...]] = {}
         self._scenarios: list[Scenario] = []
+        self._places_run: set[Node | None] = set()
+        self._fixtures = Fixtures(self._run, {}, self._context)
 
     def scenarios(self) -> list[Scenario]:
         top = self.suite
         top.cut_short = self._run.modules.evaluate(self.path, self._root).cut_short
         self._collecting = False
+        if self.declared > MAX_TESTS and len({case.place for case in cases_in(top)}) > _MOST_PLACES:
+            top.members, top.cut_short = [], TOO_MANY_TESTS
+        mark_left_out(top)
         self._run_suite(top, None)
         return sorted(self._scenarios, key=lambda scenario: scenario.line)
 
@@ -90,11 +114,18 @@ class Session:
             self.recording.problem = "its `given` cannot be traced to an Emmett specification"
         return decisions.intercept(self._run, self.recording, name, arguments)
 
-    def missed(self, reason: str) -> None:
+    def called_unseen(self, function: Unknown, arguments: list[Js]) -> None:
+        site = self._run.site
         if not self._collecting:
-            self.recording.problem = self.recording.problem or reason
-        elif (site := self._run.site) and site[1].module.path == self.path and _stands_alone(site[0]):
-            self.suite.missed = reason
+            if function.failed:
+                self.recording.problem = self.recording.problem or function.reason
+            elif is_named_like_an_assertion(function):
+                self.recording.unread_assertions.append(f"an assertion is not understood: {function.reason}")
+        elif site and site[1].module.path == self.path and _stands_alone(site[0]):
+            if function.failed:
+                self.suite.missed = function.reason
+            elif may_declare_tests(function, arguments):
+                self.suite.unseen = function
 
     # What the stand-ins for the runner and for Emmett ask of it
 
@@ -116,12 +147,16 @@ class Session:
         calls = calls_in_file(self._run, self.path)
         titled = next((call for call in calls[1:] if _starts_with_text(call)), None)
         title = first_argument_text(titled) if titled else " ".join(self.suite.titles[-1:]) or "scenario"
-        case = Case(title, None, [], False, calls, titled or (calls[0] if calls else None), None)
-        self._add(case, self.suite, [chain], self.suite.skipped)
+        case = Case(title, None, [], Mode(), calls, titled or (calls[0] if calls else None), None)
+        self._add(case, self.suite, [chain])
 
     def _skip(self, run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-        is_certain = run.journal is None and (not arguments or arguments[0] is True or type(arguments[0]) is str)
-        self.recording.skipped |= is_certain
+        condition = argument(arguments, 0, True)
+        is_skipped = True if type(condition) is str else truth(condition)
+        if is_skipped and run.journal is None:
+            self.recording.skipped = True
+        elif is_skipped is not False:
+            self.recording.may_be_skipped = True
         return UNDEFINED
 
     def _context(self, name: str) -> Js:
@@ -133,14 +168,22 @@ class Session:
     # Running
 
     def _run_suite(self, suite: Suite, problem: str | None) -> None:
-        if (lost := suite.cut_short or suite.missed) and self._may_hold_scenarios:
-            case = suite.case or Case("(whole file)", None, [], False, [], None, None)
+        if lost := self._why_tests_may_be_missing(suite):
+            case = suite.case or Case("(whole file)", None, [], Mode(), [], None, None)
             chain = Chain(Style.OTHER, (), (), (), problem=f"{lost}, so tests may be missing")
-            self._add(case._replace(hidden_by=lost), suite.parent or suite, [chain], suite.skipped)
+            self._add(case._replace(hidden_by=lost), suite.parent or suite, [chain])
         if suite.cut_short:
             suite.members = list(_without_repeats(suite.members))
         self._run_members(suite, problem or suite.cut_short)
         self._run_hooks([suite], "after")
+
+    def _why_tests_may_be_missing(self, suite: Suite) -> str | None:
+        if self._may_hold_scenarios and (suite.cut_short or suite.missed):
+            return suite.cut_short or suite.missed
+        if suite.unseen is None:
+            return suite.missed if not suite.members else None
+        is_likely = self._may_hold_scenarios and (suite.parent is not None or is_named_like_a_suite(suite.unseen))
+        return suite.unseen.reason if is_likely or not suite.members else None
 
     def _run_members(self, suite: Suite, problem: str | None) -> None:
         """Those that have not run yet."""
@@ -148,6 +191,7 @@ class Session:
             self.recording = Recording()
             problem = self._run_hooks([suite], "before") or problem
             suite.skipped |= self.recording.skipped
+            suite.may_be_skipped |= self.recording.may_be_skipped
         members, suite.started = suite.members[suite.started :], len(suite.members)
         for member in members:
             if member.skipped:
@@ -158,6 +202,7 @@ class Session:
     def _run_member(self, member: Suite | Case, suite: Suite, problem: str | None) -> None:
         if isinstance(member, Suite):
             member.skipped |= suite.skipped
+            member.may_be_skipped |= suite.may_be_skipped
             self._run_suite(member, problem)
         else:
             self._run_test(member, suite, problem)
@@ -166,7 +211,7 @@ class Session:
         reason = None
         for suite in suites:
             for hook in suite.hooks.get(moment, ()):
-                reason = self._call(hook, [Dynamic(self._context)]) or reason
+                reason = self._call(hook, [self._fixtures.context]) or reason
         return reason and f"a hook runs first, and {reason}"
 
     def _call(self, function: Js, arguments: list[Js]) -> str | None:
@@ -187,11 +232,12 @@ class Session:
         subtests = self.suite = Suite(case, suite)
         subtests.in_test, subtests.caller_depth = True, len(self._run.callers)
         chains, runaway = recording.chains, None
+        self._prepare(case, suite)
         if case.body is not None:
             problem = (self._run_hooks(around[::-1], "beforeEach") if around else None) or problem
             set_up = len(chains)
             runaway = self._call(
-                case.body, [*case.arguments, Dynamic(self._context)] if case.has_context else case.arguments
+                case.body, [*case.arguments, self._fixtures.context] if case.has_context else case.arguments
             )
             problem = runaway or problem
             if len(chains) > set_up:
@@ -209,7 +255,17 @@ class Session:
             chains = [chain._replace(problem=chain.problem or problem) for chain in chains] if problem else chains
         elif runaway or not subtests.members:
             chains = [Chain(Style.OTHER, (), (), (), problem=runaway or _why_no_chain(case, recording, problem))]
-        self._add(case, suite, chains, suite.skipped or case.skipped or recording.skipped)
+        mode = case.mode.skipped_if(recording.skipped)
+        self._add(case._replace(mode=mode.skipped_if(None) if recording.may_be_skipped else mode), suite, chains)
+
+    def _prepare(self, case: Case, suite: Suite) -> None:
+        declared = dict(case.mode.fixtures)
+        for outer in reversed(list(_outward(suite))):
+            declared |= outer.fixtures
+        self._fixtures = Fixtures(self._run, declared, self._context)
+        if case.place not in self._places_run:
+            self._places_run.add(case.place)
+            self._run.assure(_STEPS_FOR_ANY_TEST)
 
     def _other_chains(self, recording: Recording) -> list[Chain]:
         unfinished = [] if recording.chains else [finish() for finish in list(recording.unfinished.values())[:1]]
@@ -219,7 +275,9 @@ class Session:
         outer_calls = (call for outer in _outward(suite) if outer.case for call in outer.case.calls)
         return self._directives.around(case.calls, outer_calls)
 
-    def _add(self, case: Case, suite: Suite, chains: list[Chain], skipped: bool) -> None:
+    def _add(self, case: Case, suite: Suite, chains: list[Chain]) -> None:
+        skipped = case.skipped or suite.skipped
+        declared = (case, *(outer.case for outer in _outward(suite) if outer.case))
         directives = above = self._comments_above(case, suite) if self._has_directives else {}
         lines = (line_of(case.place), case.place.end_point.row + 1) if case.place else (1, 1)
         hidden_by = case.hidden_by or suite.hidden_by
@@ -253,6 +311,10 @@ class Session:
                     ignored=directives.get("ignore"),
                     problem=problem or (_NO_CHAIN if chain.style is Style.OTHER and "spec" in directives else None),
                     hides_tests=bool(hidden_by and problem),
+                    expected_to_fail=case.mode.expected_to_fail,
+                    may_be_skipped=case.mode.may_be_skipped or suite.may_be_skipped,
+                    left_out=any(one.mode.is_left_out for one in declared),
+                    unread_assertion=chain.unread_assertion,
                 )
             )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from slicedrift.typescript.coercion import is_nullish, is_number, strictly_equal
-from slicedrift.typescript.values import CALL, EACH, MISSING, Fact, Gap, Js, Pick, Unknown
+from slicedrift.typescript.values import CALL, EACH, MISSING, Fact, Gap, Js, Pick, Unknown, first_gap
 
 Path = tuple[Any, ...]
 
@@ -25,9 +25,14 @@ class Shape:
         self._finished: list[_Branch] = []
         self._picked: set[Pick] = set()
         self._room = _MAX_FACTS
+        self._counts: set[int] = set()
         self.says_none = False
         self.says_some = False
         self.says_present = False
+        self.count: int | None = None
+        """The exact number of rows, where it is asserted."""
+        self.not_understood = False
+        """Something is said to have a value, and it is neither a row, nor a field, nor their number."""
         self.unread: Unknown | None = None
         """Stands for an expected row, or event, that could not be read."""
         for fact in facts:
@@ -41,7 +46,7 @@ class Shape:
         return [{name: _plain(value) for name, value in row.items() if type(name) is str} for row in rows]
 
     def _take(self, fact: Fact) -> None:
-        path, is_part, said_none = fact.subject.path, False, self.says_none
+        path, is_part, said_none, counted = fact.subject.path, False, self.says_none, self.count
         if CALL in path:
             end = len(path) - path[::-1].index(CALL)
             is_part, path = path[end - 2 : end - 1] == ("filter",) or 0 in path[:end], path[end:]
@@ -49,7 +54,7 @@ class Shape:
             path = path[1:]
         self._add(path, fact.relation, fact.other)
         if is_part:  # that no row passes a filter, or that a row has no such item, leaves open whether there are rows
-            self.says_none = said_none
+            self.says_none, self.count = said_none, counted
         for step in path:
             if type(step) is Pick and step not in self._picked and fact.relation != "absent":
                 self._picked.add(step)
@@ -70,11 +75,15 @@ class Shape:
             for position, item in enumerate(other) if listed else [(Pick(), other)] if relation == "has" else ():
                 self._add((*path[:at], position, *path[at + 1 :]), "is", item)
             self.says_none |= listed and not other and not at
+            if listed and not at:
+                self._count_items(other)
         elif not path:
             self._add_whole(relation, other)
         elif path[0] in _COUNTS and len(path) == 1 and (is_number(other) or relation in ("present", "absent")):
             self.says_none |= relation == "absent" or (relation == "is" and other == 0)
             self.says_some |= relation == "present" or (is_number(other) and other + (relation == "above") > 0)
+            if relation == "is" and type(other) is int:
+                self._set_count(other)
         elif type(path[0]) is not str:
             self._add_to_row(path[0], path[1:], relation, other)
         elif path != ("error",) or relation not in ("absent", "null"):
@@ -83,12 +92,25 @@ class Shape:
     def _add_whole(self, relation: str, other: Js) -> None:
         if type(other) is list and relation in ("is", "has"):
             self.says_none |= not other and relation == "is"
+            if relation == "is":
+                self._count_items(other)
             for position, item in enumerate(other):
                 self._add((position if relation == "is" else Pick(),), "is", item)
         elif isinstance(other, dict):
             self._add_to_row(0 if relation == "is" else Pick(), (), "is", other)
+        elif relation in ("is", "has"):
+            self.not_understood = True
         self.says_none |= relation == "absent"
         self.says_present |= relation == "present"
+
+    def _count_items(self, items: list[Js]) -> None:
+        if not first_gap(items):
+            self._set_count(len(items))
+
+    def _set_count(self, count: int) -> None:
+        """Two counts are those of two queries, and then neither is that of the whole read model."""
+        self._counts.add(count)
+        self.count = count if len(self._counts) == 1 else None
 
     def _add_to_row(self, key: Any, path: Path, relation: str, other: Js) -> None:
         if not path and relation == "absent":

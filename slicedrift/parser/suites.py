@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple, Protocol, cast
 
 from tree_sitter import Node
 
 from slicedrift.core.text import shorten
+from slicedrift.parser.fixtures import declared_fixtures
 from slicedrift.parser.tables import row_title, table_rows
 from slicedrift.typescript.coercion import to_text, truth
 from slicedrift.typescript.interpreter import Interpreter
+from slicedrift.typescript.operators import unary
 from slicedrift.typescript.syntax import field, parts, text_of
 from slicedrift.typescript.values import (
+    IN_DOUBT,
     PREFERENCE,
     UNDEFINED,
     Closure,
@@ -28,8 +31,34 @@ from slicedrift.typescript.values import (
 )
 
 MAX_TESTS = 20_000
+TOO_MANY_TESTS = f"the file declares more than {MAX_TESTS:,} tests"
 _LONGEST_TITLE = 1000
-_STEPS_TO_DECLARE = 10
+_STEPS_A_SUITE = 40
+_STEPS_A_TEST = 150
+"""What each test adds to the steps of the code that declares it, and of its file."""
+
+
+class Mode(NamedTuple):
+    """What `.skip`, `.only` and their kin say of a test or a suite."""
+
+    skipped: bool = False
+    expected_to_fail: bool = False
+    may_be_skipped: bool = False
+    is_only: bool = False
+    is_left_out: bool = False
+    """By another test's `.only`."""
+    fixtures: tuple[tuple[str, Js], ...] = ()
+    """From `test.extend`. A later one replaces an earlier one of its name."""
+
+    def skipped_if(self, is_skipped: bool | None) -> Mode:
+        """None where only a run would know."""
+        if is_skipped is None:
+            return self._replace(may_be_skipped=True)
+        return self._replace(skipped=self.skipped or is_skipped)
+
+    def failing(self) -> Mode:
+        """A test that is expected to fail is no more evidence than one that does not run."""
+        return self._replace(skipped=True, expected_to_fail=True)
 
 
 class Case(NamedTuple):
@@ -38,7 +67,7 @@ class Case(NamedTuple):
     title: str
     body: Js
     arguments: list[Js]
-    skipped: bool
+    mode: Mode
     calls: list[Node]
     """The calls in the test file that led to it, innermost first."""
     place: Node | None
@@ -46,6 +75,10 @@ class Case(NamedTuple):
     """Set where it stands for cases that cannot be told apart without a run."""
     has_context: bool = True
     """Whether the runner's context follows its arguments."""
+
+    @property
+    def skipped(self) -> bool:
+        return self.mode.skipped
 
 
 class Suite:
@@ -57,10 +90,15 @@ class Suite:
         self.titles: tuple[str, ...] = (*parent.titles, case.title) if parent and case else ()
         self.skipped: bool = bool(parent and case and (parent.skipped or case.skipped))
         self.hidden_by: str | None = (parent.hidden_by or case.hidden_by) if parent and case else None
+        self.may_be_skipped: bool = bool(parent and case and (parent.may_be_skipped or case.mode.may_be_skipped))
+        self.fixtures: dict[str, Js] = {}
+        """From `test.scoped`, which replaces fixtures for a suite."""
         self.cut_short: str | None = None
         self.caller_depth = 0
         self.missed: str | None = None
         """Why a function that may declare tests in it could not be read."""
+        self.unseen: Unknown | None = None
+        """A function of another package that was called in it, and may declare tests."""
         self.started = 0
         """How many of its members have been run."""
         self.in_test = False
@@ -95,11 +133,13 @@ def first_argument_text(call: Node) -> str:
     return text_of(given[0]).strip("'\"`") if given else ""
 
 
-def _case(run: Interpreter, arguments: list[Js], skipped: bool) -> Case:
+def _case(run: Interpreter, arguments: list[Js], mode: Mode) -> Case:
     collector = _collector(run)
     first = argument(arguments, 0)
     body = _body(arguments)
-    skipped = skipped or body is None or any(map(_says_skip, arguments))
+    mode = mode.skipped_if(body is None)
+    for options in arguments:
+        mode = _with_options(mode, options) if isinstance(options, dict) else mode
     title = first.name if isinstance(first, Function) else to_text(first)
     hidden_by = None
     if isinstance(title, Unknown):
@@ -110,7 +150,7 @@ def _case(run: Interpreter, arguments: list[Js], skipped: bool) -> Case:
     written_out = own and run.site and own[0] is run.site[0] and (len(own) == 1 or _has_literal_title(own[0]))
     calls = calls_in_file(run, collector.path) if collector.suite.caller_depth else own
     place = own[0 if written_out else -1] if own else calls[0] if calls else None
-    return Case(shorten(title, _LONGEST_TITLE), body, [], skipped, calls, place, hidden_by)
+    return Case(shorten(title, _LONGEST_TITLE), body, [], mode, calls, place, hidden_by)
 
 
 def _body(arguments: list[Js]) -> Js:
@@ -120,8 +160,15 @@ def _body(arguments: list[Js]) -> Js:
     return next((given for given in arguments[1:] if isinstance(given, Unknown) and given.type is None), None)
 
 
-def _says_skip(options: Js) -> bool:
-    return isinstance(options, dict) and any(truth(forced(options.get(key))) for key in ("skip", "todo", "fails"))
+def _with_options(mode: Mode, options: dict[str, Js]) -> Mode:
+    def says(key: str) -> bool | None:
+        return truth(forced(options.get(key)))
+
+    for key in ("skip", "todo", "ignore"):
+        mode = mode.skipped_if(says(key))
+    if says("fails") or says("expectFailure"):
+        mode = mode.failing()
+    return mode._replace(is_only=True) if says("only") else mode
 
 
 def _has_literal_title(call: Node) -> bool:
@@ -131,9 +178,12 @@ def _has_literal_title(call: Node) -> bool:
 def _declare(run: Interpreter, is_suite: bool, case: Case) -> None:
     collector = _collector(run)
     collector.declared += 1
-    run.spend(_STEPS_TO_DECLARE * (4 if is_suite or collector.suite.in_test else 1))
     if collector.declared > MAX_TESTS:
-        raise Runaway(f"the file declares more than {MAX_TESTS:,} tests")
+        raise Runaway(TOO_MANY_TESTS)
+    if is_suite or collector.suite.in_test:
+        run.spend(_STEPS_A_SUITE)
+    else:
+        run.allow(_STEPS_A_TEST)
     if not is_suite:
         collector.suite.members.append(case)
         collector.collected(collector.suite)
@@ -152,34 +202,56 @@ def _declare(run: Interpreter, is_suite: bool, case: Case) -> None:
         collector.suite = outer
 
 
-def _declarer(is_suite: bool, skipped: bool = False) -> Native:
+def _declarer(is_suite: bool, mode: Mode) -> Native:
     def declare(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-        _declare(run, is_suite, _case(run, arguments, skipped))
+        _declare(run, is_suite, _case(run, arguments, mode))
         return UNDEFINED
 
-    def conditional(skip_when: bool) -> Native:
+    def variant(changed: Mode) -> Lazy:
+        return Lazy("", cache(partial(_declarer, is_suite, changed)))
+
+    def skip_if(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+        return _declarer(is_suite, mode.skipped_if(truth(argument(arguments, 0))))
+
+    def run_if(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+        return skip_if(run, this, [unary("!", argument(arguments, 0))])
+
+    def extend(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+        return _declarer(is_suite, mode._replace(fixtures=(*mode.fixtures, *declared_fixtures(arguments).items())))
+
+    def scoped(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+        _collector(run).suite.fixtures.update(declared_fixtures(arguments))
+        return made
+
+    made = Native("describe" if is_suite else "it", declare, {PREFERENCE: not mode.skipped})
+    made.properties |= {
+        **dict.fromkeys(("concurrent", "sequential", "serial", "shuffle"), made),
+        **dict.fromkeys(("skip", "todo", "ignore"), variant(mode.skipped_if(True))),
+        **dict.fromkeys(("fails", "failing", "expectFailure"), variant(mode.failing())),
+        **dict.fromkeys(("scoped", "override"), Native("scoped", scoped)),
+        **_HOOKS,
+        IN_DOUBT: variant(mode.skipped_if(None)),
+        "only": variant(mode._replace(is_only=True)),
+        "skipIf": Native("skipIf", skip_if),
+        "runIf": Native("runIf", run_if),
+        "each": _table(is_suite, mode, spreads=True),
+        "for": _table(is_suite, mode, spreads=False),
+        "extend": Native("extend", extend),
+    }
+    return made
+
+
+def _table(is_suite: bool, mode: Mode, spreads: bool) -> Native:
+    def take_rows(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+        is_template = run.site is not None and field(run.site[0], "arguments").type == "template_string"
+        rows = table_rows(run, arguments, is_template)
+        if _collector(run).declared + len(rows) > MAX_TESTS:
+            rows = [Gap(Unknown(TOO_MANY_TESTS))]
         return Native(
-            "if", lambda run, this, given: _declarer(is_suite, skipped or truth(argument(given, 0)) is skip_when)
+            "each", lambda run, this, given: _declare_rows(run, is_suite, _case(run, given, mode), rows, spreads)
         )
 
-    def table(spreads: bool) -> Native:
-        def take_rows(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-            is_template = run.site is not None and field(run.site[0], "arguments").type == "template_string"
-            rows = table_rows(run, arguments, is_template)
-            return Native(
-                "each", lambda run, this, given: _declare_rows(run, is_suite, _case(run, given, skipped), rows, spreads)
-            )
-
-        return Native("each", take_rows)
-
-    made = Native("describe" if is_suite else "it", declare, {PREFERENCE: not skipped})
-    skipping = made if skipped else Lazy("skip", partial(_declarer, is_suite, True))
-    made.properties.update(dict.fromkeys(("only", "concurrent", "sequential", "serial", "shuffle"), made))
-    # A test that is expected to fail is no more evidence than one that does not run.
-    made.properties.update(dict.fromkeys(("skip", "todo", "fails", "failing"), skipping))
-    made.properties.update(skipIf=conditional(True), runIf=conditional(False), each=table(True))
-    made.properties.update({"for": table(False), "extend": Native("extend", lambda *_: made)})
-    return made
+    return Native("each", take_rows)
 
 
 def _declare_rows(run: Interpreter, is_suite: bool, case: Case, rows: list[Js], spreads: bool) -> Js:
@@ -204,15 +276,20 @@ def _hook(moment: str) -> Native:
     return Native(moment, register)
 
 
-TEST = _declarer(is_suite=False)
-RUNNER: dict[str, Js] = {
-    **dict.fromkeys(("describe", "suite", "context", "fdescribe"), _declarer(is_suite=True)),
-    **dict.fromkeys(("xdescribe", "xcontext"), _declarer(is_suite=True, skipped=True)),
-    **dict.fromkeys(("it", "test", "specify", "fit"), TEST),
-    **dict.fromkeys(("xit", "xtest", "xspecify"), _declarer(is_suite=False, skipped=True)),
+_HOOKS = {
     **dict.fromkeys(("before", "beforeAll", "suiteSetup"), _hook("before")),
     **dict.fromkeys(("after", "afterAll", "suiteTeardown"), _hook("after")),
     "beforeEach": _hook("beforeEach"),
     "afterEach": _hook("afterEach"),
+}
+TEST = _declarer(False, Mode())
+RUNNER: dict[str, Js] = {
+    **dict.fromkeys(("describe", "suite", "context"), _declarer(True, Mode())),
+    **dict.fromkeys(("xdescribe", "xcontext"), _declarer(True, Mode(skipped=True))),
+    **dict.fromkeys(("it", "test", "specify"), TEST),
+    **dict.fromkeys(("xit", "xtest", "xspecify"), _declarer(False, Mode(skipped=True))),
+    "fdescribe": _declarer(True, Mode(is_only=True)),
+    "fit": _declarer(False, Mode(is_only=True)),
+    **_HOOKS,
 }
 TEST.properties.update(RUNNER)  # node:test's default export has them all

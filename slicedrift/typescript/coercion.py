@@ -6,9 +6,11 @@ from decimal import Decimal
 
 from slicedrift.core.values import type_of
 from slicedrift.typescript.values import (
+    IN_DOUBT,
     OPEN,
     PREFERENCE,
     UNDEFINED,
+    BigInt,
     Box,
     Js,
     Native,
@@ -16,6 +18,7 @@ from slicedrift.typescript.values import (
     Runaway,
     Unknown,
     first_unknown,
+    forced,
 )
 
 Number = int | float
@@ -46,7 +49,7 @@ def truth(value: Js) -> bool | None:
     """None where only a run would know."""
     if isinstance(value, Unknown):
         return True if value.type in _NEVER_FALSY else None
-    if type(value) in (bool, int, float, str):
+    if type(value) in (bool, int, float, str, BigInt):
         return bool(value) and value == value
     return not is_nullish(value)
 
@@ -105,6 +108,8 @@ def to_text(value: Js, depth: int = 0) -> str | Unknown:
         return value
     if is_number(value):
         return number_text(value)
+    if type(value) is BigInt:
+        return str(int(value))
     if value is None or value is UNDEFINED or type(value) is bool:
         return "null" if value is None else str(value).lower()
     if type(value) is list and depth < len(_LONGEST_LIST) and len(value) <= _LONGEST_LIST[depth]:
@@ -146,13 +151,15 @@ def _unescaped(match: re.Match[str]) -> str:
 def strictly_equal(left: Js, right: Js) -> bool:
     if is_number(left) and is_number(right):
         return bool(left == right)
-    return left is right or (type(left) is str and left == right)
+    return left is right or (type(left) in (str, BigInt) and type(left) is type(right) and left == right)
 
 
 def type_name(value: Js) -> str | None:
     """The field type that a value would have."""
     if isinstance(value, Unknown):
         return value.type
+    if type(value) is BigInt:
+        return "Integer"
     if type(value) is Box:
         return "DateTime" if value.kind == "Date" else None
     return type_of(value) if type(value) in (str, int, float, bool, list, dict) else None
@@ -162,11 +169,18 @@ def _stands_for(one: Js, other: Js) -> bool:
     if type(one) is Native and type(other) is Native and one.name == other.name and PREFERENCE in other.properties:
         return bool(one.properties.get(PREFERENCE, -1) >= other.properties[PREFERENCE])
     # As in `Array.isArray(x) ? x : [x]`. Whichever it is, an assertion on it is about `x`.
-    if not isinstance(one, Unknown) or one.source is None:
+    if not isinstance(one, Unknown) or one.source is None or one.is_imported:
         return False
     if isinstance(other, Unknown):
         return other.source is one.source and other.path == (*one.path, 0)
     return type(other) is list and len(other) == 1 and other[0] is one
+
+
+def _standing_for_both(one: Js, other: Js) -> Js:
+    if isinstance(one, Unknown):
+        return one.converted(None)
+    is_higher = one.properties[PREFERENCE] > other.properties[PREFERENCE]
+    return forced(one.properties.get(IN_DOUBT, one)) if is_higher else one
 
 
 def either(cause: Unknown, first: Js, second: Js) -> Js:
@@ -175,6 +189,6 @@ def either(cause: Unknown, first: Js, second: Js) -> Js:
         return first
     for one, other in ((second, first), (first, second)):
         if _stands_for(one, other):
-            return one.converted(None) if isinstance(one, Unknown) else one
+            return _standing_for_both(one, other)
     types = {type_name(first), type_name(second)}
     return cause.derived(types.pop() if len(types) == 1 else None)

@@ -6,7 +6,7 @@ from slicedrift.core.values import Data, RunTime, Value
 from slicedrift.typescript.builtins.collections import contents
 from slicedrift.typescript.builtins.dates import iso_text
 from slicedrift.typescript.coercion import number_text
-from slicedrift.typescript.values import OPEN, UNDEFINED, Box, Function, Gap, Js, Lazy, Unknown, first_gap
+from slicedrift.typescript.values import OPEN, UNDEFINED, BigInt, Box, Function, Gap, Js, Lazy, Unknown, first_gap
 
 MAX_VALUES = 20_000
 MAX_CHARACTERS = 2_000_000
@@ -55,8 +55,8 @@ class Exporter:
             return RunTime()
         if kind is str or kind is bool or value is None:
             return value  # type: ignore[no-any-return]
-        if kind is int:
-            return value if abs(value) < 2**63 else str(value)
+        if kind is int or kind is BigInt:
+            return int(value) if abs(value) < 2**63 else str(value)
         if kind is float:
             return value if math.isfinite(value) else number_text(value)
         if isinstance(value, Unknown):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from slicedrift.typescript.big_integers import big_integer
 from slicedrift.typescript.builtins.objects import spread_into
 from slicedrift.typescript.classes import lookup, make_class, super_of
 from slicedrift.typescript.coercion import either, is_nullish, parse_number, to_text, truth, type_name, unescape
@@ -18,6 +19,7 @@ from slicedrift.typescript.syntax import field, has_token, parts, text_of
 from slicedrift.typescript.values import (
     MISSING,
     UNDEFINED,
+    BigInt,
     Closure,
     Condition,
     Js,
@@ -36,7 +38,6 @@ if TYPE_CHECKING:
 
 _MEMBERS = ("member_expression", "subscript_expression")
 _LOGICAL = ("&&", "||", "??")
-_LONGEST_BIGINT = 100
 _SHORT_TEXT = 200
 _ONLY_TEXT = {str}
 
@@ -69,10 +70,9 @@ def _number(run: Interpreter, node: Node, scope: Scope) -> Js:
     text = text.replace("_", "")
     if "." in text:
         return float(text)
-    digits = text.removesuffix("n")
-    return (
-        int(digits) if digits != text and digits.isdigit() and len(digits) < _LONGEST_BIGINT else parse_number(digits)
-    )
+    if text.endswith("n"):
+        return big_integer(text[:-1])
+    return parse_number(text)
 
 
 def _template_parts(run: Interpreter, node: Node, scope: Scope) -> list[Js]:
@@ -317,8 +317,16 @@ def _augmented_assignment(run: Interpreter, node: Node, scope: Scope) -> Js:
 
 def _update(run: Interpreter, node: Node, scope: Scope) -> Js:
     operator = field(node, "operator")
-    old, new = _modify(run, field(node, "argument"), scope, lambda old: binary(operator.type[0], unary("+", old), 1))
-    return new if operator.start_byte == node.start_byte else old
+
+    def change(old: Js) -> Js:
+        return binary(operator.type[0], _as_numeric(old), BigInt(1) if type(old) is BigInt else 1)
+
+    old, new = _modify(run, field(node, "argument"), scope, change)
+    return new if operator.start_byte == node.start_byte else _as_numeric(old)
+
+
+def _as_numeric(value: Js) -> Js:
+    return value if type(value) is BigInt else unary("+", value)
 
 
 def _sequence(run: Interpreter, node: Node, scope: Scope) -> Js:

@@ -68,8 +68,8 @@ class Host(Protocol):
     def intercept(self, name: str, arguments: list[Js]) -> Js:
         """The result of a call to a function of this name, or MISSING to let the call go ahead."""
 
-    def missed(self, reason: str) -> None:
-        """A function was called that should have been readable, so whatever it does is lost."""
+    def called_unseen(self, function: Unknown, arguments: list[Js]) -> None:
+        """A function was called whose code cannot be seen, so whatever it does is lost."""
 
 
 class Interpreter:
@@ -87,6 +87,8 @@ class Interpreter:
         self.journal: Journal | None = None
         self.tries = 0
         self.unknown_calls = 0
+        self.doubtful_throws = 0
+        """How often a `throw` was met that depends on an unknown value."""
         self.awaits_outside_data = False
         """Set while the code reads state that others have changed, so that what looks empty need not be."""
         self._doubted: dict[Closure, Journal] = {}
@@ -226,6 +228,15 @@ class Interpreter:
             self.fuel = min(self.fuel, 0)
         return reason
 
+    def allow(self, steps: int) -> None:
+        """Add to what the current root and the file may take."""
+        self.fuel += steps
+        self._left_in_file += steps
+
+    def assure(self, steps: int) -> None:
+        """Let the file take this many more steps, however many its other tests have used up."""
+        self._left_in_file = max(self._left_in_file, steps)
+
     def recover(self, error: Runaway | RecursionError) -> Unknown:
         """Give up one call or statement of the root, so that the rest of it can still be read."""
         if self.depth > self._root_depth or self._recoveries >= _MAX_RECOVERIES:
@@ -265,6 +276,7 @@ class Interpreter:
         try:
             return action()
         except Thrown:
+            self.doubtful_throws += 1
             return None
         finally:
             self.journal = outer

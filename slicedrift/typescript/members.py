@@ -102,7 +102,8 @@ def _of_function(run: Interpreter, function: Function, key: str) -> Js:
         return function.name
     if type(function) is Class:
         return UNDEFINED if function.parent is None else get_member(run, function.parent, key)
-    return FUNCTION_METHODS.get(key) or Unknown(f"`{function.name}.{key}` is known only at run time", path=(key,))
+    path = (function.name, key)
+    return FUNCTION_METHODS.get(key) or Unknown(f"`{function.name}.{key}` is known only at run time", path=path)
 
 
 def _of_array(run: Interpreter, items: list[Js], key: str | int) -> Js:

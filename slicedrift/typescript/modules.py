@@ -11,10 +11,12 @@ from tree_sitter import Node
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import parent
 from slicedrift.core.steps import UNRESOLVED
+from slicedrift.core.test_paths import is_test_file
 from slicedrift.typescript.sources import Sources, is_relative
 from slicedrift.typescript.statements import FUNCTIONS, declare_function, run_block
 from slicedrift.typescript.syntax import SourceText, field, has_token, parts, source_text, text_of
 from slicedrift.typescript.values import (
+    IMPORTED,
     MISSING,
     Dynamic,
     Function,
@@ -70,7 +72,7 @@ class Modules:
             self._mocks[path] = export
 
     def evaluate(self, path: str, root: Node) -> Module:
-        is_test_file = not self._loaded
+        is_first = not self._loaded
         module = self._loaded[path] = Module(path, self, source_text(root))
         statements = root.named_children
         for node in statements:
@@ -78,16 +80,28 @@ class Modules:
                 self._declare_import(module, node)
             elif node.type == "export_statement":
                 self._declare_export(module, node)
-        action = partial(run_block, self._run, statements, module.scope)
+        action = partial(self._run_module, module, statements, is_first)
         # A module runs once for certain, even if the first use of it is in doubt.
         journal, self._run.journal = self._run.journal, None
         try:
-            if reason := self._run.as_root(action, root.end_byte, is_call=False, may_throw=not is_test_file):
+            if reason := self._run.as_root(action, root.end_byte, is_call=False, may_throw=not is_first):
                 module.failure = Unknown(f"{path} is imported, and {reason}", failed=True)
                 module.cut_short = reason
         finally:
             self._run.journal = journal
         return module
+
+    def _run_module(self, module: Module, statements: list[Node], is_first: bool) -> None:
+        for node in statements if is_first else ():
+            if node.type == "import_statement" and parts(node)[0].type == "string":
+                self._import_for_its_effects(module, _source(node))
+        run_block(self._run, statements, module.scope)
+
+    def _import_for_its_effects(self, module: Module, source: str) -> None:
+        """`import './cases'` may declare tests. A file that is a test file itself is read in its own right."""
+        path = self._sources.resolve(parent(module.path), source)
+        if path and not is_test_file(path):
+            self._load(path)
 
     def _load(self, path: str) -> Module:
         if path not in self._loaded:
@@ -159,7 +173,7 @@ class Modules:
         value = self._find(module, source, name)
         if value is MISSING:
             where = "was not found" if is_relative(source) else "is not part of the project"
-            return Unknown(f"`{shown}` is imported from '{source}', and {where}", path=(shown,))
+            return Unknown(f"`{shown}` is imported from '{source}', and {where}", path=(shown,), source=IMPORTED)
         if isinstance(value, Unknown) and value.failed and not value.path:
             return value.then(shown)
         return value

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from slicedrift.typescript.big_integers import big_arithmetic
 from slicedrift.typescript.coercion import (
     NAN,
     Number,
@@ -21,6 +22,7 @@ from slicedrift.typescript.coercion import (
 from slicedrift.typescript.values import (
     OPEN,
     UNDEFINED,
+    BigInt,
     Box,
     Class,
     Closure,
@@ -36,7 +38,7 @@ from slicedrift.typescript.values import (
 )
 
 _TEXT_TYPES = ("String", "UUID", "Date")
-_PRIMITIVES = (str, int, float, bool, type(None), type(UNDEFINED))
+_PRIMITIVES = (str, int, float, bool, BigInt, type(None), type(UNDEFINED))
 _AS_PRIMITIVE = Unknown("an object is compared with a plain value", "Boolean")
 
 
@@ -108,10 +110,12 @@ def _add(left: Js, right: Js) -> Js:
 def _adds_as_text(value: Js) -> bool:
     if isinstance(value, Unknown):
         return value.type in (*_TEXT_TYPES, "DateTime")
-    return not (is_number(value) or is_nullish(value) or type(value) is bool)
+    return not (is_number(value) or is_nullish(value) or type(value) in (bool, BigInt))
 
 
 def _arithmetic(symbol: str, left: Js, right: Js) -> Js:
+    if type(left) is BigInt or type(right) is BigInt:
+        return big_arithmetic(symbol, left, right)
     left, right = to_number(left), to_number(right)
     if not (isinstance(left, Unknown) or isinstance(right, Unknown)):
         return as_double(_ARITHMETIC[symbol](left, right))
@@ -137,6 +141,8 @@ def _equal(left: Js, right: Js, loosely: bool) -> Js:
             return not (is_nullish(left) or is_nullish(right)) and _AS_PRIMITIVE
         if is_nullish(left) or is_nullish(right):
             return is_nullish(left) and is_nullish(right)
+        if BigInt in (type(left), type(right)):
+            return Unknown("a BigInt is compared loosely", "Boolean")
         return _equal(to_number(left), to_number(right), False)
     return strictly_equal(left, right)
 
@@ -144,6 +150,8 @@ def _equal(left: Js, right: Js, loosely: bool) -> Js:
 def _ordered(symbol: str, left: Js, right: Js) -> Js:
     if type(left) is list or type(right) is list:
         return _AS_PRIMITIVE
+    if type(left) is BigInt and type(right) is BigInt:
+        return _ORDER[symbol](left, right)
     if type(left) is not str or type(right) is not str:
         left, right = to_number(left), to_number(right)
     if unknown := first_unknown([left, right]):
@@ -191,6 +199,8 @@ def unary(symbol: str, value: Js) -> Js:
         return UNDEFINED
     if symbol == "typeof":
         return _type_of(value)
+    if type(value) is BigInt and symbol != "+":
+        return BigInt(-value if symbol == "-" else ~value)
     number = to_number(value)
     if isinstance(number, Unknown):
         numeric = "Integer" if number.type == "DateTime" else number.type if number.type not in _TEXT_TYPES else None
@@ -203,5 +213,5 @@ def _type_of(value: Js) -> Js:
         return value.derived("String")
     if isinstance(value, Function):
         return "function"
-    names: dict[type, str] = {str: "string", int: "number", float: "number", bool: "boolean"}
+    names: dict[type, str] = {str: "string", int: "number", float: "number", bool: "boolean", BigInt: "bigint"}
     return "undefined" if value is UNDEFINED else names.get(type(value), "object")

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from slicedrift.typescript.escapes import forget_contents, forget_state, may_change_its_arguments, may_change_its_owner
 from slicedrift.typescript.values import (
     CALL,
     EACH,
+    Box,
     Closure,
     Condition,
     Fact,
-    Gap,
     Js,
     Pick,
     Regex,
@@ -42,14 +43,15 @@ def call_unknown(run: Interpreter, function: Unknown, arguments: list[Js], this:
     run.unknown_calls += 1
     if isinstance(this, Unknown) and (result := _method(run, function.name, this, arguments)) is not None:
         return result
-    if function.failed:
-        run.host.missed(function.reason)
+    run.host.called_unseen(function, arguments)
     result = function.then(CALL, _RESULT_TYPES.get(function.name))
     for given in arguments:
         if type(given) is Closure:
             _follow(run, given, [result.converted(None)] * _CALLBACK_ARGUMENTS, result)
-        elif type(given) is list and not given and function.path[:1] != ("console",):
-            run.changing(given).append(Gap(result))  # an empty array may well be handed over to be filled
+    if may_change_its_arguments(function):
+        forget_contents(run, arguments, function)
+    if type(this) in (list, Box) and may_change_its_owner(function):
+        forget_state(run, this, function)
     return result
 
 

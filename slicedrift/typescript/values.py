@@ -33,10 +33,14 @@ CALL = Marker("()")
 """In a path: the result of a call."""
 EACH = Marker("[*]")
 """In a path: every element in turn, as `map` gives them."""
+IMPORTED = Marker("imported")
+"""As a source: an import that leads to no file of the project."""
 OPEN = "\0open"
 """An object with this key may have keys that are not known. Its value says why."""
 PREFERENCE = "\0preference"
 """Of two natives with one name and this property, the higher stands for both where a run would choose."""
+IN_DOUBT = "\0in doubt"
+"""Of the higher one: the native that stands for both, where that is not itself."""
 
 _LONGEST_PATH = 24
 
@@ -69,6 +73,11 @@ class Unknown:
     def derived(self, type: str | None = None) -> Unknown:
         """Something else that is unknown for the same reason."""
         return Unknown(self.reason, type, failed=self.failed)
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether it comes from a package or a file that cannot be read."""
+        return self.source is IMPORTED
 
     @property
     def name(self) -> str:
@@ -233,6 +242,10 @@ class Box:
     @property
     def state(self) -> Js:
         return self.cell["state"]
+
+
+class BigInt(int):
+    """`1n`. It is no number to JavaScript, and `type(value) is int` keeps it apart here too."""
 
 
 class Regex(NamedTuple):

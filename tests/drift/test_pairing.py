@@ -108,8 +108,8 @@ CASES = {
     "an ignored test is no drift": ([], IGNORE + c.it("a", when=c.message("Strange")), []),
     "an ignored test may cover a spec": ([c.refusal("s1", "a")], IGNORE + c.refuses("a"), []),
     "but takes none from another": (
-        [c.refusal("s1", "a")],
-        IGNORE + c.refuses("a") + c.refuses("a too"),
+        [c.refusal("s1", "full")],
+        IGNORE + c.refuses("full") + c.refuses("full too"),
         ["other-title s1"],
     ),
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from slicedrift.typescript.big_integers import to_big_integer
 from slicedrift.typescript.builtins.arrays import ARRAY
 from slicedrift.typescript.builtins.collections import MAP, SET
 from slicedrift.typescript.builtins.copies import JSON, STRUCTURED_CLONE
@@ -57,7 +58,7 @@ GLOBALS: dict[str, Js] = {
     "Infinity": math.inf,
     "String": Native("String", _string, dict(table("String", False, fromCharCode=lambda *c: "".join(map(chr, c))))),
     "Number": Native("Number", _number, NUMBER_STATICS),
-    "BigInt": Native("BigInt", _number),
+    "BigInt": Native("BigInt", lambda run, this, arguments: to_big_integer(argument(arguments, 0))),
     "Boolean": Native("Boolean", _boolean),
     "RegExp": Native("RegExp", _regex, construct=_regex),
     "Array": ARRAY,

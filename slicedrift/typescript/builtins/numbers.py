@@ -8,7 +8,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from slicedrift.typescript.builtins.pure import NotEvaluated, methods_of, pure, table
 from slicedrift.typescript.coercion import NAN, Number, as_double, is_number, parse_number, to_text, whole
 from slicedrift.typescript.operators import binary
-from slicedrift.typescript.values import Js, Native, Unknown
+from slicedrift.typescript.values import BigInt, Js, Native, Unknown
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
@@ -61,7 +61,7 @@ def _extreme(choose: Callable[[list[Number]], Number]) -> Callable[..., Number]:
 
 
 NUMBER_METHODS = methods_of(
-    (int, float, bool),
+    (int, float, bool, BigInt),
     table("String", toFixed=_to_fixed, toString=_to_string) | table(None, valueOf=lambda number: number),
 )
 

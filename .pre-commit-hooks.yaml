@@ -12,7 +12,7 @@
 - id: slicedrift-check
   name: slicedrift check
   description: Stops the commit on drift. Writes nothing.
-  entry: slicedrift check
+  entry: slicedrift check --staged
   language: python
   always_run: true
   pass_filenames: false

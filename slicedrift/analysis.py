@@ -6,9 +6,12 @@ from pathlib import Path
 from slicedrift.baseline import accepted
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.findings import Finding
+from slicedrift.core.rules import UNJUDGED
 from slicedrift.core.settings import Dialect, suggestion
 from slicedrift.core.steps import TestFile
-from slicedrift.design.loader import Remember, load_model
+from slicedrift.core.text import count
+from slicedrift.design.loader import load_model
+from slicedrift.design.reading import Remember
 from slicedrift.drift import writer
 from slicedrift.drift.assignment import Assignment
 from slicedrift.drift.docket import Docket
@@ -16,8 +19,10 @@ from slicedrift.drift.fingerprints import finished
 from slicedrift.drift.judgement import Judge, Judgement
 from slicedrift.drift.results import Analysis, Gate
 from slicedrift.drift.selection import Selection
+from slicedrift.drift.unsupported import unsupported_tests
 from slicedrift.parser.pool import reading
 from slicedrift.project.roots import Overrides, Project, StrPath, find_projects
+from slicedrift.project.staged import StagedFiles
 
 Progress = Callable[[int, int], None]
 """Is told how many test files have been read, and of how many."""
@@ -30,15 +35,17 @@ def analyze(
     slices: StrPath | None = None,
     dialect: str | None = None,
     dry_run: bool = False,
+    staged: bool = False,
     jobs: int | None = 1,
     progress: Progress | None = None,
 ) -> Analysis:
     """Bring the `code-slice.json` of each slice that `paths` select up to date. No path means the whole project.
 
+    With `staged`, tests and designs are read from git's index.
     `jobs` is the number of processes that read tests; None chooses by the size of the project.
     Raises UsageError for a wrong path, option or setting. Files that cannot be read or written become findings.
     """
-    projects = find_projects(listed(paths), overrides_from(root, slices, dialect))
+    projects = find_projects(listed(paths), overrides_from(root, slices, dialect)._replace(staged=staged, writes=True))
     judgements = [judge(project, jobs, progress, report_stale=False) for project in projects]
     return Analysis(judgements if dry_run else [_write(judgement) for judgement in judgements])
 
@@ -51,6 +58,7 @@ def check(
     dialect: str | None = None,
     baseline: bool = True,
     since: str | None = None,
+    staged: bool = False,
     jobs: int | None = 1,
     progress: Progress | None = None,
 ) -> Analysis:
@@ -58,32 +66,53 @@ def check(
 
     Findings that are in `slicedrift.baseline`, or that were there where HEAD branched from the git reference `since`,
     go to `known` and not to `findings`. The other arguments are those of `analyze`.
+    Raises UsageError too where a whole project has neither a design nor a scenario.
     """
-    overrides = overrides_from(root, slices, dialect)
-    judgements, gates = [], []
-    for project in find_projects(listed(paths), overrides):
-        if since is None:
-            judgement, gate = judge(project, jobs, progress), Gate()
-        else:
-            judgement, gate = _judge_since(since, project, overrides, jobs, progress)
-        if baseline:
-            known, findings = accepted(judgement)
-            gate = Gate(gate.known | known, findings, gate.fixed)
-        judgements.append(judgement)
-        gates.append(gate)
-    return Analysis(judgements, gates)
+    overrides = overrides_from(root, slices, dialect)._replace(staged=staged)
+    projects = find_projects(listed(paths), overrides)
+    checked = [_check(project, overrides, baseline, since, jobs, progress) for project in projects]
+    judgements = [judgement for judgement, _ in checked]
+    if all(map(_has_nothing_to_check, judgements)):
+        raise UsageError(_where_it_looked(projects[0]))
+    return Analysis(judgements, [gate for _, gate in checked])
 
 
-def _judge_since(
-    reference: str, project: Project, overrides: Overrides, jobs: int | None, progress: Progress | None
+def _check(
+    project: Project,
+    overrides: Overrides,
+    baseline: bool,
+    reference: str | None,
+    jobs: int | None,
+    progress: Progress | None,
 ) -> tuple[Judgement, Gate]:
+    if reference is None:
+        judgement = judge(project, jobs, progress)
+        return judgement, Gate(*accepted(judgement)) if baseline else Gate()
     from slicedrift.history.memory import Memory
     from slicedrift.history.since import since
 
     memory = Memory()
     judgement = judge(project, jobs, progress, remember=memory.remember)
-    known, fixed = since(reference, judgement, overrides, memory)
-    return judgement, Gate(known, fixed=fixed)
+    in_baseline, about_baseline = accepted(judgement) if baseline else (set(), [])
+    judgement, gate = since(reference, judgement, in_baseline, overrides, memory)
+    return judgement, gate._replace(known=gate.known | in_baseline, findings=about_baseline)
+
+
+def _has_nothing_to_check(judgement: Judgement) -> bool:
+    if judgement.project.selected != ("",) or any(finding.rule in UNJUDGED for finding in judgement.findings):
+        return False
+    has_design = any(slice_.file for slice_ in judgement.model.slices)
+    scenarios = (scenario for file in judgement.test_files.values() for scenario in file.scenarios)
+    return not has_design and not any(scenario.steps for scenario in scenarios)
+
+
+def _where_it_looked(project: Project) -> str:
+    places = project.slices or ".slices, .build-kit*/.slices or config.json"
+    among = " among the staged files" if isinstance(project.files, StagedFiles) else ""
+    return (
+        f"there is nothing to check in {project.root}{among}: no design in {places} or beside the code, and no scenario "
+        f"in {count(len(project.inventory.tests), 'test file')}. Run it in your project, or name the model with --slices."
+    )
 
 
 def overrides_from(root: StrPath | None, slices: StrPath | None, dialect: str | None) -> Overrides:
@@ -111,7 +140,8 @@ def judge(
     selection, tests = Selection(project), project.inventory.tests
     with reading(project.files, tests if selection.is_whole else [], jobs) as files:
         model = load_model(project, selection.is_whole, remember)  # while the workers read
-        assignment, docket = Assignment(model, project.settings), Docket(model)
+        assignment = Assignment(model, project.settings)
+        docket = Docket(model, unsupported_tests(project.inventory, assignment.placer))
         if selection.is_whole:
             model.read_all()
             docket.take_in(assignment, tests, _counted(files, len(tests), progress))

@@ -1,82 +1,117 @@
 """`slicedrift.baseline`: the findings that a team has accepted for now. One line each, sorted, so it merges well."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import MAX_DESIGN_BYTES
-from slicedrift.core.findings import Finding
+from slicedrift.core.files import MAX_DESIGN_BYTES, Files
+from slicedrift.core.findings import Finding, Severity
 from slicedrift.core.names import bare_title
 from slicedrift.core.rules import UNJUDGED
 from slicedrift.core.text import merge_conflict, shorten, to_utf8
 from slicedrift.drift.assignment import broken_file
 from slicedrift.drift.fingerprints import finished
 from slicedrift.drift.judgement import Judgement
+from slicedrift.drift.recognition import Record, recognise, records_of
+from slicedrift.project.sight import unseen_tests
 
 BASELINE_FILE = "slicedrift.baseline"
-_VERSION = 1
+_VERSION = 2
 _HEADER = f"# slicedrift baseline, version {_VERSION}. `slicedrift check --update-baseline` writes it.\n"
 _STATED_VERSION = re.compile(r"^# slicedrift baseline, version (\d{1,9})", re.MULTILINE)
-_ENTRY = re.compile(r"(?:(.*\S)\s+)?([0-9a-f]{16})")
-_UPDATE = "Run `slicedrift check --update-baseline`"
+_LINE = re.compile(r"(?:(?P<about>.*\S)\s+)?(?P<fingerprint>[0-9a-f]{16})(?::(?P<claim>[0-9a-f]{16}))?")
+"""A line of version 1 is one with no claim, so reading it is all the migration that it needs."""
 
 
-class Entry(NamedTuple):
-    line: int
+class Line(NamedTuple):
+    number: int
     about: str
-    """For people only: the fingerprint alone decides."""
+    """For people only."""
+    record: Record
 
 
-def baseline_text(judgement: Judgement) -> bytes:
-    def cell(text: str | None) -> str:
-        return shorten(" ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text or "").split()), 120) or "-"
+def recordable(findings: Iterable[Finding], with_notes: bool) -> list[Finding]:
+    """A stale `code-slice.json` is mended with one command, and an accepted note would hide the warning it becomes."""
+    kept = (finding for finding in findings if finding.rule != "stale-code-slice")
+    return [finding for finding in kept if with_notes or finding.severity is not Severity.NOTE]
 
+
+def baseline_text(findings: Iterable[Finding]) -> bytes:
     lines = []
-    for finding in judgement.findings:
-        where = cell(bare_title(finding.slice) if finding.slice else finding.file).lstrip("#<=>|") or "-"
-        what = finding.test or (finding.design.title if finding.design else None)
-        lines.append(f"{where} | {finding.rule} | {cell(what)} | {finding.fingerprint}\n")
+    for finding in findings:
+        where = _cell(bare_title(finding.slice) if finding.slice else finding.file).lstrip("#<=>|") or "-"
+        what = _cell(finding.test or (finding.design.title if finding.design else None))
+        lines += [f"{where} | {finding.rule} | {what} | {':'.join(filter(None, r))}\n" for r in records_of(finding)]
     return (_HEADER + "".join(sorted(lines))).encode()
 
 
-def _read(judgement: Judgement) -> dict[str, Entry]:
-    source = to_utf8(judgement.project.files.read(BASELINE_FILE, MAX_DESIGN_BYTES))
+def _cell(text: str | None) -> str:
+    return shorten(" ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text or "").split()), 120) or "-"
+
+
+def read_baseline(files: Files) -> list[Line]:
+    """Empty where there is none. Raises BrokenFile."""
+    if not files.is_file(BASELINE_FILE):
+        return []
+    source = _source(files)
     if conflict := merge_conflict(source):
         raise BrokenFile(conflict.cause, conflict.line, "Keep the lines of both sides, then run again.")
     text = source.decode()
     if (stated := _STATED_VERSION.search(text)) and int(stated[1]) > _VERSION:
         raise BrokenFile(f"it has version {stated[1]}, which a later release wrote", advice="Upgrade slicedrift.")
-    entries = {}
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        if line and not line.startswith("#"):
-            if not (entry := _ENTRY.fullmatch(line[-1000:])):
-                raise BrokenFile("a line does not end in a fingerprint", number, f"{_UPDATE} to write it anew.")
-            entries[entry[2]] = Entry(number, (entry[1] or entry[2]).rstrip(" |"))
-    return entries
+    numbered = enumerate(map(str.strip, text.split("\n")), 1)
+    return [_line(number, line) for number, line in numbered if line and not line.startswith("#")]
+
+
+def _source(files: Files) -> bytes:
+    return to_utf8(files.read(BASELINE_FILE, MAX_DESIGN_BYTES))
+
+
+def _line(number: int, text: str) -> Line:
+    match = _LINE.fullmatch(text[-1000:])
+    if match is None:
+        advice = "Run `slicedrift check --update-baseline` to write it anew."
+        raise BrokenFile("a line does not end in a fingerprint", number, advice)
+    about = (match["about"] or match["fingerprint"]).rstrip(" |")
+    return Line(number, about, Record(match["fingerprint"], match["claim"]))
 
 
 def accepted(judgement: Judgement) -> tuple[set[str], list[Finding]]:
-    """The fingerprints in the project's baseline, and findings about the baseline itself."""
+    """The fingerprints of the findings that the project's baseline accepts, and findings about the baseline itself."""
     project = judgement.project
-    if not project.files.is_file(BASELINE_FILE):
-        return set(), []
     try:
-        entries = _read(judgement)
+        lines = read_baseline(project.files)
     except BrokenFile as error:
         return set(), finished([broken_file(BASELINE_FILE, error)], project.settings)
-    current = {finding.fingerprint for finding in judgement.findings}
-    # Only a run that saw everything can tell that an entry no longer applies.
-    saw_all = project.selected == ("",) and all(finding.rule not in UNJUDGED for finding in judgement.findings)
+    known, unused = _against(judgement, lines)
     stale = [
         Finding(
             "stale-baseline",
-            f"This entry of the baseline no longer applies: {entry.about}.",
-            f"Delete the line. {_UPDATE} to delete all such lines, and accept what is new.",
+            f"This entry of the baseline no longer applies: {line.about}.",
+            "Run `slicedrift check --prune-baseline`, which deletes all such lines.",
             file=BASELINE_FILE,
-            line=entry.line,
-            subject=fingerprint,
+            line=line.number,
+            subject=line.record.fingerprint,
         )
-        for fingerprint, entry in entries.items()
-        if saw_all and fingerprint not in current
+        for line in unused
     ]
-    return set(entries), finished(stale, project.settings)
+    return known, finished(stale, project.settings)
+
+
+def pruned(judgement: Judgement) -> tuple[bytes, int]:
+    """The baseline without the lines that match nothing, and their number. Raises BrokenFile."""
+    files = judgement.project.files
+    unused = {line.number for line in _against(judgement, read_baseline(files))[1]}
+    numbered = enumerate(_source(files).split(b"\n"), 1)
+    return b"\n".join(line for number, line in numbered if number not in unused), len(unused)
+
+
+def _against(judgement: Judgement, lines: list[Line]) -> tuple[set[str], list[Line]]:
+    """What the lines accept, and those that no longer apply. Only a run that saw everything can tell the latter."""
+    if not lines:
+        return set(), []
+    known, used = recognise(judgement.findings, [line.record for line in lines])
+    unused = [line for position, line in enumerate(lines) if position not in used]
+    saw_all = judgement.project.selected == ("",) and all(f.rule not in UNJUDGED for f in judgement.findings)
+    return known, unused if unused and saw_all and not unseen_tests(judgement.project) else []

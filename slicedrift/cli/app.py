@@ -20,6 +20,7 @@ from slicedrift.cli.options import (
     Paths,
     Root,
     Slices,
+    Staged,
     Verbose,
     refuse_with,
 )
@@ -66,8 +67,9 @@ def analyze(
         bool, typer.Option("--exit-code", help="Exit 1 if a file was created, changed or removed.")
     ] = False,
     require_staged: Annotated[
-        bool, typer.Option("--require-staged", help="Exit 1 while a code-slice.json is not staged in git.")
+        bool, typer.Option("--require-staged", help="As --staged, and exit 1 while a code-slice.json is not staged.")
     ] = False,
+    staged: Staged = False,
     watch: Annotated[bool, typer.Option("--watch", help="Run again on each save. Needs the extra `watch`.")] = False,
     format_: Annotated[AnalyzeFormat, typer.Option("--format", help="What to print.")] = AnalyzeFormat.TEXT,
     dialect: DialectOption = None,
@@ -93,9 +95,9 @@ def analyze(
     if watch:
         from slicedrift.cli.watch import watch as analyze_on_save
 
-        refuse_with("--watch", {"--exit-code": exit_code, "--require-staged": require_staged})
+        refuse_with("--watch", {"--exit-code": exit_code, "--require-staged": require_staged, "--staged": staged})
         raise typer.Exit(analyze_on_save(scope, dry_run, format_, verbose))
-    raise typer.Exit(analyze(scope, dry_run, exit_code, require_staged, format_, verbose))
+    raise typer.Exit(analyze(scope, dry_run, exit_code, require_staged, format_, verbose, staged))
 
 
 @app.command()
@@ -110,7 +112,12 @@ def check(
     update_baseline: Annotated[
         bool, typer.Option("--update-baseline", help="Accept today's findings, in slicedrift.baseline.")
     ] = False,
+    prune_baseline: Annotated[
+        bool,
+        typer.Option("--prune-baseline", help="Drop the baseline's lines that match nothing. Accepts nothing new."),
+    ] = False,
     no_baseline: Annotated[bool, typer.Option("--no-baseline", help="Show accepted findings too.")] = False,
+    staged: Staged = False,
     dialect: DialectOption = None,
     root: Root = None,
     slices: Slices = None,
@@ -133,11 +140,16 @@ def check(
     from slicedrift.cli import check as command
 
     scope = Scope(paths, root, slices, dialect, jobs)
-    if update_baseline:
+    if update_baseline or prune_baseline:
+        from slicedrift.cli import baseline
+
         others = {"--since": since, "--output": output, "--no-baseline": no_baseline, "--format": format_ != "text"}
-        refuse_with("--update-baseline", others)
-        raise typer.Exit(command.update_baseline(scope))
-    raise typer.Exit(command.check(scope, format_, fail_on, verbose, output, not no_baseline, since))
+        if update_baseline:
+            refuse_with("--update-baseline", {**others, "--staged": staged, "--prune-baseline": prune_baseline})
+            raise typer.Exit(baseline.update(scope, with_notes=fail_on is FailOn.NOTE))
+        refuse_with("--prune-baseline", {**others, "--staged": staged})
+        raise typer.Exit(baseline.prune(scope))
+    raise typer.Exit(command.check(scope, format_, fail_on, verbose, output, not no_baseline, since, staged))
 
 
 @app.command()

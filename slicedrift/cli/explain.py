@@ -11,7 +11,7 @@ from slicedrift.core.errors import UsageError
 from slicedrift.core.files import relative
 from slicedrift.core.rules import RULES, UNJUDGED
 from slicedrift.core.settings import suggestion
-from slicedrift.project.inventory import is_test_file
+from slicedrift.core.test_paths import is_test_file
 from slicedrift.reports.explanation import explain_rule, explain_test, list_rules, tests_in
 
 

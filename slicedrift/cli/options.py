@@ -55,6 +55,7 @@ Jobs = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes that read tests. Default: by the project's size."),
 ]
+Staged = Annotated[bool, typer.Option("--staged", help="Judge what is about to be committed, not the work tree.")]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show notes and details too.")]
 Debug = Annotated[bool, typer.Option("--debug", help="Show the traceback of an unexpected error.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="What to print.")]

@@ -6,7 +6,10 @@ from pathlib import Path
 
 from slicedrift.cli.outcome import Scope
 
-_FLAGS = {"analyze": ("--exit-code", "--require-staged", "--dry-run", "--verbose"), "check": ("--verbose",)}
+_FLAGS = {
+    "analyze": ("--exit-code", "--require-staged", "--staged", "--dry-run", "--verbose"),
+    "check": ("--staged", "--verbose"),
+}
 
 
 def shortcut(arguments: list[str]) -> Callable[[], int] | None:

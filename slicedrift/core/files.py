@@ -23,6 +23,9 @@ class Files(Protocol):
 
     def is_link(self, path: str) -> bool: ...
 
+    def link_target(self, path: str) -> str | None:
+        """The folder that a link leads to. None where that is outside the root, or no folder."""
+
     def list(self, folder: str, follow_links: bool = False) -> tuple[list[str], list[str]]:
         """The names of a folder's subfolders, and of its files. Both are empty where there is no such folder."""
 
@@ -71,6 +74,10 @@ class Subfolder:
     def is_link(self, path: str) -> bool:
         return self._files.is_link(join(self._folder, path))
 
+    def link_target(self, path: str) -> str | None:
+        target = self._files.link_target(join(self._folder, path))
+        return target[len(self._folder) :].lstrip("/") if target and is_within(target, self._folder) else None
+
     def list(self, folder: str, follow_links: bool = False) -> tuple[list[str], list[str]]:
         return self._files.list(join(self._folder, folder).rstrip("/"), follow_links)
 
@@ -107,6 +114,10 @@ class DiskFiles:
 
     def is_link(self, path: str) -> bool:
         return os.path.islink(self._prefix + path)
+
+    def link_target(self, path: str) -> str | None:
+        root, target = Path(os.path.realpath(self._prefix)), Path(os.path.realpath(self._prefix + path))
+        return relative(target, root) if target.is_relative_to(root) and os.path.isdir(target) else None
 
     def list(self, folder: str, follow_links: bool = False) -> tuple[list[str], list[str]]:
         folders: list[str] = []

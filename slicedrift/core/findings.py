@@ -42,6 +42,8 @@ class Finding(NamedTuple):
     subject: str = ""
     """What tells this finding from others of its rule on the same test, such as a field's name."""
     fingerprint: str = ""
+    claims: tuple[str, ...] = ()
+    """What each test that it is about claims, as a digest."""
     traceback: str = ""
     """Where a bug in slicedrift is the cause."""
     project: str = ""

@@ -155,7 +155,7 @@ _CATALOGUE = (
         Severity.WARNING,
         "An entry of slicedrift.baseline no longer applies. Only `check` on a whole project reports this.",
         "A test that was accepted as undesigned has a spec now.",
-        "Delete the line, or run `slicedrift check --update-baseline`.",
+        "Run `slicedrift check --prune-baseline`.",
     ),
     Rule(
         "other-title",

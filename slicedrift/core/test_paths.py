@@ -3,8 +3,24 @@
 import re
 
 _SCRIPT = r"\.[cm]?[jt]sx?"
-_TEST_NAME = re.compile(rf"(?:(?:^|[/._-])(?:tests?|spec)|(?:^|/)test-[^/]*){_SCRIPT}$")
+_TEST_NAME = re.compile(rf"(?:(?:^|[/._-])(?:tests?|spec)|(?:^|/)test-[^/]*){_SCRIPT}$", re.IGNORECASE)
 _IN_TEST_FOLDER = re.compile(rf"(?:^|/)(?:__tests__|tests?)/.*{_SCRIPT}$", re.DOTALL)
+_TEST_MARK = re.compile(r"[_-](?:tests?|spec)$|^test-")
+_OTHER_LANGUAGES = {
+    "java": "Java",
+    "kt": "Kotlin",
+    "scala": "Scala",
+    "py": "Python",
+    "cs": "C#",
+    "fs": "F#",
+    "go": "Go",
+    "exs": "Elixir",
+    "rb": "Ruby",
+    "php": "PHP",
+    "rs": "Rust",
+}
+_OTHER_TEST_NAME = re.compile(r"^test_|(?:_tests?|_spec|Tests?|Specs?)\.\w+$")
+_OTHER_TEST_MARK = re.compile(r"^test_|(?:_tests?|_spec|Tests?|Specs?)$")
 _DECLARATIONS = re.compile(r"\.d\.[cm]?ts$")
 
 
@@ -15,3 +31,18 @@ def has_test_name(path: str) -> bool:
 def is_test_file(path: str) -> bool:
     """One that declares no test is a helper, which shows only when it is read."""
     return has_test_name(path) or (_IN_TEST_FOLDER.search(path) is not None and not _DECLARATIONS.search(path))
+
+
+def unsupported_language(file_name: str) -> str | None:
+    """The language of a test file that is not read, by the way its runners name them."""
+    language = _OTHER_LANGUAGES.get(file_name.rpartition(".")[2])
+    return language if language and _OTHER_TEST_NAME.search(file_name) else None
+
+
+def tested_name(path: str) -> str:
+    """The file's name up to its first dot, without what marks it as a test."""
+    name, _, rest = path.rpartition("/")[2].partition(".")
+    if "." in rest:
+        return name  # as in `run-test.spec.ts`
+    marks = _OTHER_TEST_MARK if unsupported_language(f"{name}.{rest}") else _TEST_MARK
+    return marks.sub("", name) or name

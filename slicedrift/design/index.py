@@ -50,7 +50,7 @@ def read_index(document: Any, path: str, tree: str) -> tuple[list[Entry], Broken
 def _entry(raw: Raw, path: str, tree: str) -> Entry:
     title = text(raw, "slice") or text(raw, "title")
     context = text(raw, "context") or text(raw, "contextName") or text(raw, "contextSlug")
-    name = text(raw, "folder") or safe_name(bare_title(title).replace(" ", "").lower())
+    name = text(raw, "folder") or folder_name(title)
     home = parent(path)
     parts = [name] if home != tree else [text(raw, "contextSlug") or context, name]
     below = "/".join(filter(None, parts)).replace("\\", "/")
@@ -81,6 +81,11 @@ def _checked(folder: str, tree: str, parts: list[str], title: str) -> str:
         raise BrokenFile(f"the folder of the entry '{title}' has a character that no file name may have")
     # No later run would look into a hidden folder.
     return join(tree, "/".join(filter(None, (name.lstrip(".") for name in below)))).rstrip("/")
+
+
+def folder_name(title: str) -> str:
+    """As the board's export names a slice's folder."""
+    return safe_name(bare_title(title).replace(" ", "").lower())
 
 
 def safe_name(name: str) -> str:

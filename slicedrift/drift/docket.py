@@ -9,12 +9,14 @@ from slicedrift.core.model import Model, Slice, State
 from slicedrift.core.steps import TestFile
 from slicedrift.drift import rules
 from slicedrift.drift.assignment import Assignment, Placed, broken_file
+from slicedrift.drift.unsupported import Unsupported
 from slicedrift.drift.verdict import Verdict
 
 
 class Docket:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, unsupported: Unsupported) -> None:
         self._model = model
+        self.unsupported = unsupported
         self._verdicts: dict[Slice, tuple[tuple[int, bool], Verdict]] = {}
         self._findings: dict[Verdict, list[Finding]] = {}
 
@@ -35,7 +37,7 @@ class Docket:
         basis = len(placed), is_blocked
         if slice_ not in self._verdicts or self._verdicts[slice_][0] != basis:
             try:
-                verdict = Verdict(self._model, slice_, placed, is_blocked)
+                verdict = Verdict(self._model, slice_, placed, is_blocked, slice_ in self.unsupported.slices)
             except Exception as error:
                 verdict = Verdict(self._model, slice_, placed, is_blocked=True)
                 self._findings[verdict] = self.give_up(verdict, error)

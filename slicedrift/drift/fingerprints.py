@@ -29,6 +29,8 @@ def _identity(finding: Finding) -> str:
     """Leaves out lines and wording, and the file wherever the slice says enough."""
     scenario = finding.scenario
     place = finding.file if finding.slice_id is None or finding.rule == "broken-file" else finding.slice_id
+    if finding.rule == "unsupported-tests":
+        place = None  # it names the first file of many
     test = title_key(scenario.title) if scenario else None
     spec = None if scenario else finding.spec
     return digest(finding.rule, place, test, spec, finding.subject, length=16)

@@ -3,21 +3,24 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import base_name, is_within, parent
 from slicedrift.core.findings import Finding
 from slicedrift.core.model import Model, Slice, State
 from slicedrift.core.names import name_key, stem
 from slicedrift.core.steps import TestFile
+from slicedrift.core.text import count
 from slicedrift.drift.assignment import Assignment, Placed, broken_file
 from slicedrift.drift.docket import Docket
 from slicedrift.drift.fingerprints import finished
 from slicedrift.drift.placement import NOWHERE
-from slicedrift.drift.plan import Action, Change, Planner, read_previous
+from slicedrift.drift.plan import Action, Change, Planner, damage_to, is_ours, read_previous
 from slicedrift.drift.rules.pairs import skipped, unreadable
 from slicedrift.drift.selection import Selection
 from slicedrift.drift.verdict import Status, Verdict
 from slicedrift.drift.writer import leads_outside
 from slicedrift.project.roots import Project
+from slicedrift.project.sight import Unseen, unseen_designs
 
 
 class Judgement(NamedTuple):
@@ -42,6 +45,7 @@ class Judge:
         self._selection = selection
         self._homeless = list(assignment.ambiguous)
         self._waits_for_design = False
+        self._has_asked_git = False
         for folder, error in project.inventory.unlisted.items():
             if folder not in model.broken:
                 assignment.add_broken(folder or ".", error, NOWHERE)
@@ -55,7 +59,7 @@ class Judge:
         verdicts = [self._verdict(slice_, assignment.by_slice.get(slice_, [])) for slice_ in self._designed()]
         verdicts += self._implied()
         leftovers = [Verdict(model, slice_, []) for slice_ in self._abandoned(verdicts)]
-        planner = Planner(project.files, self._existing, model, assignment, project.settings.dialect)
+        planner = Planner(project, self._existing, model, assignment)
         findings = [finding for verdict in verdicts for finding in self._docket.findings(verdict)]
         changes = []
         for verdict in verdicts + leftovers:
@@ -68,8 +72,10 @@ class Judge:
                 findings.append(_outside(change, verdict.slice))
             elif change:
                 changes.append(change)
-                if report_stale and change.action in (Action.UPDATE, Action.REMOVE):
-                    findings.append(_stale(change, verdict.slice))
+                findings += _about_the_file(project, change, verdict.slice) if report_stale else ()
+        if planner.held_for_unseen:
+            findings.append(_unseen(planner.unseen))
+        findings += self._docket.unsupported.findings(None if self._selection.is_whole else {v.slice for v in verdicts})
         held_by = {id(scenario): scenario for scenario in planner.held_by if scenario.is_plain}
         findings += [unreadable(scenario, " Its entry in code-slice.json is kept.") for scenario in held_by.values()]
         # What a test names and the model lacks may lie in a broken design, even one that was not asked for.
@@ -92,6 +98,10 @@ class Judge:
 
     def _must_wait(self) -> bool:
         """What seems to have no design may have one in a file that cannot be read."""
+        if not self._has_asked_git:
+            self._has_asked_git = True
+            for path, cause, advice in unseen_designs(self._project)[:1]:
+                self._model.broken[path] = BrokenFile(cause, advice=advice)
         self._waits_for_design = not self._model.is_whole()
         return self._waits_for_design
 
@@ -151,6 +161,7 @@ class Judge:
             if identity(parent(path)) in in_use:
                 continue
             is_selected = slice_ and (self._selection.has(path) or not names.isdisjoint(_names(slice_)))
+            is_selected = is_selected and is_ours(read_previous(self._project.files, path) or {})
             if slice_ and is_selected and spared.isdisjoint(_names(slice_)) and not self._must_wait():
                 yield slice_
 
@@ -180,6 +191,23 @@ def _outside(change: Change, slice_: Slice) -> Finding:
     problem = f"{change.path} cannot be written: a symbolic link leads its folder out of the project."
     advice = "Remove the link, or name the model's real folder with --slices."
     return Finding("broken-file", problem, advice, file=change.path, slice=slice_.title, slice_id=slice_.id)
+
+
+def _about_the_file(project: Project, change: Change, slice_: Slice) -> list[Finding]:
+    if (
+        change.action is not Action.CREATE
+        and change.previous is None
+        and (damage := damage_to(project.files, change.path))
+    ):
+        return [broken_file(change.path, damage, slice_)]
+    return [_stale(change, slice_)] if change.action in (Action.UPDATE, Action.REMOVE) else []
+
+
+def _unseen(parts: list[Unseen]) -> Finding:
+    path, cause, advice = parts[0]
+    more = f" The same holds for {count(len(parts) - 1, 'other path')}." if len(parts) > 1 else ""
+    problem = f"{path} is out of sight: {cause}.{more} Entries of code-slice.json whose tests were not found are kept."
+    return Finding("unreadable-test", problem, advice, file=path)
 
 
 def _stale(change: Change, slice_: Slice) -> Finding:

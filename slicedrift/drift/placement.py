@@ -5,9 +5,12 @@ from functools import cache
 from typing import NamedTuple
 
 from slicedrift.core.files import base_name, parent
+from slicedrift.core.grouping import grouped
 from slicedrift.core.model import Model, Slice
 from slicedrift.core.names import NameIndex, name_key
 from slicedrift.core.steps import Kind, Scenario, Style
+from slicedrift.core.test_paths import tested_name
+from slicedrift.project.inventory import WHOLE_EXPORT
 
 _TEST_FOLDERS = frozenset({"__tests__", "__test__", "__specs__", "test", "tests", "spec", "specs"})
 
@@ -27,10 +30,6 @@ class Doubtful(Placement):
 NOWHERE = Placement((), "no slice has its name, or owns its command or read model", firm=False)
 
 
-def file_name(path: str) -> str:
-    return base_name(path).partition(".")[0]
-
-
 def home_folders(path: str) -> list[str]:
     """The file's folder. One called `__tests__` or the like speaks for the folder around it, too."""
     folder = parent(path)
@@ -45,6 +44,7 @@ class Placer:
         self._by_folder = {parent(copy): slice_ for slice_ in model.slices for copy in slice_.copies}
         self._by_folder |= {slice_.folder: slice_ for slice_ in model.slices if slice_.file}
         self._by_folder_name: NameIndex[Slice] | None = None
+        self._by_spec_id: dict[str, list[Slice]] | None = None
         self._by_path = cache(self._named_by_path)
 
     def place(self, scenario: Scenario) -> Placement:
@@ -68,6 +68,8 @@ class Placer:
         if scenario.slice_pin and (slices := self.pinned(scenario.slice_pin)):
             return Placement(slices, f"its comment says `@slice {scenario.slice_pin}`")
         named = self._by_path(scenario.file)
+        if scenario.spec_pin and (slices := self._with_spec(scenario.spec_pin, named.slices)):
+            return Placement(slices, f"its comment says `@spec {scenario.spec_pin}`, which is a spec of that slice")
         for title in () if named.slices else reversed(scenario.suites):
             if (named := self._loosely_named(title, f"its suite is called '{title}'")).slices:
                 break
@@ -82,6 +84,22 @@ class Placer:
             return Placement(owners, f"the slice owns the read model that {scenario.projection} is named after")
         return self._last_resort(scenario)
 
+    def _with_spec(self, spec_id: str, likely: tuple[Slice, ...]) -> tuple[Slice, ...]:
+        """The slices that have a spec with this id. The likely ones are asked first, as the rest must all be read."""
+        found = [s for s in likely if any(spec.id == spec_id for spec in self._model.behaviour(s).specs)]
+        if found:
+            return tuple(found)
+        if self._by_spec_id is None:
+            model = self._model
+            self._by_spec_id = grouped(model.slices, lambda s: {spec.id for spec in model.behaviour(s).specs})
+        found = self._by_spec_id.get(spec_id, [])
+        return tuple(found) if len(found) == 1 else ()
+
+    def by_folder(self, folder: str) -> tuple[Slice, ...]:
+        """The slices that a folder names, whether or not it holds a test."""
+        named = self._pointed_at(folder) or _distinct(self._by_title.find(base_name(folder)))
+        return self.may_take(named, f"{folder}/")
+
     def _named_by_path(self, path: str) -> Placement:
         folders = home_folders(path)
         for folder in folders:
@@ -89,8 +107,8 @@ class Placer:
                 return Placement(slices, "the .slice.json in its folder points there")
             if folder in self._by_folder:
                 return Placement((self._by_folder[folder],), "the slice.json is in its folder")
-        if slices := _distinct(self._by_title.find(file_name(path))):
-            return Placement(slices, f"its file is called {file_name(path)}")
+        if slices := _distinct(self._by_title.find(tested_name(path))):
+            return Placement(slices, f"its file is called {tested_name(path)}")
         names = (
             self._loosely_named(base_name(folder), f"its folder is called {base_name(folder)}") for folder in folders
         )
@@ -106,7 +124,7 @@ class Placer:
             return Placement(slices, f"its projection is called {scenario.projection}")
         if self._by_folder_name is None:
             self._by_folder_name = NameIndex((base_name(folder), slice_) for folder, slice_ in self._by_folder.items())
-        for name in (file_name(scenario.file), *map(base_name, home_folders(scenario.file))):
+        for name in (tested_name(scenario.file), *map(base_name, home_folders(scenario.file))):
             if slices := _distinct(self._by_folder_name.exact(name)):
                 return Placement(slices, f"the slice's folder is called {name}", firm=bool(scenario.when))
         return NOWHERE
@@ -139,7 +157,8 @@ class Placer:
             return slices
         slices = _prefer(self.may_take(slices, path), owners.__contains__)
         slices = _prefer(slices, lambda slice_: slice_.file is not None)  # the disk is the truth
-        return _prefer(slices, lambda slice_: slice_.position is not None)
+        slices = _prefer(slices, lambda slice_: slice_.position is not None)
+        return _prefer(slices, lambda slice_: base_name(slice_.file or "") != WHOLE_EXPORT)  # which may be old
 
 
 def _distinct(slices: Iterable[Slice]) -> tuple[Slice, ...]:

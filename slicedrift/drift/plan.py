@@ -3,6 +3,7 @@
 import re
 from collections import ChainMap, Counter
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from slicedrift.core.errors import BrokenFile
@@ -10,15 +11,17 @@ from slicedrift.core.files import MAX_DESIGN_BYTES, Files
 from slicedrift.core.jsonio import parse_json
 from slicedrift.core.model import Model
 from slicedrift.core.names import name_key
-from slicedrift.core.settings import Dialect
 from slicedrift.core.steps import Kind, Scenario, Spec
 from slicedrift.design.specs import read_spec
 from slicedrift.drift.assignment import Assignment
 from slicedrift.drift.entries import Json, entry
-from slicedrift.drift.pair import Result
+from slicedrift.drift.pair import Pair, Result
 from slicedrift.drift.verdict import DRIFT, Verdict
+from slicedrift.project.roots import Project
+from slicedrift.project.sight import Unseen, unseen_tests
 
 _PARTS = ("given", "when", "then")
+_GENERATED_ID = re.compile(r"GENERATED-SPEC-[0-9a-f]{12}")
 _NUMBERED = re.compile(r" \(\d+\)$")
 
 
@@ -47,6 +50,22 @@ def read_previous(files: Files, path: str) -> Json | None:
     return document if isinstance(document, dict) and isinstance(document.get("specifications"), list) else None
 
 
+def damage_to(files: Files, path: str) -> BrokenFile | None:
+    """Why a `code-slice.json` is not JSON, as after a merge."""
+    try:
+        if not files.is_link(path):
+            parse_json(files.read(path, MAX_DESIGN_BYTES))
+    except BrokenFile as error:
+        return BrokenFile(error.cause, error.line, "Run `slicedrift analyze`, which writes it anew.")
+    return None
+
+
+def is_ours(document: Json) -> bool:
+    """Whether slicedrift wrote it. A coding agent or a person may have written a file of the same name."""
+    entries = entries_of(document)
+    return bool(entries) and all(_GENERATED_ID.fullmatch(one["id"]) for one in entries)
+
+
 def entries_of(document: Json | None) -> list[Json]:
     return [old for old in (document["specifications"] if document else ()) if _is_entry(old)]
 
@@ -61,16 +80,21 @@ def _is_entry(old: object) -> bool:
 
 
 class Planner:
-    def __init__(
-        self, files: Files, existing: set[str], model: Model, assignment: Assignment, dialect: Dialect
-    ) -> None:
-        self._files = files
+    def __init__(self, project: Project, existing: set[str], model: Model, assignment: Assignment) -> None:
+        self._project = project
+        self._files = project.files
         self._existing = existing
         self._model = model
         self._assignment = assignment
-        self._dialect = dialect
+        self._dialect = project.settings.dialect
         self.held_by: list[Scenario] = []
         """Tests that yield no scenario now, and whose entries were therefore kept."""
+        self.held_for_unseen = False
+        """Whether an entry was kept because its test may lie in a part of the project that is out of sight."""
+
+    @cached_property
+    def unseen(self) -> list[Unseen]:
+        return unseen_tests(self._project)
 
     def change(self, verdict: Verdict) -> Change | None:
         path, drift = verdict.slice.code_slice, verdict.drift
@@ -100,14 +124,10 @@ class Planner:
         for one in old:
             if one["id"] not in new_ids:
                 unclaimed.setdefault(one["title"], []).append(one)
-        settled = {
-            p.scenario.title
-            for p in verdict.pairs
-            if not p.scenario.problem or p.result in (Result.SKIPPED, Result.IGNORED)
-        }
+        settled = {pair.scenario.title for pair in verdict.pairs if not _is_unread(pair)}
         old_ids, entries = {e["id"] for e in old}, []
         for pair, fresh in zip(verdict.pairs, new, strict=True):
-            is_unreadable = pair.scenario.problem and pair.result not in (Result.SKIPPED, Result.IGNORED)
+            is_unreadable = _is_unread(pair)
             if is_unreadable and not (fresh and fresh["id"] in old_ids) and pair.scenario.title in unclaimed:
                 entries += [e for e in unclaimed.pop(pair.scenario.title) if not _is_designed(e, pair.spec)]
             elif fresh:
@@ -124,10 +144,12 @@ class Planner:
         """The titles whose tests may still be there, unread."""
         if self._assignment.holds_everything or not titles:
             return titles
-        counted = (pair.scenario for pair in verdict.pairs if pair.result not in (Result.SKIPPED, Result.IGNORED))
-        unread = [scenario for scenario in counted if scenario.problem]
+        unread = [pair.scenario for pair in verdict.pairs if _is_unread(pair)]
         unsettled = [title for title in titles if title not in settled]
         if any(scenario.hides_tests for scenario in unread):
+            return unsettled
+        if unsettled and self.unseen:
+            self.held_for_unseen = True
             return unsettled
         holders = ChainMap({s.title: s for s in [*reversed(verdict.plain), *unread]}, self._assignment.strays)
         found = {title: holders.get(title) or holders.get(_NUMBERED.sub("", title)) for title in unsettled}
@@ -143,6 +165,14 @@ class Planner:
             earlier = None if step.get("linkedId") else linked.get((str(step.get("type")), name_key(step["title"])))
             if earlier and not self._model.is_whole():
                 step.update(title=earlier["title"], linkedId=earlier["linkedId"])
+
+
+def _is_unread(pair: Pair) -> bool:
+    if pair.scenario.skipped or pair.result is Result.IGNORED:
+        return False
+    return pair.scenario.problem is not None or (
+        pair.scenario.unread_assertion is not None and pair.result not in DRIFT
+    )
 
 
 def _steps(entries: list[Json]) -> list[Json]:

@@ -10,10 +10,12 @@ from typing import NamedTuple
 from slicedrift.core.files import relative
 from slicedrift.core.findings import Finding, Severity
 from slicedrift.core.rules import UNJUDGED
+from slicedrift.drift.fixes import really_fixed
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.pair import Result
 from slicedrift.drift.plan import Action, Change
 from slicedrift.drift.verdict import Status, Verdict
+from slicedrift.project.staged import StagedFiles
 
 
 class Counts(NamedTuple):
@@ -71,6 +73,8 @@ class Gate(NamedTuple):
     findings: Sequence[Finding] = ()
     """About the baseline itself."""
     fixed: Sequence[Finding] = ()
+    accepted: Set[str] = frozenset()
+    """The fingerprints of those that the baseline accepts now, and did not at the earlier commit."""
 
 
 class Analysis:
@@ -85,6 +89,8 @@ class Analysis:
         """Left out of `findings`, because the baseline or the commit of `since` has them."""
         self.fixed: list[Finding] = []
         """With `since`: the findings of that commit that are gone."""
+        self.accepted: list[Finding] = []
+        """With `since`: those of `known` that the change itself added to the baseline."""
         self.changes: list[Change] = []
         """For `analyze`, what it did to each `code-slice.json`. For `check` and a dry run, what it would do."""
         for judgement, gate in zip_longest(judgements, gates, fillvalue=Gate()):
@@ -93,6 +99,7 @@ class Analysis:
             self.slices += [_slice_result(verdict, project) for verdict in sorted(judgement.verdicts, key=_model_order)]
             self.changes += [change._replace(path=rebased(project, change.path)) for change in judgement.changes]
             self.fixed += [in_project(project, finding) for finding in gate.fixed]
+            self.accepted += [in_project(project, f) for f in judgement.findings if f.fingerprint in gate.accepted]
             for finding in [*judgement.findings, *gate.findings]:
                 is_known = finding.fingerprint in gate.known and finding.rule not in UNJUDGED
                 (self.known if is_known else self.findings).append(in_project(project, finding))
@@ -100,6 +107,11 @@ class Analysis:
     @property
     def counts(self) -> Counts:
         return total(result.counts for result in self.slices)
+
+    @property
+    def is_staged(self) -> bool:
+        """Whether git's index was read in place of the work tree."""
+        return any(isinstance(judgement.project.files, StagedFiles) for judgement in self.judgements)
 
     @property
     def complete(self) -> bool:
@@ -110,6 +122,15 @@ class Analysis:
     def changed(self) -> bool:
         """Whether a `code-slice.json` was, or would be, created, updated or removed."""
         return any(change.action is not Action.KEEP for change in self.changes)
+
+    def fixed_among(self, gone: list[Finding]) -> list[Finding]:
+        """Of earlier findings that are gone, those that were fixed. Not part of the public API."""
+        fixed = []
+        for judgement in self.judgements:
+            project = relative(judgement.project.root, self.root)
+            own = [finding for finding in gone if finding.project == project]
+            fixed += really_fixed(own, judgement)
+        return fixed
 
     def fails(self, on: str = "error") -> bool:
         """Whether there is a finding of this severity, or a graver one."""

@@ -1,5 +1,6 @@
 """Reading only the test files that bear on the slices that were asked for."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from slicedrift.core.errors import BrokenFile
@@ -10,6 +11,8 @@ from slicedrift.core.text import to_utf8
 from slicedrift.drift.assignment import Assignment
 from slicedrift.project.roots import Project
 
+_SPEC_PIN = re.compile(rb"@spec\b.*")
+
 
 class Selection:
     def __init__(self, project: Project) -> None:
@@ -18,6 +21,7 @@ class Selection:
         self._paths = frozenset(project.selected)
         self._folders = tuple(f"{path}/" for path in project.selected)
         self.slices: set[Slice] = set()
+        self._spec_ids: set[str] = set()
         self.implied_ids: set[str] = set()
         """The undesigned slices that the chosen files would belong to."""
 
@@ -31,6 +35,9 @@ class Selection:
         homes = {parent(path) for path in self._project.inventory.designs if self.has(path)}
         self.slices = {s for s in model.slices if s.folder in homes or any(map(self.has, (s.folder, *s.copies)))}
         self.slices.update(*assignment.by_file.values())
+        folders = (path for path in self._paths if path not in chosen and parent(path) not in homes)
+        self.slices.update(*map(assignment.placer.by_folder, folders))
+        self._spec_ids = {spec.id for slice_ in self.slices for spec in model.behaviour(slice_).specs}
         self.implied_ids = {
             assignment.undesigned.id_for(path) for path in chosen if not assignment.placer.by_path(path).firm
         }
@@ -42,6 +49,8 @@ class Selection:
         if not named.firm or not self.slices.isdisjoint(named.slices):
             return True
         try:
-            return b"@slice" in to_utf8(self._project.files.read(path, MAX_SOURCE_BYTES))
+            source = to_utf8(self._project.files.read(path, MAX_SOURCE_BYTES))
         except BrokenFile:
             return False  # its name places it, so it blocks only that slice
+        pins = _SPEC_PIN.findall(source) if b"@spec" in source else ()
+        return b"@slice" in source or any(id_.encode(errors="replace") in pin for pin in pins for id_ in self._spec_ids)

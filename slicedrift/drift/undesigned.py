@@ -7,8 +7,9 @@ from slicedrift.core.jsonio import digest
 from slicedrift.core.model import Model, Slice, State
 from slicedrift.core.names import name_key, stem
 from slicedrift.core.steps import Scenario
+from slicedrift.core.test_paths import tested_name
 from slicedrift.design.index import safe_name
-from slicedrift.drift.placement import file_name, home_folders
+from slicedrift.drift.placement import home_folders
 
 DEFAULT_CONTEXT = "General"
 
@@ -21,7 +22,7 @@ _SAYS_NOTHING = frozenset(
 
 def implied_name(path: str) -> str:
     """The file's name, or its folder's where that says nothing."""
-    name = file_name(path)
+    name = tested_name(path)
     if name_key(name) in _SAYS_NOTHING or not name_key(name):
         return base_name(home_folders(path)[-1]) or name
     return name

@@ -26,7 +26,15 @@ class Status(StrEnum):
 
 
 class Verdict:
-    def __init__(self, model: Model, slice_: Slice, placed: list[Placed], is_blocked: bool = False) -> None:
+    def __init__(
+        self,
+        model: Model,
+        slice_: Slice,
+        placed: list[Placed],
+        is_blocked: bool = False,
+        has_unsupported_tests: bool = False,
+    ) -> None:
+        self.has_unsupported_tests = has_unsupported_tests
         behaviour = model.behaviour(slice_)
         self.slice = slice_
         self.placed = sorted(placed, key=lambda p: (p.scenario.file, p.scenario.line))
@@ -82,7 +90,9 @@ class Verdict:
         """It has tests that run, and none of them yields a scenario."""
         if any(pair.scenario.style is not Style.OTHER and pair.result is not Result.SKIPPED for pair in self.pairs):
             return False
-        return bool(self.plain) or any(pair.result in (Result.UNVERIFIED, Result.UNREADABLE) for pair in self.pairs)
+        if self.plain or self.has_unsupported_tests:
+            return True
+        return any(pair.result in (Result.UNVERIFIED, Result.UNREADABLE) for pair in self.pairs)
 
     @property
     def status(self) -> Status:
@@ -92,6 +102,8 @@ class Verdict:
         if not results.isdisjoint(DRIFT):
             return Status.DRIFT
         if Result.UNVERIFIED in results or Result.UNREADABLE in results or self.has_only_unknown_tests:
+            return Status.UNVERIFIED
+        if self.untested and self.has_unsupported_tests:
             return Status.UNVERIFIED
         if self.untested:
             return Status.UNTESTED

@@ -5,12 +5,12 @@ from typing import Any
 
 from slicedrift.core.files import Files, base_name
 from slicedrift.core.steps import TestFile
+from slicedrift.core.test_paths import has_test_name
 from slicedrift.parser.reader import read_test_file
-from slicedrift.project.inventory import is_test_file
 from slicedrift.typescript.sources import Sources
 
 _SOURCES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json")
-DESIGN_FILES = ("slice.json", "index.json", ".slice.json")
+_DESIGN_FILES = ("slice.json", "index.json")
 
 
 class Memory:
@@ -54,4 +54,4 @@ def _is_config(path: str) -> bool:
 
 
 def _may_be_imported(path: str) -> bool:
-    return path.endswith(_SOURCES) and not is_test_file(path) and not path.endswith(DESIGN_FILES)
+    return path.endswith(_SOURCES) and not has_test_name(path) and not path.endswith(_DESIGN_FILES)

@@ -20,8 +20,9 @@ from slicedrift.drift.docket import Docket
 from slicedrift.drift.judgement import Judge, Judgement
 from slicedrift.drift.results import Counts, counts_of
 from slicedrift.drift.selection import Selection
+from slicedrift.drift.unsupported import unsupported_tests
 from slicedrift.drift.verdict import Verdict
-from slicedrift.history.memory import DESIGN_FILES, Memory
+from slicedrift.history.memory import Memory
 from slicedrift.history.repository import Repository
 from slicedrift.history.snapshot import Snapshot
 from slicedrift.project.roots import Overrides, Project, open_project
@@ -34,6 +35,8 @@ class Standing(NamedTuple):
     counts: Counts
     findings: dict[str, Finding]
     """By fingerprint."""
+    covered: set[tuple[str | None, str | None]]
+    """The ids of the specs that have a test, each after its slice's."""
 
 
 class _Judged:
@@ -43,6 +46,9 @@ class _Judged:
         self._storylines = model.behaviour(verdict.slice).storylines
         self.verdict = verdict
         self.counts = counts_of(verdict)
+        self.covered: set[tuple[str | None, str | None]] = {
+            (verdict.slice.id, pair.spec.id) for pair in verdict.pairs if pair.spec and not pair.scenario.left_out
+        }
         self.files = {placed.scenario.file for placed in verdict.placed}
 
     @cached_property
@@ -69,7 +75,7 @@ class Replay:
         self._project = today.project
         self._model = today.model
         self._prefix = relative(today.project.root, repository.top)
-        self._snapshot = Snapshot(repository, self._prefix)
+        self.snapshot = Snapshot(repository, self._prefix)
         files = today.project.files
         self._settings = files.read(SETTINGS_FILE, MEGABYTE) if files.is_file(SETTINGS_FILE) else b""
         self._is_work_tree = True
@@ -95,24 +101,25 @@ class Replay:
             self._rejudge(changed, came_or_went)
         self._is_work_tree = False
         counts = Counts(*map(sum, zip(*(judged.counts for judged in self._slices.values()), strict=True)))
-        return Standing(counts, {finding.fingerprint: finding for finding in self._findings})
+        covered = {spec for judged in self._slices.values() for spec in judged.covered}
+        return Standing(counts, {finding.fingerprint: finding for finding in self._findings}, covered)
 
     @property
     def has_designs(self) -> bool:
-        return bool(self._project.inventory.designs)
+        return any(slice_.file for slice_ in self._model.slices)
 
     def _move_to(self, commit: str) -> tuple[set[str], set[str]]:
         if not self._is_work_tree:
-            changed, came_or_went = self._snapshot.move_to(commit)
+            changed, came_or_went = self.snapshot.move_to(commit)
             return self._from_root(changed), self._from_root(came_or_went)
         head = self._repository.commit_named("HEAD") or commit
-        self._snapshot.move_to(head)
+        self.snapshot.move_to(head)
         inventory = self._project.inventory
-        read = {*inventory.designs, *inventory.indexes, *inventory.pointers, *inventory.code_slices, *inventory.tests}
+        read = {*inventory.model_files, *inventory.code_slices, *inventory.tests}
         read.update(*(file.imports for file in self._memory.tests.values()))
-        unknown = {path for path in read if path and not self._snapshot.is_file(path)}
+        unknown = {path for path in read if path and not self.snapshot.is_file(path)}
         unknown |= self._from_root(self._repository.uncommitted())
-        changed, came_or_went = self._snapshot.move_to(commit)
+        changed, came_or_went = self.snapshot.move_to(commit)
         return unknown | self._from_root(changed), unknown | self._from_root(came_or_went)
 
     def _from_root(self, paths: set[str]) -> set[str]:
@@ -124,13 +131,15 @@ class Replay:
             self._project = self._opened()
         project = self._project
         changed |= self._through_links(changed)
-        stale = self._memory.forget(changed, {path for path in came_or_went if self._snapshot.is_file(path)})
-        if project is not before or any(path.lower().endswith(DESIGN_FILES) for path in changed):
+        stale = self._memory.forget(changed, {path for path in came_or_went if self.snapshot.is_file(path)})
+        if project is not before or not changed.isdisjoint(project.inventory.model_files):
             self._model = load_model(project, remember=self._memory.remember)
         model = self._model
         assignment = Assignment(model, project.settings)
         dirty = self._dirty_slices(old_model, changed | stale)
         if not self._is_whole or project.settings != before.settings or model.broken or old_model.broken:
+            dirty = {slice_.id for slice_ in model.slices}
+        if project.inventory.unsupported_tests or before.inventory.unsupported_tests:
             dirty = {slice_.id for slice_ in model.slices}
         dirty |= {slice_.id for slice_ in model.slices if slice_.state is not State.DESIGNED or slice_.copies}
         dirty |= {s.id for path in self._orphans() for s in assignment.placer.pinned(base_name(parent(path)))}
@@ -156,7 +165,7 @@ class Replay:
 
     def _opened(self) -> Project:
         """Today's settings stand in where the commit has none, or wrong ones."""
-        snapshot = self._snapshot
+        snapshot = self.snapshot
         if snapshot.is_file(SETTINGS_FILE):
             with suppress(UsageError):
                 return open_project(self._project.root, snapshot, self._overrides, _COMMITTED)
@@ -167,12 +176,12 @@ class Replay:
 
     def _through_links(self, changed: set[str]) -> set[str]:
         """Git names a file where it really lies, and the project may know it by a link."""
-        if not self._snapshot.has_links:
+        if not self.snapshot.has_links:
             return set()
-        inventory, real = self._project.inventory, {self._snapshot.from_top(path) for path in changed}
-        read = {*inventory.designs, *inventory.indexes, *inventory.code_slices, *inventory.tests}
+        inventory, real = self._project.inventory, {self.snapshot.from_top(path) for path in changed}
+        read = {*inventory.model_files, *inventory.code_slices, *inventory.tests}
         read.update(*(file.imports for file in self._memory.tests.values()))
-        return {path for path in read if self._snapshot.identity(path) in real}
+        return {path for path in read if self.snapshot.identity(path) in real}
 
     def _dirty_slices(self, old_model: Model, changed: set[str]) -> set[str]:
         old, new = ({slice_.id: slice_ for slice_ in model.slices} for model in (old_model, self._model))
@@ -202,7 +211,7 @@ class Replay:
         homes = {}
         for file in files:
             named = assignment.placer.by_path(file.path)
-            is_plain = not file.broken and not any(scenario.slice_pin for scenario in file.scenarios)
+            is_plain = not file.broken and not any(one.slice_pin or one.spec_pin for one in file.scenarios)
             if (
                 named.firm
                 and len(named.slices) == 1
@@ -220,7 +229,8 @@ class Replay:
         selection = Selection(project)
         selection.slices = {slice_ for slice_ in model.slices if slice_.id in dirty}
         selection.implied_ids = set(assignment.unplaced)
-        return Judge(project, model, assignment, selection, Docket(model)).judgement(report_stale=True)
+        docket = Docket(model, unsupported_tests(inventory, assignment.placer))
+        return Judge(project, model, assignment, selection, docket).judgement(report_stale=True)
 
     def _note(self, assignment: Assignment, judgement: Judgement, dirty: set[str] | None = None) -> None:
         designed = {slice_.id for slice_ in self._model.slices if slice_.state is State.DESIGNED}

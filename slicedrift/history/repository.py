@@ -9,8 +9,7 @@ from typing import NamedTuple
 from slicedrift.core.files import MEGABYTE, too_large
 from slicedrift.project.git import GitError, git, git_command, git_environment
 
-LINK_MODE = "120000"
-_NO_FILE_MODES = ("000000", "160000")  # deleted, and a submodule
+_DELETED_MODE = "000000"
 _MAX_COMMITS = 100_000
 
 
@@ -24,6 +23,8 @@ class Commit(NamedTuple):
 class Blob(NamedTuple):
     mode: str
     id: str
+    submodule: str = ""
+    """The one that holds it, from the top of the repository."""
 
 
 class Repository:
@@ -31,8 +32,13 @@ class Repository:
         """Raises GitError outside a repository."""
         self.top = Path(os.fsdecode(git(folder, "rev-parse", "--show-toplevel").rstrip(b"\r\n"))).resolve()
         self._reader: subprocess.Popen[bytes] | None = None
+        self._submodules: dict[str, Repository] = {}
+        self.missing_objects: set[str] = set()
+        """Those that were asked for, and that a partial clone lacks."""
 
     def close(self) -> None:
+        for submodule in self._submodules.values():
+            submodule.close()
         if self._reader:
             self._reader.communicate()
             self._reader = None
@@ -70,26 +76,54 @@ class Repository:
         listed = (entry.partition("\t") for entry in self._names("ls-tree", "-r", "-z", "--full-tree", commit))
         return {path: _blob(about[:6], about.rpartition(" ")[2]) for about, _, path in listed}
 
+    def files_in_submodule(self, path: str, commit: str) -> dict[str, Blob | None] | None:
+        """From the top of this repository. None where the submodule is not checked out, or lacks the commit."""
+        if not (self.top / path / ".git").exists():
+            return None
+        try:
+            if path not in self._submodules:
+                self._submodules[path] = Repository(self.top / path)
+            files = self._submodules[path].files_at(commit)
+        except GitError:
+            return None
+        return {f"{path}/{name}": blob and blob._replace(submodule=path) for name, blob in files.items()}
+
     def changes(self, old: str, new: str) -> dict[str, Blob | None]:
         """The paths that differ, as they are in `new`."""
-        names = self._names("diff-tree", "-r", "-z", "--no-renames", old, new)
+        names = self._names("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", old, new)
         return {path: _blob(*about.split(" ")[1:4:2]) for about, path in zip(names[::2], names[1::2], strict=True)}
 
     def uncommitted(self) -> set[str]:
-        return {entry[3:] for entry in self._names("status", "--porcelain", "-z", "--no-renames", "-uall")}
+        paths = {entry[3:] for entry in self._names("status", "--porcelain", "-z", "--no-renames", "-uall")}
+        for path in [path for path in paths if (self.top / path / ".git").exists()]:
+            paths.update(f"{path.rstrip('/')}/{name}" for name in self._files_on_disk(path))
+        return paths
+
+    def _files_on_disk(self, submodule: str) -> list[str]:
+        """Of a submodule that has changes, or is at another commit: any of its files may differ."""
+        listing = git(self.top / submodule, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return os.fsdecode(listing).split("\0")[:-1]
 
     def read(self, blob: Blob, limit: int) -> bytes:
-        if self._reader is None:
-            # A partial clone must not fetch what it lacks: these commands never need a network.
-            environment = git_environment() | {"GIT_NO_LAZY_FETCH": "1"}
+        try:
+            return self._submodules.get(blob.submodule, self)._read(blob, limit)
+        except GitError:
+            self.missing_objects.add(blob.id)
+            raise
+
+    def _read(self, blob: Blob, limit: int) -> bytes:
+        if self._reader is None or self._reader.poll() is not None:
             pipe, command = subprocess.PIPE, git_command("cat-file", "--batch")
-            self._reader = subprocess.Popen(command, cwd=self.top, env=environment, stdin=pipe, stdout=pipe)
+            self._reader = subprocess.Popen(
+                command, cwd=self.top, env=git_environment(), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+            )
         requests, replies = self._reader.stdin, self._reader.stdout
         assert requests and replies
         requests.write(f"{blob.id}\n".encode())
         requests.flush()
         header = replies.readline().split()
         if len(header) != 3:
+            self.close()  # some releases of git end here
             raise GitError(f"the object {blob.id} is missing from this clone")
         size = int(header[2])
         if size <= limit:
@@ -100,4 +134,4 @@ class Repository:
 
 
 def _blob(mode: str, id_: str) -> Blob | None:
-    return None if mode in _NO_FILE_MODES else Blob(mode, id_)
+    return None if mode == _DELETED_MODE else Blob(mode, id_)

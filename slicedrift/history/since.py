@@ -1,32 +1,62 @@
-"""What a branch introduced, and what it fixed."""
+"""What a branch introduced, what it fixed, and what it accepted."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 
-from slicedrift.core.errors import UsageError
-from slicedrift.core.findings import Finding
-from slicedrift.core.rules import UNJUDGED
+from slicedrift.baseline import read_baseline
+from slicedrift.core.errors import BrokenFile, UsageError
+from slicedrift.core.findings import Finding, Severity
+from slicedrift.drift.fixes import really_fixed
 from slicedrift.drift.judgement import Judgement
+from slicedrift.drift.recognition import Record, recognise, records_of
+from slicedrift.drift.results import Gate
+from slicedrift.history.gaps import gap_in_the_past
 from slicedrift.history.memory import Memory
-from slicedrift.history.replay import Replay
+from slicedrift.history.replay import Replay, Standing
 from slicedrift.history.repository import Repository
 from slicedrift.project.git import GitError
 from slicedrift.project.roots import Overrides
 
 
-def since(reference: str, today: Judgement, overrides: Overrides, memory: Memory) -> tuple[set[str], list[Finding]]:
-    """The fingerprints of the findings where HEAD branched from `reference`, and those findings that are gone."""
+def since(
+    reference: str, today: Judgement, in_baseline: set[str], overrides: Overrides, memory: Memory
+) -> tuple[Judgement, Gate]:
+    """Today against where HEAD branched from `reference`. `in_baseline` has the fingerprints that today's accepts."""
+    before, earlier_baseline = _past(reference, today, overrides, memory)
+    today = today._replace(findings=[_with_lost_test(finding, before, today) for finding in today.findings])
+    earlier = [(finding, record) for finding in before.findings.values() for record in records_of(finding)]
+    known, used = recognise(today.findings, [record for _, record in earlier])
+    still_there = {earlier[position][0].fingerprint for position in used}
+    gone = [finding for fingerprint, finding in before.findings.items() if fingerprint not in still_there]
+    accepted_here = in_baseline - recognise(today.findings, earlier_baseline).known
+    return today, Gate(known, fixed=really_fixed(gone, today), accepted=accepted_here)
+
+
+def _past(reference: str, today: Judgement, overrides: Overrides, memory: Memory) -> tuple[Standing, list[Record]]:
     try:
-        with closing(Repository(today.project.root)) as repository:
-            replay = Replay(repository, today, overrides, memory)
-            before = replay.at(_branch_point(repository, reference)).findings
+        repository = Repository(today.project.root)
     except GitError as error:
         raise UsageError(f"--since needs a git repository: {error}") from None
-    now = {finding.fingerprint for finding in today.findings}
-    # A finding that cannot be looked for now is not fixed.
-    is_whole = today.project.selected == ("",) and all(finding.rule not in UNJUDGED for finding in today.findings)
-    judged = {verdict.slice.id for verdict in today.verdicts if verdict.is_judged}
-    gone = [f for f in before.values() if f.fingerprint not in now and (is_whole or f.slice_id in judged)]
-    return set(before), sorted(gone, key=lambda finding: (finding.file or "", finding.line or 0, finding.fingerprint))
+    with closing(repository):
+        try:
+            replay = Replay(repository, today, overrides, memory)
+            before = replay.at(_branch_point(repository, reference))
+            baseline: list[Record] = []
+            with suppress(BrokenFile):  # then it accepted nothing
+                baseline = [line.record for line in read_baseline(replay.snapshot)]
+            gap = gap_in_the_past(today, repository, replay.snapshot)
+        except GitError as error:
+            gap = str(error)
+    if gap:
+        raise UsageError(f"--since {reference}: that commit cannot be judged, because {gap}")
+    return before, baseline
+
+
+def _with_lost_test(finding: Finding, before: Standing, today: Judgement) -> Finding:
+    """A spec that had a test then is a warning, whatever its slice's status."""
+    if finding.rule != "untested-spec" or (finding.slice_id, finding.spec) not in before.covered:
+        return finding
+    severity = today.project.settings.severity.get(finding.rule) or Severity.WARNING
+    return finding._replace(severity=severity, problem=f"{finding.problem} It had one before this change.")
 
 
 def _branch_point(repository: Repository, reference: str) -> str:

@@ -5,8 +5,9 @@ import posixpath
 from collections.abc import Mapping
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import join
-from slicedrift.history.repository import LINK_MODE, Blob, Repository
+from slicedrift.core.files import is_within, join
+from slicedrift.history.repository import Blob, Repository
+from slicedrift.project.git import LINK_MODE, SUBMODULE_MODE
 
 _MAX_LINKS = 20
 _LONGEST_LINK = 4096
@@ -27,15 +28,39 @@ class Snapshot:
         self.stand_ins: dict[str, bytes] = {}
         """Files that are read in place of the commit's."""
         self._commit: str | None = None
+        self._submodules: set[str] = set()
+        self.missing_submodules: set[str] = set()
+        """Those whose files cannot be had, from the top of the repository."""
 
     def move_to(self, commit: str) -> tuple[set[str], set[str]]:
         """Returns the paths that changed, and those of them that came or went, from the top of the repository."""
         repository = self._repository
         changes = repository.files_at(commit) if self._commit is None else repository.changes(self._commit, commit)
         self._commit = commit
+        changes = self._with_submodules_opened(changes)
         came_or_went = {path for path, blob in changes.items() if (blob is None) == (path in self._blobs)}
         self._apply(changes)
         return set(changes), came_or_went
+
+    def _with_submodules_opened(self, changes: Mapping[str, Blob | None]) -> dict[str, Blob | None]:
+        """Git lists a submodule as one entry. This lists its old files as gone, and its new ones in their place."""
+        opened: dict[str, Blob | None] = {}
+        for path in self._submodules & changes.keys():
+            opened |= {file: None for file in self._blobs if is_within(file, path)}
+            self._submodules.discard(path)
+            self.missing_submodules = {other for other in self.missing_submodules if not is_within(other, path)}
+        pending = list(changes.items())
+        for path, blob in pending:
+            if blob is None or blob.mode != SUBMODULE_MODE:
+                opened[path] = blob
+                continue
+            self._submodules.add(path)
+            files = self._repository.files_in_submodule(path, blob.id)
+            if files is None:
+                self.missing_submodules.add(path)
+            else:
+                pending += files.items()
+        return opened
 
     def _apply(self, changes: Mapping[str, Blob | None]) -> None:
         for path, blob in changes.items():
@@ -96,6 +121,12 @@ class Snapshot:
 
     def is_link(self, path: str) -> bool:
         return self.from_top(path) in self._links
+
+    def link_target(self, path: str) -> str | None:
+        target = self.identity(path)
+        if target not in self._folders or not is_within(target, self._prefix):
+            return None
+        return target[len(self._prefix) :].lstrip("/")
 
     def list(self, folder: str, follow_links: bool = False) -> tuple[Names, Names]:
         real = self.identity(folder)

@@ -1,18 +1,23 @@
 """Which projects a run spans, and what it selects in each."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from slicedrift.core.errors import UsageError
-from slicedrift.core.files import DiskFiles, Files, Subfolder, is_within, join, relative
+from slicedrift.core.errors import BrokenFile, UsageError
+from slicedrift.core.files import MAX_SOURCE_BYTES, DiskFiles, Files, Subfolder, is_within, relative
 from slicedrift.core.settings import SETTINGS_FILE, Dialect, Settings, load_settings
+from slicedrift.core.test_paths import has_test_name
 from slicedrift.project.git import git_root
 from slicedrift.project.ignores import Ignores, ignored_by_git
-from slicedrift.project.inventory import TREES, Inventory, IsRoot, is_test_file, take_inventory
+from slicedrift.project.inventory import Inventory, IsRoot, is_kit_folder, take_inventory, trees_in
+from slicedrift.project.staged import StagedFiles
 
 StrPath = str | os.PathLike[str]
+
+_DECLARES_TESTS = re.compile(rb"^(?:describe|suite|it|test)\s*[.(]", re.MULTILINE)
 
 
 class Overrides(NamedTuple):
@@ -21,6 +26,10 @@ class Overrides(NamedTuple):
     root: Path | None = None
     slices: Path | None = None
     dialect: Dialect | None = None
+    staged: bool = False
+    """Read git's index in place of the work tree."""
+    writes: bool = False
+    """The run replaces the `code-slice.json` files on the disk, so it reads those there even with `staged`."""
 
 
 class Project(NamedTuple):
@@ -32,6 +41,11 @@ class Project(NamedTuple):
     inventory: Inventory
     selected: tuple[str, ...] = ("",)
     """The paths asked for. The empty path is the whole project."""
+
+    @property
+    def is_checked_out(self) -> bool:
+        """False for the files of an earlier commit."""
+        return isinstance(self.files, DiskFiles | StagedFiles)
 
 
 def find_projects(paths: Iterable[StrPath], overrides: Overrides) -> list[Project]:
@@ -47,7 +61,8 @@ def find_projects(paths: Iterable[StrPath], overrides: Overrides) -> list[Projec
     projects = []
     while wanted:
         root = min(wanted)  # outer roots first, so that they can hand their nested ones on
-        project = open_project(root, DiskFiles(root), overrides, ignored_by_git(root))
+        files = StagedFiles(root, with_code_slices=not overrides.writes) if overrides.staged else DiskFiles(root)
+        project = open_project(root, files, overrides, ignored_by_git(root))
         project = _select(project, wanted.pop(root))
         projects.append(project)
         for tree, nested in project.inventory.lent.items():
@@ -66,7 +81,7 @@ def open_project(root: Path, files: Files, overrides: Overrides, ignored: frozen
     if overrides.dialect:
         settings = settings._replace(dialect=overrides.dialect)
     named = overrides.slices or _named_model(root, settings)
-    if named and isinstance(files, DiskFiles) and not os.path.isdir(named):
+    if named and isinstance(files, DiskFiles | StagedFiles) and not os.path.isdir(named):
         raise UsageError(f"{_shown(root / SETTINGS_FILE)}: 'slices' names {settings.slices}, which is not a folder")
     slices = relative(named, root) if named else None
     ignores = Ignores(files, ignored, settings.exclude)
@@ -100,7 +115,7 @@ def _lend_model(root: Path, files: Files, inventory: Inventory, nested: str) -> 
 
 def _root_of(path: Path, overrides: Overrides) -> Path:
     nearest = nearest_root(path if path.is_dir() else path.parent, path)
-    if not is_test_file(path.name) and (here := nearest_root(Path.cwd())) != nearest:
+    if not has_test_name(path.name) and (here := nearest_root(Path.cwd())) != nearest:
         # A model that lies outside its project has no root above it that holds its tests.
         model = overrides.slices or _model_set_in(DiskFiles(here), here)
         has_own_root = overrides.slices and not here.is_relative_to(nearest) and (nearest / "package.json").exists()
@@ -115,13 +130,21 @@ def selected_nested_roots(project: Project) -> Iterator[str]:
 
 def nearest_root(start: Path, path: Path | None = None) -> Path:
     above = (start, *start.parents)
-    for markers in ((SETTINGS_FILE, *TREES), ("package.json",)):
+    for is_root in (_has_model, lambda folder: os.path.exists(folder / "package.json")):
         for folder in above:
-            # `.build-kit` holds a `.slices`, but the project is the folder around it.
-            if folder.name != ".build-kit" and any(os.path.exists(folder / marker) for marker in markers):
+            # A kit's folder holds a `.slices`, but the project is the folder around it.
+            if not is_kit_folder(folder.name) and is_root(folder):
                 return folder
     working = Path.cwd()
     return git_root(start) or (working if path is None or path.is_relative_to(working) else start)
+
+
+def _has_model(folder: Path) -> bool:
+    try:
+        names = os.listdir(folder)
+        return SETTINGS_FILE in names or bool(trees_in(DiskFiles(folder), "", names))
+    except (OSError, BrokenFile):
+        return False
 
 
 def _root_test(files: Files, overrides: Overrides) -> IsRoot:
@@ -129,9 +152,7 @@ def _root_test(files: Files, overrides: Overrides) -> IsRoot:
         return lambda folder, folders, names: False
 
     def has_model(folder: str, folders: list[str], names: list[str]) -> bool:
-        if SETTINGS_FILE in names or ".slices" in folders or ".slices" in names:
-            return True
-        return ".build-kit" in folders and ".slices" in files.list(join(folder, ".build-kit"), True)[0]
+        return SETTINGS_FILE in names or bool(trees_in(files, folder, folders + names))
 
     if has_model("", *files.list("")):
         return has_model
@@ -153,20 +174,28 @@ def _select(project: Project, paths: list[str]) -> Project:
         shown = _shown(project.root / path)
         if path.split("/")[0] == ".." and not (project.slices and is_within(path, project.slices)):
             raise UsageError(f"{shown} is outside the project root {project.root}")
-        if path in tests or path in designs or (project.root / path).is_dir():
+        if (path in tests and not _is_helper(project, path)) or path in designs or (project.root / path).is_dir():
             selected.add(path)
-        elif is_test_file(path):
+        elif has_test_name(path):
             # A hook passes every staged test, so one that the settings leave out is no mistake.
             if path not in Ignores(project.files, frozenset(), project.settings.exclude):
                 raise UsageError(
-                    f"{shown} is not read: it is ignored by git, hidden or in a build folder. "
-                    f"Move it, or list it under 'exclude' in {SETTINGS_FILE}."
+                    f"{shown} is not read: it is ignored by git, hidden, in a build folder or not staged. "
+                    f"Move or stage it, or list it under 'exclude' in {SETTINGS_FILE}."
                 )
         elif any(is_within(path, tree) for tree in project.inventory.lent):
             selected.add(path)
         else:
             selected.add("")  # any test may import it, and an index or a setting bears on every slice
     return project._replace(selected=("",) if "" in selected else tuple(sorted(selected)))
+
+
+def _is_helper(project: Project, path: str) -> bool:
+    """A file in a folder of tests that declares none. Any test may import it."""
+    try:
+        return not has_test_name(path) and not _DECLARES_TESTS.search(project.files.read(path, MAX_SOURCE_BYTES))
+    except BrokenFile:
+        return True
 
 
 def _refuse_shared_model(projects: list[Project]) -> None:

@@ -22,6 +22,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "slices": [slice_as_json(result) for result in analysis.slices],
         "findings": [finding_as_json(finding) for finding in analysis.findings],
         "fixed": [finding_as_json(finding) for finding in analysis.fixed],
+        "accepted": [finding_as_json(finding) for finding in analysis.accepted],
         "changes": [{"action": change.action.value, "file": change.path} for change in analysis.changes],
     }
 

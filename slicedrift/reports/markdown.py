@@ -69,7 +69,10 @@ def summary(analysis: Analysis, verbose: bool) -> str:
     if not analysis.complete:
         lines += ["**Some input could not be judged, so this list may be incomplete.**", ""]
     if findings := shown(analysis.findings, verbose):
-        lines += table(["Finding", "Slice", "Where", "What"], map(finding_cells, findings), ROOM * 4 // 5)
+        lines += table(["Finding", "Slice", "Where", "What"], map(finding_cells, findings), ROOM * 3 // 5)
+    if accepted := shown(analysis.accepted, verbose):
+        lines += ["### Accepted here", "", "This change adds these to the baseline.", ""]
+        lines += table(["Finding", "Slice", "Where", "What"], map(finding_cells, accepted), ROOM // 5)
     if fixed := shown(analysis.fixed, verbose):
         lines += ["### Fixed", "", *fixed_table(fixed, ROOM // 5)]
     return "\n".join(lines)

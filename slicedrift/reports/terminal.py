@@ -39,14 +39,18 @@ class Terminal:
     def check(self, analysis: Analysis) -> Iterator[str]:
         wanted = shown(analysis.findings, self._verbose)
         yield from self.findings(analysis, wanted)
-        if fixed := shown(analysis.fixed, self._verbose):
-            yield self.paint("Fixed", "good")
-            for finding in fixed:
-                yield from self.paragraph(f"{finding.rule} in {about(finding)}: {finding.problem}", "  ", lead="- ")
-            yield ""
+        yield from self._listed("Accepted here, in the baseline", "warning", shown(analysis.accepted, self._verbose))
+        yield from self._listed("Fixed", "good", shown(analysis.fixed, self._verbose))
         hint = " (--verbose shows notes)" if len(wanted) < len(analysis.findings) else ""
         style = "error" if analysis.fails() else "warning" if analysis.fails("warning") else "good"
         yield f"{scope(analysis)}: {self.paint(tally(analysis.findings), style)}{hint}{set_aside(analysis)}."
+
+    def _listed(self, heading: str, style: str, findings: list[Finding]) -> Iterator[str]:
+        if findings:
+            yield self.paint(heading, style)
+            for finding in findings:
+                yield from self.paragraph(f"{finding.rule} in {about(finding)}: {finding.problem}", "  ", lead="- ")
+            yield ""
 
     def analyze(self, analysis: Analysis, dry_run: bool) -> Iterator[str]:
         wanted = [finding for finding in analysis.findings if self._verbose or finding.rule in _COULD_NOT_READ]

@@ -66,7 +66,11 @@ def closing_line(analysis: Analysis) -> str:
 
 
 def set_aside(analysis: Analysis) -> str:
-    said = {"already known": len(analysis.known), "fixed": len(analysis.fixed)}
+    said = {
+        "already known": len(analysis.known) - len(analysis.accepted),
+        "accepted here": len(analysis.accepted),
+        "fixed": len(analysis.fixed),
+    }
     return "".join(f"; {number:,} {word}" for word, number in said.items() if number)
 
 
@@ -75,7 +79,7 @@ def scope(analysis: Analysis) -> str:
     extras = {"unverified": counts.unverified, "skipped": counts.skipped, "ignored": counts.ignored}
     return ", ".join(
         [
-            count(len(analysis.slices), "slice"),
+            count(len(analysis.slices), "slice") + (" as staged" if analysis.is_staged else ""),
             f"{counts.in_sync:,} of {count(counts.scenarios, 'scenario')} in sync ({counts.confirmed:,} confirmed)",
             *(f"{number:,} {word}" for word, number in extras.items() if number),
         ]

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.checks import Chain, Check, Strength, chain_of, check_of
 from slicedrift.authoring.audit.program import CALL, Code, External, Program, Spine, function_in
-from slicedrift.project.inventory import is_test_file
+from slicedrift.core.test_paths import has_test_name
 from slicedrift.typescript.sources import is_relative
 from slicedrift.typescript.syntax import field, parts, text_of
 
@@ -58,7 +58,7 @@ class Walker:
     def _holds_test_code(self, path: str) -> bool:
         """The code under test throws and validates too, and that is no check by the test."""
         return bool(
-            is_test_file(path) or _SUPPORT.search(path) or _TESTING.search(self._program.root(path).node.text or b"")
+            has_test_name(path) or _SUPPORT.search(path) or _TESTING.search(self._program.root(path).node.text or b"")
         )
 
     def _note(self, code: Code, found: Reach) -> None:

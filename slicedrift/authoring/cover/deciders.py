@@ -17,8 +17,8 @@ from slicedrift.authoring.generate.suite_setup import imports_of
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import is_within, parent
 from slicedrift.core.steps import Scenario, Style
+from slicedrift.core.test_paths import has_test_name
 from slicedrift.drift.judgement import Judgement
-from slicedrift.project.inventory import is_test_file
 from slicedrift.typescript.syntax import has_token, text_of
 
 _MOST_FILES = 40
@@ -48,7 +48,7 @@ def find_deciders(code: Codebase, judgement: Judgement) -> tuple[list[Decider], 
     for path, file in sorted(judgement.test_files.items()):
         for options in _specifications(program, path) if any(s.style is Style.DECIDER for s in file.scenarios) else ():
             decide = function_in(program.member(options, "decide"))
-            if decide and not is_test_file(decide.path):
+            if decide and not has_test_name(decide.path):
                 users.setdefault(path, []).append(decide.node)
                 if decide.node not in found and (decider := _from_options(code, program, options, decide)):
                     found[decide.node] = decider
@@ -95,7 +95,7 @@ def _from_options(code: Codebase, program: Program, options: Code, decide: Code)
             imports.add(available[text_of(name)])
         elif declared and not trees.contains(node, declared[1]):
             return None
-    if len(members) < len(ROLES) or any(not one.module or is_test_file(one.module) for one in imports):
+    if len(members) < len(ROLES) or any(not one.module or has_test_name(one.module) for one in imports):
         return None
     return Decider(members, imports, decide, function_in(program.member(options, "evolve")))
 

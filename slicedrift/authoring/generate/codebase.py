@@ -9,7 +9,7 @@ from tree_sitter import Node
 from slicedrift.authoring.audit.trees import descendants
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import join, parent
-from slicedrift.project.inventory import is_test_file
+from slicedrift.core.test_paths import has_test_name
 from slicedrift.project.roots import Project
 from slicedrift.typescript.coercion import unescape
 from slicedrift.typescript.sources import Sources
@@ -50,7 +50,7 @@ class Codebase:
     @cached_property
     def paths(self) -> list[str]:
         """Of the TypeScript and JavaScript that is no test."""
-        return [path for path in self.all_files if path.endswith(_EXTENSIONS) and not is_test_file(path)]
+        return [path for path in self.all_files if path.endswith(_EXTENSIONS) and not has_test_name(path)]
 
     @cached_property
     def all_files(self) -> list[str]:

@@ -9,8 +9,8 @@ from slicedrift.authoring.generate.subject import pascal_case
 from slicedrift.core.files import base_name, join, parent
 from slicedrift.core.names import name_key, split_words
 from slicedrift.core.steps import Style
+from slicedrift.core.test_paths import tested_name
 from slicedrift.drift.judgement import Judgement
-from slicedrift.drift.placement import file_name
 from slicedrift.drift.verdict import Verdict
 
 
@@ -28,9 +28,9 @@ def own_test_file(verdict: Verdict, style: Style) -> str | None:
 
 
 def new_test_file(code: Codebase, verdict: Verdict, source: str | None, sibling: str | None) -> str:
-    name = _named_like(verdict.slice.title, file_name(sibling or source or "A"))
+    name = _named_like(verdict.slice.title, tested_name(sibling or source or "A"))
     extension = posixpath.splitext(source or ".ts")[1] if source else ".ts"
-    ending = base_name(sibling)[len(file_name(sibling)) :] if sibling else f".test{extension}"
+    ending = base_name(sibling)[len(tested_name(sibling)) :] if sibling else f".test{extension}"
     return join(_folder(code, verdict, source, sibling), name + ending)
 
 
@@ -45,7 +45,7 @@ def _folder(code: Codebase, verdict: Verdict, source: str | None, sibling: str |
     if theirs is None or sibling is None:
         return f"src/slices/{pascal_case(verdict.slice.title)}"
     # Where the sibling has a folder to itself, this slice gets one too.
-    own = name_key(file_name(sibling))
+    own = name_key(tested_name(sibling))
     return "/".join(
         _named_like(verdict.slice.title, part) if name_key(part) and own.startswith(name_key(part)) else part
         for part in theirs.split("/")

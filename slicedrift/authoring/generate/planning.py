@@ -19,8 +19,9 @@ from slicedrift.core.files import join, parent
 from slicedrift.core.model import Slice
 from slicedrift.core.names import bare_title, has_spec_prefix, name_key, title_key
 from slicedrift.core.steps import Kind, Spec
+from slicedrift.core.test_paths import tested_name
 from slicedrift.drift.judgement import Judgement
-from slicedrift.drift.placement import Placer, file_name
+from slicedrift.drift.placement import Placer
 from slicedrift.drift.verdict import Verdict
 
 ROLES = ("decide", "evolve", "initialState")
@@ -73,7 +74,7 @@ class Plan:
         if self._order and self._order.runner not in (None, style.runner) and not own:
             style = self.styles[path] = style._replace(runner=str(self._order.runner), has_globals=False)
         context, text = Context(code, self._types, style, verdict, files), self._file(path)
-        conventional = found.file if found else join(parent(path), f"{file_name(path)}{posixpath.splitext(path)[1]}")
+        conventional = found.file if found else join(parent(path), f"{tested_name(path)}{posixpath.splitext(path)[1]}")
         store: Store | None = None
         if kind is steps.Style.VIEW:
             projection = projection or Export(f"{pascal_case(title)}Projection", conventional)

@@ -9,7 +9,7 @@ from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.core.files import base_name, parent
 from slicedrift.core.names import bare_title, name_key, split_words, stem
 from slicedrift.core.steps import Kind
-from slicedrift.drift.placement import file_name
+from slicedrift.core.test_paths import tested_name
 from slicedrift.drift.verdict import Verdict
 from slicedrift.typescript.syntax import text_of
 
@@ -48,7 +48,7 @@ def candidates(code: Codebase, verdict: Verdict, folders: set[str], kind: Kind) 
         path
         for path in code.paths
         if parent(path) in folders
-        or not keys.isdisjoint(stem(name_key(n)) for n in (file_name(path), base_name(parent(path))))
+        or not keys.isdisjoint(stem(name_key(n)) for n in (tested_name(path), base_name(parent(path))))
     ]
     named.sort(key=lambda path: (parent(path) not in folders, context not in map(name_key, path.split("/"))))
     if kind is not Kind.COMMAND:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from slicedrift.core.findings import Finding
 from slicedrift.core.model import Model, State
+from slicedrift.drift.claims import claims_of
 from slicedrift.drift.rules import elements, pairs, slices
 from slicedrift.drift.verdict import Verdict
 
@@ -19,4 +20,7 @@ def findings_of(verdict: Verdict, model: Model) -> Iterator[Finding]:
             found += pairs.findings_of(verdict, pair)
         if slice_.state is State.DESIGNED:
             found += elements.findings_of(verdict, model)
-    return (finding._replace(slice=slice_.title, slice_id=slice_.id) for finding in found)
+    return (
+        finding._replace(slice=slice_.title, slice_id=slice_.id, claims=claims_of(finding, verdict))
+        for finding in found
+    )

@@ -52,7 +52,7 @@ def only_unknown_tests(verdict: Verdict) -> Iterator[Finding]:
 
 def untested_specs(verdict: Verdict) -> Iterator[Finding]:
     is_expected = name_key(verdict.slice.status) in BUILT or any(not p.scenario.skipped for p in verdict.placed)
-    for spec in verdict.untested:
+    for spec in () if verdict.has_unsupported_tests else verdict.untested:
         yield Finding(
             "untested-spec",
             f"No test covers the spec '{spec.title}'.",

@@ -49,12 +49,9 @@ class Report:
         self.fixed: list[Finding] = []
         if timeline.yesterday:
             before, today = timeline.yesterday[1], {key_of(finding) for finding in analysis.findings}
-            unjudged = {(result.project, result.id) for result in analysis.slices if not result.verdict.is_judged}
-            gone = [
-                f for key, f in sorted(before.items()) if key not in today and (f.project, f.slice_id) not in unjudged
-            ]
+            gone = [finding for key, finding in sorted(before.items()) if key not in today]
             self.new = shown([finding for finding in analysis.findings if key_of(finding) not in before], False)
-            self.fixed = shown(gone, False)
+            self.fixed = shown(analysis.fixed_among(gone), False)
 
     @property
     def title(self) -> str:

@@ -1,0 +1,61 @@
+"""The copies of a slice's design, and which of them counts."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import NamedTuple
+
+from slicedrift.core.files import base_name, parent
+from slicedrift.core.names import name_key
+from slicedrift.design.outline import Outline
+from slicedrift.design.shapes import Raw
+
+
+class Source(IntEnum):
+    """Where a copy lies. Of two full copies, the lower counts."""
+
+    OWN_FILE = 0
+    INDEX = 1
+    WHOLE_EXPORT = 2
+
+
+class Copy(NamedTuple):
+    path: str
+    """The file that holds it."""
+    folder: str
+    """Where the slice lies, or would lie, by this copy."""
+    outline: Outline | None
+    """None where the file is broken."""
+    source: Source = Source.OWN_FILE
+    document: Raw | None = None
+    """The design, where it is only a part of its file."""
+
+    @property
+    def is_stub(self) -> bool:
+        return self.outline is not None and self.outline.is_stub
+
+
+def folder_key(folder: str) -> str:
+    """Folders lose their case or the form of their accents on the way between systems."""
+    return folder.lower() if folder.isascii() else "/".join(map(name_key, folder.split("/")))
+
+
+def best_first(copies: list[Copy], indexed: set[str], current_contexts: set[str]) -> list[Copy]:
+    """`indexed` has the keys of the folders that an index names for the slice."""
+
+    def rank(copy: Copy) -> tuple[object, ...]:
+        is_in_current_folder = name_key(base_name(parent(copy.folder))) in current_contexts
+        names_current_context = copy.outline is not None and name_key(copy.outline.context) in current_contexts
+        is_indexed = folder_key(copy.folder) in indexed
+        return copy.is_stub, copy.source, not is_in_current_folder, not names_current_context, not is_indexed
+
+    return sorted(copies, key=rank) if len(copies) > 1 else copies
+
+
+def without_aliases(copies: list[Copy], identity: Callable[[str], str], is_link: Callable[[str], bool]) -> list[Copy]:
+    """A link to a slice's folder is no second copy."""
+    if len(copies) < 2:
+        return copies
+    distinct: dict[tuple[str, str], Copy] = {}
+    for copy in sorted(copies, key=lambda copy: is_link(copy.folder)):
+        distinct.setdefault((identity(copy.folder), base_name(copy.path)), copy)
+    return [copy for copy in copies if copy in distinct.values()]

@@ -1,0 +1,67 @@
+"""Whether an earlier finding that is gone today was fixed, or only went out of sight."""
+
+import posixpath
+
+from slicedrift.core.findings import Finding
+from slicedrift.core.names import title_key
+from slicedrift.core.rules import UNJUDGED
+from slicedrift.core.steps import Scenario
+from slicedrift.drift.judgement import Judgement
+from slicedrift.drift.pair import Result
+from slicedrift.drift.sides import content_of
+from slicedrift.drift.verdict import Verdict
+from slicedrift.project.sight import unseen_tests
+
+_OF_AN_UNJUDGED_SLICE = (*UNJUDGED, "incomplete-design")
+
+
+def really_fixed(gone: list[Finding], today: Judgement) -> list[Finding]:
+    """Those whose slice was judged both times, and whose test is now in sync or gone."""
+    if not gone:
+        return []
+    verdicts = {verdict.slice.id: verdict for verdict in today.verdicts}
+    open_tests = {mark for scenario in _not_in_sync(today) for mark in _marks(scenario)}
+    open_files = {scenario.file for scenario in _not_in_sync(today) if not scenario.is_plain}
+    in_sync = {_marks(p.scenario)[0] for v in today.verdicts for p in v.pairs if p.result is Result.IN_SYNC}
+    saw_all = today.project.selected == ("",) and not any(finding.rule in UNJUDGED for finding in today.findings)
+    may_miss_tests = bool(unseen_tests(today.project))
+
+    def is_fixed(finding: Finding) -> bool:
+        verdict = verdicts.get(finding.slice_id or "")
+        if finding.rule in _OF_AN_UNJUDGED_SLICE or not (verdict.is_judged if verdict else saw_all):
+            return False
+        if finding.rule == "untested-spec":
+            return verdict is None or all(spec.id != finding.spec for spec in verdict.untested)
+        if finding.rule == "undesigned-slice":
+            return not may_miss_tests and not any(_is_file(finding, path) for path in open_files)
+        if finding.scenario is None:
+            return True
+        title, content = _marks(finding.scenario)
+        if title in open_tests:
+            return False
+        return title in in_sync or not (content in open_tests or may_miss_tests or _may_hide_tests(verdict))
+
+    return sorted(filter(is_fixed, gone), key=lambda f: (f.file or "", f.line or 0, f.fingerprint))
+
+
+def _not_in_sync(today: Judgement) -> list[Scenario]:
+    scenarios = [placed.scenario for placed in today.homeless]
+    for verdict in today.verdicts:
+        scenarios += verdict.plain if verdict.is_judged else [placed.scenario for placed in verdict.placed]
+        scenarios += [pair.scenario for pair in verdict.pairs if pair.result is not Result.IN_SYNC]
+    return scenarios
+
+
+def _is_file(finding: Finding, path: str) -> bool:
+    return posixpath.join(finding.project, path) == finding.file
+
+
+def _marks(scenario: Scenario) -> tuple[tuple[str, str], str]:
+    """What a test is known by: its title in its file, and its steps and values."""
+    return (scenario.file, title_key(scenario.title)), content_of(scenario.steps)
+
+
+def _may_hide_tests(verdict: Verdict | None) -> bool:
+    if verdict is None:
+        return False
+    return verdict.has_only_unknown_tests or any(pair.scenario.hides_tests for pair in verdict.pairs)

@@ -109,9 +109,10 @@ def _has_nothing_to_check(judgement: Judgement) -> bool:
 def _where_it_looked(project: Project) -> str:
     places = project.slices or ".slices, .build-kit*/.slices or config.json"
     among = " among the staged files" if isinstance(project.files, StagedFiles) else ""
+    tests = count(len(project.inventory.tests), "test file")
     return (
-        f"there is nothing to check in {project.root}{among}: no design in {places} or beside the code, and no scenario "
-        f"in {count(len(project.inventory.tests), 'test file')}. Run it in your project, or name the model with --slices."
+        f"there is nothing to check in {project.root}{among}: no design in {places} or beside the code, "
+        f"and no scenario in {tests}. Run it in your project, or name the model with --slices."
     )
 
 

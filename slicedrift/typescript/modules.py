@@ -12,7 +12,9 @@ from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import parent
 from slicedrift.core.steps import UNRESOLVED
 from slicedrift.core.test_paths import is_test_file
-from slicedrift.typescript.sources import Sources, is_relative
+from slicedrift.typescript.configs import is_relative
+from slicedrift.typescript.packages import without_registry
+from slicedrift.typescript.sources import Sources
 from slicedrift.typescript.statements import FUNCTIONS, declare_function, run_block
 from slicedrift.typescript.syntax import SourceText, field, has_token, parts, source_text, text_of
 from slicedrift.typescript.values import (
@@ -158,6 +160,7 @@ class Modules:
         """What `require` and `import()` give."""
         if not isinstance(source, str):
             return Unknown("a module is chosen at run time")
+        source = without_registry(source)
         path = self._sources.resolve(parent(module.path), source)
         if path is None:
             value = self._run.host.imported(source, "default", False)
@@ -229,7 +232,7 @@ class Modules:
 
 
 def _source(node: Node) -> str:
-    return text_of(field(node, "source"))[1:-1]
+    return without_registry(text_of(field(node, "source"))[1:-1])
 
 
 def _specifiers(clause: Node) -> list[tuple[str, str]]:

@@ -27,6 +27,8 @@ _REJECTED = (
     (rb"[<,]\s*(?:const\s+)?(in\s+out|in|out)\s+(?=\w+\s*(?:[,>=]|extends\b))", b" "),
     (rb"\b(?:static|override|readonly|abstract|declare)\s+(accessor)\s+(?=[#\w])", b" "),
     (rb"""\bexport\b[^;\n]{0,200}?\bfrom\s*["'][^"'\n]*["']\s*((?:with|assert)\s*\{[^}]{0,200}\})""", b" "),
+    # The type parameters of a call signature, after a member that ends without a `;`.
+    (rb"\n[ \t]*(<(?:=>|[^<>;\n]|<[^<>;\n]{0,200}>){1,300}>)\s*\(", b" "),
     (rb"\bimport\s+(defer)\s*\*", b" "),
     (rb"\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+\w+\s+of\b", b" "),
 )

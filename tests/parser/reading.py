@@ -30,6 +30,9 @@ class MemoryFiles:
     def is_file(self, path):
         return path in self._texts
 
+    def is_link(self, path):
+        return False
+
 
 def read_file(source, others=None, path="tab.test.ts"):
     return read_test_file(Sources(MemoryFiles({path: source, **(others or {})})), path)

@@ -9,7 +9,7 @@ from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.checks import Chain, Check, Strength, chain_of, check_of
 from slicedrift.authoring.audit.program import CALL, Code, External, Program, Spine, function_in
 from slicedrift.core.test_paths import has_test_name
-from slicedrift.typescript.sources import is_relative
+from slicedrift.typescript.configs import is_relative
 from slicedrift.typescript.syntax import field, parts, text_of
 
 _MOST_FUNCTIONS = 200

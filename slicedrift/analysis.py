@@ -77,6 +77,20 @@ def check(
     return Analysis(judgements, [gate for _, gate in checked])
 
 
+def judge_all(
+    paths: StrPath | Iterable[StrPath] = (),
+    *,
+    root: StrPath | None = None,
+    slices: StrPath | None = None,
+    dialect: str | None = None,
+    jobs: int | None = 1,
+    progress: Progress | None = None,
+) -> Analysis:
+    """The verdicts, for the commands that build on them. It is no gate, so it may well find nothing."""
+    projects = find_projects(listed(paths), overrides_from(root, slices, dialect))
+    return Analysis([judge(project, jobs, progress, report_stale=False) for project in projects])
+
+
 def _check(
     project: Project,
     overrides: Overrides,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import MAX_DESIGN_BYTES, Files
-from slicedrift.core.findings import Finding, Severity
+from slicedrift.core.findings import Claim, Finding, Severity
 from slicedrift.core.names import bare_title
 from slicedrift.core.rules import UNJUDGED
 from slicedrift.core.text import merge_conflict, shorten, to_utf8
@@ -20,7 +20,8 @@ BASELINE_FILE = "slicedrift.baseline"
 _VERSION = 2
 _HEADER = f"# slicedrift baseline, version {_VERSION}. `slicedrift check --update-baseline` writes it.\n"
 _STATED_VERSION = re.compile(r"^# slicedrift baseline, version (\d{1,9})", re.MULTILINE)
-_LINE = re.compile(r"(?:(?P<about>.*\S)\s+)?(?P<fingerprint>[0-9a-f]{16})(?::(?P<claim>[0-9a-f]{16}))?")
+_CLAIM = r":(?P<title>[0-9a-f]{8}):(?P<content>[0-9a-f]{12})"
+_LINE = re.compile(rf"(?:(?P<about>.*\S)\s+)?(?P<fingerprint>[0-9a-f]{{16}})(?:{_CLAIM})?")
 """A line of version 1 is one with no claim, so reading it is all the migration that it needs."""
 
 
@@ -42,7 +43,8 @@ def baseline_text(findings: Iterable[Finding]) -> bytes:
     for finding in findings:
         where = _cell(bare_title(finding.slice) if finding.slice else finding.file).lstrip("#<=>|") or "-"
         what = _cell(finding.test or (finding.design.title if finding.design else None))
-        lines += [f"{where} | {finding.rule} | {what} | {':'.join(filter(None, r))}\n" for r in records_of(finding)]
+        for fingerprint, claim in records_of(finding):
+            lines.append(f"{where} | {finding.rule} | {what} | {':'.join((fingerprint, *(claim or ())))}\n")
     return (_HEADER + "".join(sorted(lines))).encode()
 
 
@@ -74,7 +76,8 @@ def _line(number: int, text: str) -> Line:
         advice = "Run `slicedrift check --update-baseline` to write it anew."
         raise BrokenFile("a line does not end in a fingerprint", number, advice)
     about = (match["about"] or match["fingerprint"]).rstrip(" |")
-    return Line(number, about, Record(match["fingerprint"], match["claim"]))
+    claim = Claim(match["title"], match["content"]) if match["content"] else None
+    return Line(number, about, Record(match["fingerprint"], claim))
 
 
 def accepted(judgement: Judgement) -> tuple[set[str], list[Finding]]:
@@ -111,7 +114,7 @@ def _against(judgement: Judgement, lines: list[Line]) -> tuple[set[str], list[Li
     """What the lines accept, and those that no longer apply. Only a run that saw everything can tell the latter."""
     if not lines:
         return set(), []
-    known, used = recognise(judgement.findings, [line.record for line in lines])
+    known, used = recognise(judgement, [line.record for line in lines])
     unused = [line for position, line in enumerate(lines) if position not in used]
     saw_all = judgement.project.selected == ("",) and all(f.rule not in UNJUDGED for f in judgement.findings)
     return known, unused if unused and saw_all and not unseen_tests(judgement.project) else []

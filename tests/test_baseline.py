@@ -31,7 +31,7 @@ def test_only_new_findings_fail(adopted):
 
 def test_entries_survive_moved_lines_moved_files_and_other_wording(adopted):
     (adopted.root / BOOK_TEST).unlink()
-    adopted.write("test/book-seats.spec.ts", "\n\n" + deciders(refuses("In the past."), refuses("no seats", seats=7)))
+    adopted.write("test/book-seats.spec.ts", "\n\n" + deciders(refuses("In the past."), refuses("sold out")))
     adopted.model(book_design(refusal("s1", "reworded on the board")))
     assert said(adopted.check()) == []
 
@@ -62,7 +62,7 @@ def test_a_part_of_the_project_cannot_be_recorded(adopted):
     [
         ("<<<<<<< HEAD\n=======\n>>>>>>> main\n", "merge conflict"),
         ("Book Seats | undesigned-test | cut off", "fingerprint"),
-        ("# slicedrift baseline, version 2.\n", "later release"),
+        ("# slicedrift baseline, version 3.\n", "later release"),
     ],
 )
 def test_a_damaged_baseline_accepts_nothing_and_can_be_written_anew(adopted, content, cause):

@@ -59,6 +59,7 @@ def test_every_option_and_setting_is_described():
 def test_every_key_of_a_table_is_described_and_accepted(project, table, name):
     keys = load_schema("settings")["properties"][table]["properties"]
     assert all(f"`{key}`" in page(f"docs/{name}.md") for key in keys)
+    project.model()
     values = {key: 1 if about.get("type") == "number" else "node" for key, about in keys.items()}
     project.write("slicedrift.toml", f"[{table}]\n" + "".join(f"{key} = {value!r}\n" for key, value in values.items()))
     assert getattr(project.check().judgements[0].project.settings, table) == values
@@ -66,7 +67,7 @@ def test_every_key_of_a_table_is_described_and_accepted(project, table, name):
 
 def test_the_sample_settings_are_valid(project):
     project.write("slicedrift.toml", re.search(r"```toml\n(.*?)```", page("docs/settings.md"), re.DOTALL)[1])
-    project.write("design/export/index.json", {})
+    project.write("design/export/book/slice.json", {"id": "1", "commands": []})
     assert project.check().judgements[0].project.settings.require_prefix is True
 
 

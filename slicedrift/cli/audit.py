@@ -25,7 +25,7 @@ def audit(
     if output:
         refuse_design(output)
     with progress_bar() as progress:
-        result = run.audit(analysis.check(**scope.arguments, baseline=False, progress=progress), min_score, plan)
+        result = run.audit(analysis.judge_all(**scope.arguments, progress=progress), min_score, plan)
     threshold, verbose = strictness(fail_on, verbose)
     document = partial(render, format_, result, verbose, threshold)
     deliver(format_, output, document, for_terminal(result, terminal(), verbose), partial(closing_line, result))

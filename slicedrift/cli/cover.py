@@ -90,7 +90,7 @@ def cover(scope: Scope, wishes: Wishes) -> int:
             if drafter:
                 framework = JavaScript(code, suite.commands.runner)
                 others = model_targets(framework, start, chosen, {decider.file for decider in deciders})
-                targets += [ModelledFile(drafter, framework, path) for path in others]
+                targets += [ModelledFile(drafter, framework, path, chosen) for path in others]
             loop = Loop(targets, suite, worktree, journal, start)
             loop.skipped |= unusable
             worktree.start_branch(branch)

@@ -84,7 +84,7 @@ def generate(
         )
     )
     if report:
-        write_file(report, handoff.as_markdown(tests, remarks).encode())
+        write_file(report, handoff.as_markdown(tests, remarks, project.root).encode())
     if no_model:
         complain(str(no_model))
     if no_model or (drafter and drafter.model.stopped):

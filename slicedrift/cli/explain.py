@@ -27,7 +27,7 @@ def explain(subject: str | None, scope: Scope) -> int:
 
 
 def _explain_file(file: Path, line: int | None, scope: Scope) -> int:
-    result, screen = analysis.check(**scope._replace(paths=[file]).arguments, baseline=False), terminal()
+    result, screen = analysis.judge_all(**scope._replace(paths=[file]).arguments), terminal()
     (judgement,) = result.judgements
     path = relative(file.absolute().parent.resolve() / file.name, judgement.project.root)
     tests = tests_in(judgement, path)

@@ -11,7 +11,7 @@ from slicedrift.reports.wording import place
 
 def extract(scope: Scope) -> int:
     with progress_bar() as progress:
-        result = analysis.check(**scope.arguments, baseline=False, progress=progress)
+        result = analysis.judge_all(**scope.arguments, progress=progress)
     emit(dump_json(implied_model([slice_.verdict for slice_ in result.slices])))
     for finding in result.findings:
         if finding.rule in UNJUDGED or finding.rule == "unreadable-test":

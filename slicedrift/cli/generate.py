@@ -18,7 +18,7 @@ def generate(scope: Scope, dry_run: bool, run: bool, report: Path | None) -> int
     if report:
         refuse_design(report)
     with progress_bar() as progress:
-        result = analysis.check(**scope.arguments, baseline=False, progress=progress)
+        result = analysis.judge_all(**scope.arguments, progress=progress)
     screen = terminal()
     if not result.complete:
         # A test that cannot be read may be the very one that would be written.
@@ -41,5 +41,5 @@ def generate(scope: Scope, dry_run: bool, run: bool, report: Path | None) -> int
         remarks += dict.fromkeys(plan.remarks)
     say(handoff.as_text(screen, tests, remarks, dry_run, "Every spec has a test or a todo. Nothing to write."))
     if report:
-        write_file(report, handoff.as_markdown(tests, remarks).encode())
+        write_file(report, handoff.as_markdown(tests, remarks, result.root).encode())
     return exit_code_of(result, any(test.draft.outcome in ("disagrees", "could not run") for test in tests))

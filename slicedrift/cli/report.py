@@ -18,6 +18,7 @@ from slicedrift.project.roots import find_projects
 from slicedrift.reports.nightly.data import Report
 from slicedrift.reports.nightly.digest import as_markdown
 from slicedrift.reports.nightly.html import as_html
+from slicedrift.reports.nightly.ownership import DATA, DIGEST, PAGE, refuse_foreign_files
 from slicedrift.reports.wording import closing_line
 
 _MAX_DAYS = 3660
@@ -29,6 +30,7 @@ def report(scope: Scope, out: Path, history: str, source_url: str | None) -> int
         raise UsageError(f"--source-url {source_url}: it must start with https:// or http://, and hold no space")
     if out.exists() and not out.is_dir():
         raise UsageError(f"--out {out}: it is not a folder")
+    refuse_foreign_files(out)
     overrides = overrides_from(scope.root, scope.slices, scope.dialect)
     projects = find_projects((), overrides)
     memories = [Memory() for _ in projects]
@@ -39,14 +41,14 @@ def report(scope: Scope, out: Path, history: str, source_url: str | None) -> int
         ]
     result, now = Analysis(judgements), datetime.now(UTC)
     made = Report(result, timeline(result, overrides, memories, days, now), now, source_url)
-    write_file(out / "index.html", as_html(made))
-    write_file(out / "report.md", as_markdown(made).encode())
-    write_file(out / "report.json", dump_json(made.as_json()))
+    write_file(out / PAGE, as_html(made))
+    write_file(out / DIGEST, as_markdown(made).encode())
+    write_file(out / DATA, dump_json(made.as_json()))
     if made.timeline.note:
         complain(f"no history, so the report shows today alone. {made.timeline.note}")
     screen = terminal()
     say(screen.findings(result, [finding for finding in result.findings if finding.rule in UNJUDGED]))
-    say([closing_line(result), screen.paint(f"Wrote {out / 'index.html'}, with report.md and report.json beside it.")])
+    say([closing_line(result), screen.paint(f"Wrote {out / PAGE}, with {DIGEST} and {DATA} beside it.")])
     return exit_code_of(result)
 
 

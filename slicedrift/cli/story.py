@@ -15,10 +15,10 @@ from slicedrift.authoring.generate.pipeline import Generated
 from slicedrift.authoring.llm.client import Stopped
 from slicedrift.authoring.llm.drafting import Drafter, Unusable
 from slicedrift.authoring.llm.endpoint import NoModel, is_web_address
-from slicedrift.authoring.outputs import inside, refuse_edited, sealed, slug
+from slicedrift.authoring.outputs import Source, inside, refuse_to_replace, sealed, slug
 from slicedrift.authoring.story.features import parse_feature
 from slicedrift.authoring.story.from_design import feature_of
-from slicedrift.authoring.story.jira import ISSUE_KEY, from_jira
+from slicedrift.authoring.story.jira import ISSUE_KEY, from_jira, jira_address
 from slicedrift.authoring.story.pull_request import read_request
 from slicedrift.authoring.story.stories import Story, from_markdown, own_gherkin, read_text
 from slicedrift.authoring.story.to_gherkin import Written, vocabulary_for, with_model
@@ -34,6 +34,7 @@ from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.core.text import count
 from slicedrift.design.loader import load_model
 from slicedrift.project.roots import Project
+from slicedrift.reports.wording import printable
 
 if TYPE_CHECKING:
     from slicedrift.authoring.story.pages import Page
@@ -46,13 +47,13 @@ class Saving(NamedTuple):
     force: bool = False
     report: Path | None = None
 
-    def place(self, root: Path, usual: str) -> Path:
+    def place(self, root: Path, usual: str, source: Source) -> Path:
         """Checked before a model is paid for it."""
         file = self.output or inside(root, usual)
         for one in filter(None, (file, self.report)):
             refuse_design(one)
         if not self.force:
-            refuse_edited(file)
+            refuse_to_replace(file, source)
         return file
 
 
@@ -61,8 +62,9 @@ def _shown(file: Path) -> str:
 
 
 def from_design(scope: Scope, saving: Saving) -> int:
-    result, screen = analysis.check(**scope.arguments, baseline=False), terminal()
+    result, screen = analysis.judge_all(**scope.arguments), terminal()
     files: dict[Path, str] = {}
+    sources: dict[Path, Source] = {}
     for judgement in result.judgements:
         for verdict in (verdict for verdict in judgement.verdicts if verdict.specs):
             name = "/".join(map(slug, filter(None, (verdict.slice.context, bare_title(verdict.slice.title)))))
@@ -72,10 +74,11 @@ def from_design(scope: Scope, saving: Saving) -> int:
                 else inside(judgement.project.root, f"{FEATURES}/{name}.feature")
             ) in files:
                 name += f"-{slug(verdict.slice.id)}"
-            files[saving._replace(output=file).place(judgement.project.root, "")] = feature_of(verdict)
+            sources[file] = Source(f"the slice {verdict.slice.id}")
+            files[saving._replace(output=file).place(judgement.project.root, "", sources[file])] = feature_of(verdict)
     totals = {file: len(parse_feature(text).scenarios) for file, text in files.items()}
     for file, text in files.items():
-        write_file(file, sealed(text, "#"))
+        write_file(file, sealed(text, "#", sources[file]))
     say(f"{screen.paint(_shown(file))}: {count(total, 'scenario')}" for file, total in totals.items())
     say(screen.findings(result, [finding for finding in result.findings if finding.rule in UNJUDGED]))
     say([f"Wrote {count(sum(totals.values()), 'scenario')} in {count(len(files), 'file')}."])
@@ -84,7 +87,15 @@ def from_design(scope: Scope, saving: Saving) -> int:
 
 def _story_from(source: str, project: Project) -> Story:
     is_key = ISSUE_KEY.fullmatch(source.upper()) and not os.path.exists(source)
-    return from_jira(source.upper(), project.settings.story) if is_key else from_markdown(Path(source))
+    if is_key:
+        return _from_jira(source.upper(), project)
+    return from_markdown(Path(source))._replace(file=Path(source))
+
+
+def _from_jira(key: str, project: Project) -> Story:
+    address = jira_address(key, project.settings.story)
+    print(printable(f"Reading {key} from {address}"), file=sys.stderr)
+    return from_jira(key, address)
 
 
 @contextmanager
@@ -117,7 +128,10 @@ def _own_gherkin(story: Story) -> str | None:
 
 def _write_feature(project: Project, drafter: Drafter | None, story: Story, saving: Saving) -> tuple[int, Path | None]:
     screen, own, exit_code = terminal(), _own_gherkin(story), 0
-    file = saving.place(project.root, f"{FEATURES}/{slug(story.key or story.title)}.feature")
+    source = (
+        Source.of_file(story.file, project.root)._replace(names_its_output=False) if story.file else Source(story.key)
+    )
+    file = saving.place(project.root, f"{FEATURES}/{slug(story.key or story.title)}.feature", source)
     written, remarks = (
         Written(own, []) if own else None,
         ["No model is set up, so these are only the story's own."] * (not drafter),
@@ -134,7 +148,7 @@ def _write_feature(project: Project, drafter: Drafter | None, story: Story, savi
         doubts = written.doubts + ["the story has no description"] * (not story.description)
         text = written.text + "# CONFIDENCE: low - the story has no description\n" * (not story.description)
         total = len(parse_feature(text).scenarios)
-        write_file(file, sealed(text, "#"))
+        write_file(file, sealed(text, "#", source))
         say([f"Wrote {screen.paint(_shown(file), 'bold')}: {count(total, 'scenario')}."])
         say(line for doubt in doubts for line in screen.paragraph(doubt, "  ", "warning", lead="low confidence: "))
     say(line for remark in remarks for line in screen.paragraph(remark, ""))
@@ -173,7 +187,8 @@ def _write_script(
         raise UsageError(f"{feature_file}{f':{error.line}' if error.line else ''}: {error.cause}") from None
     if not feature.scenarios:
         raise UsageError(f"{feature_file}: it has no scenario")
-    file = saving.place(project.root, TOOLS[tool].path.format(slug(feature_file.stem)))
+    source = Source.of_file(feature_file, project.root)
+    file = saving.place(project.root, TOOLS[tool].path.format(slug(feature_file.stem)), source)
     if file.suffix != ".ts" or not file.resolve().is_relative_to(project.root):
         raise UsageError(f"{file} must be a .ts file in the project, where it can be type-checked")
     order = Order(TOOLS[tool], relative(file.resolve(), project.root), feature, text, story, pages)
@@ -184,14 +199,14 @@ def _write_script(
     except Unusable as reason:
         say(screen.paragraph(f"Rejected, and nothing is written: {reason}.", ""))
         return FAILED
-    write_file(file, sealed(written.text, "//"))
+    write_file(file, sealed(written.text, "//", source))
     tests = [Generated(draft, score(draft), _shown(file)) for draft in written.drafts]
     remarks = written.remarks + [
         f"The model saw only the start of {page.address}." for page in pages if page.html != page.whole_html
     ]
     say(handoff.as_text(screen, tests, remarks, False, ""))
     if saving.report:
-        write_file(saving.report, handoff.as_markdown(tests, remarks).encode())
+        write_file(saving.report, handoff.as_markdown(tests, remarks, project.root).encode())
     return NOT_JUDGED if drafter.model.stopped else 0
 
 
@@ -208,7 +223,7 @@ def pull_request(scope: Scope, description: Path, tool: str, report: Path | None
         )
     from slicedrift.authoring.story.pages import from_web
 
-    pages, story = [from_web(path, base) for path in request.pages], from_jira(request.key, project.settings.story)
+    pages, story = [from_web(path, base) for path in request.pages], _from_jira(request.key, project)
     with _accounted(drafter):
         exit_code, feature = _write_feature(project, drafter, story, Saving())
         return (

@@ -26,6 +26,14 @@ class Difference(NamedTuple):
     test: str
 
 
+class Claim(NamedTuple):
+    """A test as a baseline knows it. Both parts are digests."""
+
+    title: str
+    content: str
+    """Its steps and compared values."""
+
+
 class Finding(NamedTuple):
     rule: str
     problem: str
@@ -42,8 +50,8 @@ class Finding(NamedTuple):
     subject: str = ""
     """What tells this finding from others of its rule on the same test, such as a field's name."""
     fingerprint: str = ""
-    claims: tuple[str, ...] = ()
-    """What each test that it is about claims, as a digest."""
+    claims: tuple[Claim, ...] = ()
+    """One for each test that it is about."""
     traceback: str = ""
     """Where a bug in slicedrift is the cause."""
     project: str = ""

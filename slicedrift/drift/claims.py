@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from slicedrift.core.findings import Finding
+from slicedrift.core.findings import Claim, Finding
 from slicedrift.core.jsonio import digest
-from slicedrift.core.names import is_identifier, name_key
+from slicedrift.core.names import is_identifier, name_key, title_key
 from slicedrift.core.steps import Kind, Marks, Scenario, Step
 from slicedrift.core.values import RunTime, Value, type_of
 from slicedrift.drift.looseness import as_time, rough_key
@@ -16,7 +16,7 @@ DRIFT_RULES = ("undesigned-test", "changed-spec", "undesigned-slice")
 """A new title can turn one of these into another, so they share their claims."""
 
 
-def claims_of(finding: Finding, verdict: Verdict) -> tuple[str, ...]:
+def claims_of(finding: Finding, verdict: Verdict) -> tuple[Claim, ...]:
     """One for each test that the finding is about. Baselines store them, so they are the same in every release."""
     if finding.rule == "undesigned-slice":
         scenarios = [pair.scenario for pair in verdict.drift]
@@ -24,7 +24,11 @@ def claims_of(finding: Finding, verdict: Verdict) -> tuple[str, ...]:
         scenarios = [finding.scenario] if finding.scenario else []
     rule = "drift" if finding.rule in DRIFT_RULES else finding.rule
     about = rule, verdict.slice.id, finding.subject
-    return tuple(digest(*about, _content(scenario, verdict.words), length=16) for scenario in scenarios)
+    return tuple(Claim(title_of(one, verdict), digest(*about, _content(one, verdict.words))) for one in scenarios)
+
+
+def title_of(scenario: Scenario, verdict: Verdict) -> str:
+    return digest(verdict.slice.id, title_key(scenario.title), length=8)
 
 
 def _content(scenario: Scenario, words: Vocabulary) -> object:

@@ -24,10 +24,10 @@ def since(
     before, earlier_baseline = _past(reference, today, overrides, memory)
     today = today._replace(findings=[_with_lost_test(finding, before, today) for finding in today.findings])
     earlier = [(finding, record) for finding in before.findings.values() for record in records_of(finding)]
-    known, used = recognise(today.findings, [record for _, record in earlier])
+    known, used = recognise(today, [record for _, record in earlier])
     still_there = {earlier[position][0].fingerprint for position in used}
     gone = [finding for fingerprint, finding in before.findings.items() if fingerprint not in still_there]
-    accepted_here = in_baseline - recognise(today.findings, earlier_baseline).known
+    accepted_here = in_baseline - recognise(today, earlier_baseline).known
     return today, Gate(known, fixed=really_fixed(gone, today), accepted=accepted_here)
 
 

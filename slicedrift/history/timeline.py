@@ -65,9 +65,12 @@ def timeline(analysis: Analysis, overrides: Overrides, memories: list[Memory], d
             past = _Past(repository, commits, analysis.root, zip(analysis.judgements, memories, strict=True), overrides)
             if not past.has_model():
                 return today_alone("The model is not committed to this repository.")._replace(head=commits[0])
-            return _walk(analysis, past, commits, days, now)
-    except GitError as error:
-        return today_alone(f"Git cannot read the history: {error}.")
+            walked = _walk(analysis, past, commits, days, now)
+            if repository.missing_objects:
+                return today_alone("This partial clone lacks older files: clone without `--filter`.")
+            return walked
+    except GitError:  # its message names paths of the machine, and the note goes into the report
+        return today_alone("Git cannot read the history: run `git log` to see why.")
 
 
 class _Past:

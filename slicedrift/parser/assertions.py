@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from slicedrift.parser.decisions import expect_failure, expect_last_to_fail
 from slicedrift.parser.recording import recorder_of
+from slicedrift.parser.shapes import ANY_MORE
 from slicedrift.typescript.builtins.objects import first_argument
 from slicedrift.typescript.coercion import is_nullish, is_number
 from slicedrift.typescript.export import MAX_DEPTH
@@ -66,6 +67,14 @@ def _equal(run: Interpreter, actual: Js, expected: Js, depth: int = 0) -> None:
     elif type(actual) is list and type(expected) is list:
         for pair in zip(actual, expected, strict=False):
             _equal(run, *pair, depth + 1)
+
+
+def _partly_equal(run: Interpreter, actual: Js, expected: Js) -> None:
+    _equal(run, actual, _and_any_more(expected))
+
+
+def _and_any_more(expected: Js) -> Js:
+    return [*expected, ANY_MORE] if type(expected) is list else expected
 
 
 def _not_equal(run: Interpreter, actual: Js, expected: Js) -> None:
@@ -153,7 +162,8 @@ def _fail(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
 
 _FAIL = Native("fail", _fail)
 _ASSERT_CHECKS = {
-    **_names("equal strictEqual deepEqual deepStrictEqual partialDeepStrictEqual deepInclude sameDeepMembers", _equal),
+    **_names("equal strictEqual deepEqual deepStrictEqual sameDeepMembers", _equal),
+    **_names("partialDeepStrictEqual deepInclude", _partly_equal),
     **_names("notEqual notStrictEqual notDeepEqual notDeepStrictEqual", _not_equal),
     **_names("ok isOk exists isDefined isNotNull", _present),
     **_names("ifError isUndefined notExists isNotOk notOk", _absent),
@@ -248,12 +258,16 @@ def _any(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
 
 
 EXPECT = Native("expect", _expect)
-EXPECT.properties.update({name: Native(name, first_argument) for name in ("objectContaining", "arrayContaining")})
+EXPECT.properties.update(
+    objectContaining=Native("objectContaining", first_argument),
+    arrayContaining=Native("arrayContaining", lambda run, this, arguments: _and_any_more(argument(arguments, 0))),
+)
 EXPECT.properties.update(fail=_FAIL, unreachable=_FAIL)
 EXPECT.properties.update(soft=EXPECT, any=Native("any", _any), closeTo=Native("closeTo", first_argument))
 
 _EMMETT_CHECKS = {
-    **_names("assertEqual assertDeepEqual assertMatches", _equal),
+    **_names("assertEqual assertDeepEqual", _equal),
+    "assertMatches": _partly_equal,
     **_names("assertNotEqual assertNotDeepEqual", _not_equal),
     **_names("assertOk assertDefined assertIsNotNull", _present),
     "assertUndefined": _absent,

@@ -10,11 +10,16 @@ from slicedrift.typescript.builtins.globals import error_class
 from slicedrift.typescript.builtins.objects import spread_into
 from slicedrift.typescript.interpreter import Interpreter
 from slicedrift.typescript.operators import binary
-from slicedrift.typescript.values import UNDEFINED, Dynamic, Fact, Js, Native, Unknown, argument
+from slicedrift.typescript.queries import NARROWED, narrows
+from slicedrift.typescript.values import CALL, UNDEFINED, Dynamic, Fact, Js, Native, Unknown, argument
 
 PACKAGES = "@event-driven-io/emmett"
 
 _DOCUMENTS = Unknown("the documents are known only at run time")
+_SOME = _DOCUMENTS.then(NARROWED).then(CALL)
+
+Says = Callable[[Unknown, list[Js]], Fact]
+"""From the documents that are looked at, and a helper's arguments."""
 
 
 def _builder(kind: str) -> Native:
@@ -45,12 +50,12 @@ def _stream_name(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
     return run.sized(binary("+", binary("+", argument(arguments, 0), ":"), argument(arguments, 1)))
 
 
-def _document_check(name: str, says: Callable[[list[Js]], Fact]) -> Native:
+def _document_check(name: str, says: Says, documents: Unknown) -> Native:
     """Emmett's helpers only build an assertion. It says nothing until something calls it."""
 
     def build(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
         def assertion(run: Interpreter, this: Js, _: list[Js]) -> Js:
-            recorder_of(run).recording.facts.append(says(arguments))
+            recorder_of(run).recording.facts.append(says(_SOME if _selects(name, arguments) else documents, arguments))
             return UNDEFINED
 
         return Native(name, assertion)
@@ -58,21 +63,25 @@ def _document_check(name: str, says: Callable[[list[Js]], Fact]) -> Native:
     return Native(name, build)
 
 
-def _checks(names: str, says: Callable[[list[Js]], Fact]) -> dict[str, Native]:
-    return {name: _document_check(name, says) for name in names.split()}
+def _selects(name: str, arguments: list[Js]) -> bool:
+    """Whether a helper's own query or options ask for only some documents."""
+    if name == "assertSQLQueryResultMatches":
+        return narrows(name, arguments[:1])
+    options = argument(arguments, 1)
+    return isinstance(options, dict) and bool(options.get("withId") or options.get("matchingFilter"))
+
+
+def _checks(names: str, says: Says) -> dict[str, Says]:
+    return dict.fromkeys(names.split(), says)
 
 
 _CHECKS = {
-    **_checks(
-        "toBeEqual toDeepEquals toHave documentExists", lambda a: Fact(_DOCUMENTS.then(0), "is", argument(a, 0, {}))
-    ),
-    **_checks("toBeTheSame documentsAreTheSame", lambda a: Fact(_DOCUMENTS, "is", argument(a, 0, {}))),
-    **_checks("assertSQLQueryResultMatches", lambda a: Fact(_DOCUMENTS, "is", argument(a, 1, {}))),
-    **_checks(
-        "toHaveCount documentsMatchingHaveCount", lambda a: Fact(_DOCUMENTS.then("length"), "is", argument(a, 0))
-    ),
-    **_checks("toExist documentMatchingExists", lambda a: Fact(_DOCUMENTS.then(0), "present")),
-    **_checks("notToExist documentDoesNotExist", lambda a: Fact(_DOCUMENTS, "absent")),
+    **_checks("toBeEqual toDeepEquals toHave documentExists", lambda d, a: Fact(d.then(0), "is", argument(a, 0, {}))),
+    **_checks("toBeTheSame documentsAreTheSame", lambda d, a: Fact(d, "is", argument(a, 0, {}))),
+    **_checks("assertSQLQueryResultMatches", lambda d, a: Fact(d, "is", argument(a, 1, {}))),
+    **_checks("toHaveCount documentsMatchingHaveCount", lambda d, a: Fact(d.then("length"), "is", argument(a, 0))),
+    **_checks("toExist documentMatchingExists", lambda d, a: Fact(d.then(0), "present")),
+    **_checks("notToExist documentDoesNotExist", lambda d, a: Fact(d, "absent")),
 }
 
 
@@ -83,14 +92,21 @@ def _to_match(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
     return Native("toMatch", assertion)
 
 
-def _selection(name: str) -> Js:
-    """Which collection, id or query is looked at has no bearing on the scenario."""
-    if name == "resultRows":
-        return _SELECTION
-    return _CHECKS.get(name) or Native(name, _to_match if name == "toMatch" else lambda *_: _SELECTION)
+def _selection(documents: Unknown) -> Dynamic:
+    """Which collection, id or query is looked at has no bearing on the scenario, but for the number of rows."""
+
+    def member(name: str) -> Js:
+        if name == "resultRows":
+            return _selection(documents)
+        if name in _CHECKS:
+            return _document_check(name, _CHECKS[name], documents)
+        if name == "toMatch":
+            return Native(name, _to_match)
+        return Native(name, lambda run, this, given: _selection(_SOME if narrows(name, given) else documents))
+
+    return Dynamic(member)
 
 
-_SELECTION = Dynamic(_selection)
 _PROJECTION_SPECS = ("PostgreSQL", "SQLite", "InMemory", "MongoDB", "MongoDBInline")
 _STYLES = {"DeciderSpecification": Style.DECIDER, "WorkflowSpecification": Style.WORKFLOW}
 _STYLES |= {f"{store}ProjectionSpec": Style.VIEW for store in _PROJECTION_SPECS}
@@ -98,9 +114,14 @@ _ERRORS = ("IllegalStateError", "ValidationError", "EmmettError")
 
 DISTINCTIVE: dict[str, Js] = {
     **{name: specification(name, style) for name, style in _STYLES.items()},
-    **{name: check for name, check in _CHECKS.items() if name.startswith(("document", "assert"))},
+    **{
+        name: _document_check(name, says, _DOCUMENTS)
+        for name, says in _CHECKS.items()
+        if name.startswith(("document", "assert"))
+    },
     **dict.fromkeys(
-        ("expectPongoDocuments", "expectInMemoryDocuments", "expectInlineReadModel", "expectSQL"), _SELECTION
+        ("expectPongoDocuments", "expectInMemoryDocuments", "expectInlineReadModel", "expectSQL"),
+        _selection(_DOCUMENTS),
     ),
     **EMMETT_ASSERTIONS,
     "eventInStream": Native("eventInStream", _event_in_stream),

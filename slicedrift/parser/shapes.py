@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from slicedrift.typescript.coercion import is_nullish, is_number, strictly_equal
+from slicedrift.typescript.queries import NARROWED
 from slicedrift.typescript.values import CALL, EACH, MISSING, Fact, Gap, Js, Pick, Unknown, first_gap
 
 Path = tuple[Any, ...]
 
 _COUNTS = ("length", "size", "rowCount")
+ANY_MORE = Gap(Unknown("only some of its items are asserted"))
+"""Ends an expected list that the real one need only contain."""
 _MAX_INDEX = 1000
 _MAX_FACTS = 5000
 
@@ -54,7 +57,9 @@ class Shape:
             path = path[1:]
         self._add(path, fact.relation, fact.other)
         if is_part:  # that no row passes a filter, or that a row has no such item, leaves open whether there are rows
-            self.says_none, self.count = said_none, counted
+            self.says_none = said_none
+        if is_part or NARROWED in fact.subject.path:
+            self.count = counted
         for step in path:
             if type(step) is Pick and step not in self._picked and fact.relation != "absent":
                 self._picked.add(step)
@@ -63,7 +68,7 @@ class Shape:
 
     def _add(self, path: Path, relation: str, other: Js) -> None:
         self._room -= 1
-        if self._room < 0:
+        if self._room < 0 or other is ANY_MORE:
             return
         if relation == "is" and is_nullish(other):
             relation = "null" if other is None and path and type(path[-1]) is str else "absent"

@@ -64,3 +64,14 @@ class Ignores:
         if self._from_settings and verdicts[0]:
             return True
         return next((verdict for verdict in reversed(verdicts) if verdict is not None), False)
+
+
+def is_ignored(files: Files, by_git: frozenset[str] | None, path: str) -> bool:
+    """Whether git ignores a file, or a folder around it."""
+    ignores, folder = Ignores(files, by_git, ()), ""
+    for name in path.split("/"):
+        ignores.enter(folder, *files.list(folder))
+        folder = join(folder, name)
+        if (folder if folder == path else f"{folder}/") in ignores:
+            return True
+    return False

@@ -15,8 +15,10 @@ from slicedrift.typescript.coercion import either, is_nullish, parse_number, to_
 from slicedrift.typescript.members import get_member, iterate, set_member
 from slicedrift.typescript.operators import binary, unary
 from slicedrift.typescript.patterns import bind, key_of, member_key
+from slicedrift.typescript.queries import NARROWED, narrows
 from slicedrift.typescript.syntax import field, has_token, parts, text_of
 from slicedrift.typescript.values import (
+    CALL,
     MISSING,
     UNDEFINED,
     BigInt,
@@ -92,10 +94,20 @@ def _template(run: Interpreter, node: Node, scope: Scope) -> Js:
     if set(map(type, pieces)) != _ONLY_TEXT:
         pieces = list(map(to_text, pieces))
         if unknown := first_unknown(pieces):
-            return unknown if pieces == ["", unknown, ""] and unknown.type == "UUID" else unknown.derived("String")
+            return (
+                unknown
+                if pieces == ["", unknown, ""] and unknown.type == "UUID"
+                else _text_with_unknown(pieces, unknown)
+            )
     if (size := sum(map(len, pieces))) > _SHORT_TEXT:
         run.reserve(size, text=True)
     return "".join(pieces)
+
+
+def _text_with_unknown(pieces: list[Js], unknown: Unknown) -> Unknown:
+    """A query with an unknown table or id in it still shows that it asks for only some rows."""
+    text = unknown.derived("String")
+    return text.then(NARROWED).then(CALL, "String") if narrows("", [pieces]) else text
 
 
 def _object(run: Interpreter, node: Node, scope: Scope) -> Js:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from slicedrift.typescript.escapes import forget_contents, forget_state, may_change_its_arguments, may_change_its_owner
+from slicedrift.typescript.queries import NARROWED, narrows
 from slicedrift.typescript.values import (
     CALL,
     EACH,
@@ -44,7 +45,8 @@ def call_unknown(run: Interpreter, function: Unknown, arguments: list[Js], this:
     if isinstance(this, Unknown) and (result := _method(run, function.name, this, arguments)) is not None:
         return result
     run.host.called_unseen(function, arguments)
-    result = function.then(CALL, _RESULT_TYPES.get(function.name))
+    called = function.then(NARROWED) if narrows(function.name, arguments) else function
+    result = called.then(CALL, _RESULT_TYPES.get(function.name))
     for given in arguments:
         if type(given) is Closure:
             _follow(run, given, [result.converted(None)] * _CALLBACK_ARGUMENTS, result)

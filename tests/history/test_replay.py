@@ -85,7 +85,7 @@ def test_every_commit_in_any_order(project, seed):
     with closing(Repository(project.root)) as repository:
         replay = Replay(repository, judge(opened, 1, None, remember=memory.remember), Overrides(), memory)
         for commit in [*reversed(expected), *chance.sample(list(expected), 10)]:
-            counts, findings = replay.at(commit)
+            counts, findings, _ = replay.at(commit)
             assert essence(counts, findings.values()) == expected[commit]
 
 

@@ -112,7 +112,7 @@ def test_a_callback_has_the_events_that_it_asserts(callback, expected):
         ("expect(await load()).not.toBeNull();", "some rows"),
         ("expect(await load()).not.toHaveLength(0);", "some rows"),
         ("expect(await load()).toHaveLength(2);", "some rows"),
-        ("expectPongoDocuments.fromCollection('tabs').withId('1').toBeEqual({ total: 5 });", "unsaid"),
+        ("expectPongoDocuments.fromCollection('tabs').withId('1').toBeEqual({ total: 5 });", "it asserts nothing"),
     ],
 )
 def test_a_view_has_the_fields_that_it_asserts(callback, expected):

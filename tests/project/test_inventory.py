@@ -15,12 +15,26 @@ def found(folder):
 
 
 def test_what_a_test_file_is(project):
-    read = ["a.spec.mjs", "a.test.ts", "a.tests.tsx", "x y/é.int.spec.js"]
+    read = [
+        "a-test.cjs",
+        "a.spec.mjs",
+        "a.test.ts",
+        "a.tests.tsx",
+        "a_spec.ts",
+        "src/__tests__/deep/a.ts",
+        "src/build/a.test.ts",
+        "test-a.js",
+        "test.js",
+        "test/a.js",
+        "x y/é.int.spec.js",
+    ]
     others = [
         "a.ts",
         "a.test.ts.snap",
         "node_modules/a.test.ts",
-        "x/dist/a.test.ts",
+        "latest.ts",
+        "test/types.d.ts",
+        "dist/a.test.ts",
         "build/a.test.ts",
         ".x/a.test.ts",
         "old/a.test.ts",

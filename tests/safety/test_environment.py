@@ -8,7 +8,7 @@ import pytest
 
 from slicedrift.authoring import programs
 from tests.support import cinema
-from tests.tools.programs import CHECKOUT
+from tests.tools.programs import CHECKOUT, program
 
 SECRETS = dict.fromkeys(("SLICEDRIFT_LLM_API_KEY", "OPENAI_API_KEY", "JIRA_API_TOKEN"), "made-up-secret")
 STARTERS = {f"subprocess.{name}" for name in ("run", "Popen", "call", "check_call", "check_output")}
@@ -31,6 +31,8 @@ def recorded(tmp_path):
 )
 def test_no_command_hands_one_on(project, recorded, command):
     path, notes = recorded
+    if command.startswith("cover"):
+        program("node")
     project.model()
     project.write(cinema.BOOK_TEST, cinema.deciders(cinema.refuses("spec: too many")))
     project.write("slicedrift.toml", '[cover]\ncoverage-command = "sh -c true"\n')

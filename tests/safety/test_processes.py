@@ -93,7 +93,7 @@ def test_no_worker_outlives_the_run(busy, send, code):
 
 BUGS = {
     "test": "from slicedrift.parser import reader as module; name = 'parse'",
-    "design": "from slicedrift.design import loader as module; name = 'read_outline'",
+    "design": "from slicedrift.design import reading as module; name = 'read_outline'",
 }
 
 
@@ -115,7 +115,7 @@ def test_a_bug_in_judging_costs_only_that_slice(outdated, monkeypatch, owner, na
     real = getattr(owner, name)
 
     def faulty(first, *rest):
-        slice_ = getattr(first, "slice", None) or getattr(first, "_slice", first)
+        slice_ = getattr(first, "slice", None) or getattr(getattr(first, "words", None), "_slice", first)
         return 1 / 0 if slice_.id == "book" else real(first, *rest)
 
     monkeypatch.setattr(owner, name, faulty)

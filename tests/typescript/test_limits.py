@@ -106,7 +106,7 @@ def test_many_runaways_leave_the_rest_of_the_file_readable(tmp_path):
 )
 def test_tests_without_end_are_all_unreadable(tmp_path, body):
     problems = capped(tmp_path, body)
-    assert problems and all("cut short" in problem for problem in problems.values())
+    assert problems and all("cut short" in problem or "20,000 tests" in problem for problem in problems.values())
 
 
 @pytest.mark.parametrize("last", [0, 1000], ids=["cycle", "chain"])

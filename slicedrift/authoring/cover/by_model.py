@@ -31,13 +31,14 @@ def model_targets(framework: JavaScript, coverage: Coverage, chosen: list[str], 
 
 
 class ModelledFile:
-    def __init__(self, drafter: Drafter, framework: JavaScript, file: str) -> None:
+    def __init__(self, drafter: Drafter, framework: JavaScript, file: str, named: list[str]) -> None:
         self._drafter, self._framework = drafter, framework
+        self._named = named
         self.file, self.files = file, [file]
 
     def propose(self, coverage: Coverage, is_tried: Callable[[str], bool], seconds: float) -> Proposal | None:
         framework, project = self._framework, self._framework.code.project
-        source = shareable(project, self.file)
+        source = shareable(project, self.file, self._named)
         lines = source.split("\n")
         missed = {*coverage.missed_lines(self.file), *coverage.missed_branches(self.file)}
         wanted = [

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
+from slicedrift.authoring.machine_paths import without_machine_paths
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.text import to_utf8
 from slicedrift.reports.wording import printable
@@ -74,6 +75,7 @@ class Journal:
         self, target: str, test: str, code_path: str, before: float, after: float, status: Status, reason: str
     ) -> Row:
         last = max((int(row.iteration) for row in self.earlier + self.rows if row.iteration.isdecimal()), default=0)
+        reason = without_machine_paths(reason, self._file.parent)
         now = datetime.now(UTC).isoformat(timespec="seconds")
         row = Row(
             *map(cell, (str(last + 1), now, target, test, code_path, f"{before:.2f}", f"{after:.2f}", status, reason))

@@ -10,6 +10,7 @@ from slicedrift.authoring.cover.coverage import Coverage, read_coverage
 from slicedrift.authoring.cover.journal import RUN_LOG, Status
 from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.runners import comparable, gist, run_file
+from slicedrift.authoring.machine_paths import without_machine_paths
 from slicedrift.authoring.programs import CannotRun, Running, run, running
 from slicedrift.authoring.scratch import scratch_folder
 
@@ -100,4 +101,4 @@ class Suite:
         return gist("\n".join(said)) or "the runner did not run it"
 
     def _log(self, text: str) -> None:
-        self._write(self._root / RUN_LOG, text.encode(errors="replace"))
+        self._write(self._root / RUN_LOG, without_machine_paths(text, self._root).encode(errors="replace"))

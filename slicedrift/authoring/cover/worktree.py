@@ -34,6 +34,25 @@ class Worktree:
         except GitError:
             raise UsageError(f"`cover` commits each test, and {root} is in no git repository with a commit") from None
         self._note = self._git_path("slicedrift-cover.json")
+        self._expected_head = self._head()
+
+    def _head(self) -> list[str]:
+        """The commit, and the branch."""
+        return git(self.root, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD").decode(errors="replace").split()
+
+    def _require_own_branch(self) -> None:
+        if self._head() != self._expected_head:
+            raise UsageError("the branch was switched or got a commit while `cover` ran, so the run ends here")
+
+    def _require_own_content(self, path: str) -> None:
+        """The file is as it was committed, or as this run last wrote it."""
+        file = self.root / path
+        if entry := self._read_note().get(str(file)):
+            is_ours = file.exists() and _text(file.read_bytes()) == entry["ours"][-1]
+        else:
+            is_ours = not self._git("status", "--porcelain", "--ignored", "--untracked-files=all", "--", path)
+        if not is_ours:
+            raise UsageError(f"{path} changed while `cover` ran, so the run ends here: see `git diff`")
 
     def _git_path(self, name: str) -> Path:
         return self.root / self._git("rev-parse", "--git-path", name).removesuffix("\n")
@@ -102,6 +121,8 @@ class Worktree:
 
     def require_only(self, path: str) -> None:
         """Nothing is put back, as the change may be somebody's work."""
+        self._require_own_branch()
+        self._require_own_content(path)
         changed = git(self.root, "diff", "HEAD", "--name-only", "-z").decode(errors="replace").split("\0")
         if others := [one for one in changed if one not in ("", self._prefix + path, self._prefix + SETTINGS_FILE)]:
             raise UsageError(f"{others[0]} changed while a test ran, so the run ends here: see `git diff`")
@@ -116,13 +137,17 @@ class Worktree:
         return next(name for name in names if f"/{name.casefold()}/" not in refs)
 
     def start_branch(self, name: str) -> None:
+        self._require_own_branch()
         self._git("checkout", "--quiet", "-b", name)
+        self._expected_head = self._head()
 
     def try_out(self, path: str, content: bytes) -> None:
         """Changes a file until `commit` or `undo`. What it held is noted first."""
         file, note = self.root / path, self._read_note()
         if not stays_inside(self.root, path) or file.is_symlink():
             raise UsageError(f"{path} cannot be written: it is reached through a symbolic link")
+        self._require_own_branch()
+        self._require_own_content(path)
         entry = note.setdefault(str(file), {"before": _text(file.read_bytes()) if file.exists() else None, "ours": []})
         entry["ours"] = [*entry["ours"][-1:], _text(content)]
         try:
@@ -133,8 +158,11 @@ class Worktree:
             raise UsageError(f"{path} cannot be written: {error.strerror}") from None
 
     def commit(self, path: str, message: str) -> None:
+        self._require_own_branch()
+        self._require_own_content(path)
         self._git("add", "--", path)
         self._git("commit", "--quiet", "--message", message, "--", path)
+        self._expected_head = self._head()
         self._note.unlink()
 
     def undo(self) -> None:

@@ -32,7 +32,9 @@ def nearest_sources(framework: Framework, about: str, chosen: list[str]) -> list
     best = sorted(sources, key=lambda path: (-merit[path], path))[:_MOST_SOURCES]
     best = [path for path in best if 2 * merit[path] >= merit[best[0]]]
     imported = code.imported_files(best[0]) if best and framework.sign == "//" else []
-    return [path for path in dict.fromkeys([*best, *imported[:_MOST_SOURCES]]) if is_shareable(code.project, path)]
+    return [
+        path for path in dict.fromkeys([*best, *imported[:_MOST_SOURCES]]) if is_shareable(code.project, path, chosen)
+    ]
 
 
 def signatures(framework: Framework, sources: list[str], test: str) -> list[Shown]:
@@ -44,10 +46,7 @@ def signatures(framework: Framework, sources: list[str], test: str) -> list[Show
 def sibling_test(framework: Framework, source: str | None, avoided: str) -> Shown | None:
     """One that people wrote, near the source. `avoided` is in those that a model did."""
     code = framework.code
-    tests = [path for path in framework.tests if avoided not in code.text(path) and is_shareable(code.project, path)]
-    path = min(
-        tests,
-        key=lambda one: (parent(one) != parent(source or ""), -len(stems(one) & stems(source or "")), one),
-        default=None,
-    )
+    tests = [path for path in framework.tests if avoided not in code.text(path)]
+    tests.sort(key=lambda one: (parent(one) != parent(source or ""), -len(stems(one) & stems(source or "")), one))
+    path = next((path for path in tests if is_shareable(code.project, path)), None)
     return Shown(path, shorten(code.text(path), _LONGEST)) if path else None

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 from difflib import unified_diff
+from pathlib import Path
 
 from slicedrift.authoring.generate.confidence import TIERS
 from slicedrift.authoring.generate.pipeline import Generated
+from slicedrift.authoring.machine_paths import without_machine_paths
 from slicedrift.core.steps import Spec
 from slicedrift.core.text import count, shorten
 from slicedrift.core.values import show
@@ -78,7 +80,10 @@ def as_text(screen: Terminal, tests: list[Generated], remarks: list[str], dry_ru
     yield (f"{'Would write' if dry_run else 'Wrote'} {counts(tests)}" if tests else if_none)
 
 
-def as_markdown(tests: list[Generated], remarks: list[str]) -> str:
+def as_markdown(tests: list[Generated], remarks: list[str], root: Path) -> str:
+    def shown(text: str) -> str:
+        return escaped(without_machine_paths(text, root))
+
     lines = ["# Generated tests", "", counts(tests), ""]
     groups = {
         f"{tier.capitalize()} confidence": [t for t in tests if t.score.tier == tier and not t.draft.is_todo]
@@ -91,14 +96,15 @@ def as_markdown(tests: list[Generated], remarks: list[str]) -> str:
                 code(_place(t)),
                 str(t.score.points),
                 t.draft.outcome,
-                " <br> ".join(map(escaped, _reasons(t))),
+                " <br> ".join(map(shown, _reasons(t))),
             ]
             for t in group
         )
         lines += (
             [f"## {heading}", "", *table(["Test", "Where", "Score", "Run", "Reasons"], rows, _ROOM)] if group else []
         )
-    return "\n".join([*lines, "## Before merging", "", *(f"- [ ] {item}" for item in _checklist(tests, remarks)), ""])
+    checklist = _checklist(tests, list(map(shown, remarks)))
+    return "\n".join([*lines, "## Before merging", "", *(f"- [ ] {item}" for item in checklist), ""])
 
 
 def _checklist(tests: list[Generated], remarks: list[str]) -> Iterator[str]:
@@ -112,5 +118,5 @@ def _checklist(tests: list[Generated], remarks: list[str]) -> Iterator[str]:
         "Run those that have not run": sum(d.outcome not in ("passed", "disagrees") and not d.is_todo for d in drafts),
     }
     yield from (f"{task} ({count(number, 'test')})." for task, number in to_do.items() if number)
-    yield from map(escaped, remarks)
+    yield from remarks
     yield "Check that the values which fill the design's blanks make sense in the domain."

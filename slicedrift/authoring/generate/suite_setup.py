@@ -13,7 +13,8 @@ from slicedrift.authoring.generate.views import EMMETT, Store
 from slicedrift.core.files import parent
 from slicedrift.typescript.syntax import field, has_token, parts, text_of
 
-DATABASE_URL = "DATABASE_URL"
+DATABASE_URL = "TEST_DATABASE_URL"
+"""Never `DATABASE_URL`: that often names a database whose data matters, and a projection test writes to it."""
 _HOOKS = re.compile(r"(void )?(before|after)(All|Each)?\(")
 _NAMES = ("identifier", "shorthand_property_identifier", "type_identifier")
 

@@ -8,9 +8,10 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 
-from slicedrift.authoring.llm.endpoint import KEY_VARIABLE, endpoint_from, take_key
+from slicedrift.authoring.llm.endpoint import endpoint_from, key_for
 from slicedrift.authoring.llm.ledger import Ledger
 from slicedrift.authoring.scratch import scratch_folder
+from slicedrift.core.environment import MODEL_KEY
 from slicedrift.core.text import shorten
 from slicedrift.project.roots import Project
 
@@ -31,7 +32,7 @@ class Reply(NamedTuple):
 class Model:
     def __init__(self, project: Project, needed_for: str) -> None:
         self._endpoint = endpoint_from(project.settings.llm, needed_for)
-        self._key = take_key(self._endpoint)
+        self._key = key_for(self._endpoint)
         self._replies = scratch_folder(project.root, "llm/replies")
         self.folder = self._replies.parent
         self.ledger = Ledger(self.folder / "usage.jsonl", self._endpoint)
@@ -104,7 +105,7 @@ class Model:
                         break
                 except openai.APIStatusError as error:
                     status, said = error.status_code, " ".join(error.response.text.split())
-                    failure = f"answers {status}{f' (is {KEY_VARIABLE} right?)' * (status == 401)}: {said}"
+                    failure = f"answers {status}{f' (is {MODEL_KEY} right?)' * (status == 401)}: {said}"
                     wait = _retry_after(error.response.headers.get("retry-after"), wait)
                     if status == 400 and "max_completion_tokens" in said and self._limit_name == "max_tokens":
                         self._limit_name, wait = "max_completion_tokens", 0

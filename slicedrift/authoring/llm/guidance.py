@@ -1,15 +1,18 @@
 """What the team tells the model: its conventions, and the lessons that it keeps."""
 
 import json
+import os
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 
 from slicedrift.authoring.outputs import stays_inside
 from slicedrift.core.errors import BrokenFile, UsageError
-from slicedrift.core.files import MEGABYTE
+from slicedrift.core.files import MEGABYTE, relative
 from slicedrift.core.jsonio import digest
 from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.core.text import shorten, to_utf8
+from slicedrift.project.ignores import ignored_by_git, is_ignored
 from slicedrift.project.roots import Project
 
 LESSONS_FILE = "slicedrift-lessons.md"
@@ -27,13 +30,23 @@ _LESSONS = {
 }
 
 
-def is_shareable(project: Project, path: str) -> bool:
-    """No file outside the project goes into a prompt, wherever a link or a setting leads."""
-    return project.files.is_file(path) and stays_inside(project.root, path)
+def is_shareable(project: Project, path: str, named: Container[str] = ()) -> bool:
+    """Whether a file may go into a prompt, wherever a link or a setting leads. `named` are those on the command line.
+
+    What git ignores or keeps in `.git` is where secrets lie.
+    """
+    if not project.files.is_file(path) or not stays_inside(project.root, path):
+        return False
+    real = relative(Path(os.path.realpath(project.root / path)), project.root)
+    if real in named:
+        return True
+    by_git = ignored_by_git(project.root)
+    spellings = {real, relative(project.root / path, project.root)}
+    return not any(".git" in one.lower().split("/") or is_ignored(project.files, by_git, one) for one in spellings)
 
 
-def shareable(project: Project, path: str) -> str:
-    if not is_shareable(project, path):
+def shareable(project: Project, path: str, named: Container[str] = ()) -> str:
+    if not is_shareable(project, path, named):
         return ""
     try:
         return shorten(to_utf8(project.files.read(path, MEGABYTE)).decode(), _LONGEST)
@@ -46,7 +59,8 @@ class Guidance:
         settings = project.settings.llm
         if "conventions" in settings and not shareable(project, settings["conventions"]):
             raise UsageError(
-                f"{SETTINGS_FILE}: the conventions {settings['conventions']} are empty, or not in the project"
+                f"{SETTINGS_FILE}: the conventions {settings['conventions']} are empty, ignored by git, "
+                "or not in the project"
             )
         names = [settings["conventions"]] if "conventions" in settings else _CONVENTIONS_FILES
         self.conventions = next(filter(None, (shareable(project, name) for name in names)), "")

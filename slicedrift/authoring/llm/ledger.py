@@ -63,4 +63,5 @@ class Ledger:
     def __str__(self) -> str:
         cost = f"cost {self.cost:.4f}" if self._endpoint.prices else "cost unknown, as no prices are set"
         calls = f"{count(self.calls, 'call')}, {self.cached} from the cache"
-        return f"Model {self._endpoint.model}: {calls}; {self.tokens_in:,} tokens in, {self.tokens_out:,} out; {cost}."
+        model = f"Model {self._endpoint.model} at {self._endpoint.host}"
+        return f"{model}: {calls}; {self.tokens_in:,} tokens in, {self.tokens_out:,} out; {cost}."

@@ -6,10 +6,12 @@ import os
 import re
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
 from slicedrift.authoring.llm.endpoint import is_web_address
 from slicedrift.authoring.story.stories import Story
 from slicedrift.authoring.story.web import LeadsOutside, fetch
+from slicedrift.core.environment import JIRA_TOKEN
 from slicedrift.core.errors import UsageError
 from slicedrift.core.settings import SETTINGS_FILE
 
@@ -26,14 +28,21 @@ _WIKI = {
 }
 
 
-def from_jira(key: str, settings: Mapping[str, Any]) -> Story:
+def jira_address(key: str, settings: Mapping[str, Any]) -> str:
+    """A settings file comes with a branch, so the token goes to no address that only it names."""
     base = (os.environ.get("JIRA_URL") or settings.get("jira-url") or "").rstrip("/")
     if not is_web_address(base):
+        raise UsageError(f"{key} is no file. For a Jira issue, set JIRA_URL and {JIRA_TOKEN}")
+    if os.environ.get(JIRA_TOKEN, "").strip() and not os.environ.get("JIRA_URL"):
         raise UsageError(
-            f"{key} is no file. For a Jira issue, set JIRA_URL or story.jira-url in {SETTINGS_FILE}, and JIRA_API_TOKEN"
+            f"{JIRA_TOKEN} is set, and only {SETTINGS_FILE} names the address {urlsplit(base).netloc}, so nothing is "
+            "sent. If you trust that address, set JIRA_URL to it."
         )
-    # The token leaves the environment, so that no program that we start gets it.
-    email, token = os.environ.get("JIRA_EMAIL", "").strip(), os.environ.pop("JIRA_API_TOKEN", "").strip()
+    return base
+
+
+def from_jira(key: str, base: str) -> Story:
+    email, token = os.environ.get("JIRA_EMAIL", "").strip(), os.environ.get(JIRA_TOKEN, "").strip()
     if not (token.isascii() and token.isprintable()):
         raise UsageError("JIRA_API_TOKEN has characters that no token has")
     login = f"Basic {base64.b64encode(f'{email}:{token}'.encode()).decode()}" if email else f"Bearer {token}"

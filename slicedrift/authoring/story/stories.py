@@ -25,6 +25,7 @@ class Story(NamedTuple):
     description: str
     key: str = ""
     """Of its Jira issue."""
+    file: Path | None = None
 
     @property
     def text(self) -> str:

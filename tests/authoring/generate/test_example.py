@@ -43,7 +43,7 @@ def replace(project, path, old, new):
 def test_the_generated_tests_compile_and_pass(tmp_path, restaurant, database_url, runner):
     project = example(tmp_path, restaurant, runner)
     replace(project, VACATION, '"example": "4"', '"example": "5"')  # the example's changed spec
-    code, output = project.run("generate", "--run", env={"DATABASE_URL": database_url})
+    code, output = project.run("generate", "--run", env={"TEST_DATABASE_URL": database_url})
     assert output.endswith("Wrote 19 tests and 1 todo. Confidence: 18 high, 1 medium. Run: 19 passed.\n"), output
     assert code == 0 and "type-checked" not in output
     assert project.rules() == {"untested-spec", "skipped-test"}

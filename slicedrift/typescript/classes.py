@@ -107,6 +107,8 @@ def _run_parent(run: Interpreter, made: Class, instance: Instance, arguments: li
     for key, value in made.fields:
         if value is not None:
             instance[key] = run.evaluate(value, scope)
+        elif made.parent is not None and key in instance:
+            instance[key] = Unknown("whether a field without a value hides its parent's depends on the compiler")
     return UNDEFINED
 
 

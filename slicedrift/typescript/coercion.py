@@ -25,6 +25,8 @@ Number = int | float
 NAN = float("nan")
 MAX_TEXT = 1_000_000
 MAX_ITEMS = 100_000
+WHITE_SPACE = " \t\n\v\f\r\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
+"""JavaScript's, which is not quite Python's."""
 
 _SAFE_INTEGER = 2**53
 # Conversions cost no steps, so they are kept small.
@@ -39,6 +41,11 @@ _NEVER_FALSY = frozenset({"UUID", "Date", "DateTime", "List", "Custom"})
 
 def is_number(value: Js) -> bool:
     return type(value) is int or type(value) is float
+
+
+def is_narrow(text: str) -> bool:
+    """Whether Python and JavaScript count its characters alike."""
+    return text.isascii() or max(text) <= "\uffff"
 
 
 def is_nullish(value: Js) -> bool:
@@ -86,7 +93,9 @@ def to_number(value: Js) -> Number | Unknown:
     text = to_text(value)
     if isinstance(text, Unknown):
         return text
-    return parse_number(text.strip() or "0") if len(text) < _LONGEST_NUMBER else Unknown("a number is too long")
+    return (
+        parse_number(text.strip(WHITE_SPACE) or "0") if len(text) < _LONGEST_NUMBER else Unknown("a number is too long")
+    )
 
 
 def number_text(number: Number) -> str:

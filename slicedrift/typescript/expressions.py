@@ -137,6 +137,8 @@ def _object(run: Interpreter, node: Node, scope: Scope) -> Js:
                     if kind in EXPRESSIONS
                     else run.evaluate(field(part, "value"), scope)
                 )
+            if key == "__proto__":
+                return Unknown("prototypes are not evaluated", "Custom")
             if type(key) is str:
                 made[key] = item
                 if type(item) is Closure and not item.name:
@@ -148,6 +150,8 @@ def _object(run: Interpreter, node: Node, scope: Scope) -> Js:
         elif kind == "spread_element":
             spread_into(run, made, run.evaluate(parts(part)[0], scope))
         elif kind == "method_definition":
+            if has_token(part, "set"):
+                return Unknown("an object with a setter is not evaluated", "Custom")
             _add_method(run, made, part, scope)
     run.fuel -= node.named_child_count
     return made
@@ -155,9 +159,11 @@ def _object(run: Interpreter, node: Node, scope: Scope) -> Js:
 
 def _add_method(run: Interpreter, made: dict[str, Js], node: Node, scope: Scope) -> None:
     key = key_of(run, field(node, "name"), scope)
-    if isinstance(key, str) and not has_token(node, "set"):
+    if isinstance(key, str):
         method = Closure(node, scope, key)
-        made[key] = Lazy(key, partial(run.invoke, method, [], made)) if has_token(node, "get") else method
+        made[key] = (
+            Lazy(key, partial(run.invoke, method, [], made), is_getter=True) if has_token(node, "get") else method
+        )
 
 
 def _list(run: Interpreter, node: Node, scope: Scope) -> list[Js]:

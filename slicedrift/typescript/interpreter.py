@@ -85,6 +85,8 @@ class Interpreter:
         self.cut_short: str | None = None
         """Why part of the current root was given up."""
         self.journal: Journal | None = None
+        self.frozen: dict[int, Js] = {}
+        """What `Object.freeze` was given, by id."""
         self.tries = 0
         self.unknown_calls = 0
         self.doubtful_throws = 0

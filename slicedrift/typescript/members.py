@@ -9,9 +9,11 @@ from slicedrift.typescript.builtins.collections import COLLECTION_METHODS, conte
 from slicedrift.typescript.builtins.dates import DATE_METHODS
 from slicedrift.typescript.builtins.numbers import NUMBER_METHODS
 from slicedrift.typescript.builtins.objects import FUNCTION_METHODS, OBJECT_METHODS, own_keys, spread_into
-from slicedrift.typescript.builtins.strings import REGEX_METHODS, STRING_METHODS, is_narrow
-from slicedrift.typescript.coercion import MAX_ITEMS, is_nullish, is_number, to_text, whole
+from slicedrift.typescript.builtins.strings import REGEX_METHODS, STRING_METHODS
+from slicedrift.typescript.coercion import MAX_ITEMS, is_narrow, is_nullish, is_number, to_text, whole
 from slicedrift.typescript.values import (
+    HOLE,
+    INHERITED,
     MISSING,
     OPEN,
     UNDEFINED,
@@ -60,6 +62,7 @@ def get_member(run: Interpreter, value: Js, key: str | int | Unknown) -> Js:
         return value.member(str(key))
     if is_nullish(value):
         # The real code would throw. If it does not, the value was changed behind the evaluator's back.
+        run.unknown_calls += 1
         return Unknown(f"`{key}` is read from a value that is set only at run time", path=(key,))
     if isinstance(value, Function):
         return _of_function(run, value, str(key))
@@ -80,9 +83,9 @@ def _inherited(run: Interpreter, value: dict[str, Js], key: str) -> Js:
         return method
     if OPEN in value:
         return value[OPEN].then(key)
-    if key == "constructor":
-        return value.of if type(value) is Instance else Unknown("prototypes are not evaluated")
-    return OBJECT_METHODS.get(key, UNDEFINED)
+    if key == "constructor" and type(value) is Instance:
+        return value.of
+    return _method(OBJECT_METHODS, key) if key in INHERITED else UNDEFINED
 
 
 def method_of(run: Interpreter, owner: Js, key: str, this: Js) -> Js:
@@ -135,6 +138,9 @@ def _of_box(box: Box, key: str | int) -> Js:
 
 
 def set_member(run: Interpreter, holder: Js, key: str | int | Unknown, value: Js) -> None:
+    if id(holder) in run.frozen:
+        run.unknown_calls += 1
+        value = Unknown("a frozen object is changed")
     if isinstance(holder, Function) and not isinstance(holder, Native):  # natives are shared between files
         holder = holder.properties
     if isinstance(holder, dict):
@@ -142,8 +148,8 @@ def set_member(run: Interpreter, holder: Js, key: str | int | Unknown, value: Js
             spread_into(run, holder, key, tracked=True)
         elif not (type(holder) is Instance and _call_setter(run, holder, str(key), value)):
             run.write(holder, str(key), value)
-    elif type(holder) is list:
-        _set_element(run, run.changing(holder), key, UNDEFINED if value is MISSING else value)
+    elif type(holder) is list and not (value is MISSING and type(key) is int and key >= len(holder)):
+        _set_element(run, run.changing(holder), key, HOLE if value is MISSING else value)
 
 
 def _call_setter(run: Interpreter, instance: Instance, key: str, value: Js) -> bool:
@@ -156,21 +162,21 @@ def _call_setter(run: Interpreter, instance: Instance, key: str, value: Js) -> b
 def _set_element(run: Interpreter, items: list[Js], key: str | int | Unknown, value: Js) -> None:
     if key == "length" and type(value) is int and value >= 0:
         run.reserve(value)
-        items[:] = (items + [UNDEFINED] * value)[:value]
+        items[:] = (items + [HOLE] * value)[:value]
     elif isinstance(key, Unknown) or key == "length" or first_gap(items):
         items[:] = [Gap(key if isinstance(key, Unknown) else Unknown("an array is changed at run time"))]
     elif type(key) is int and key >= 0:
         if key >= MAX_ITEMS:
             run.reserve(key + 1)
         run.reserve(max(key - len(items), len(items) // 10))
-        items.extend([UNDEFINED] * (key + 1 - len(items)))
+        items.extend([HOLE] * (key + 1 - len(items)))
         items[key] = value
 
 
 def iterate(run: Interpreter, value: Js) -> list[Js]:
     """What `for…of` and a spread would see."""
     if type(value) is list:
-        return run.sized(value.copy())
+        return [UNDEFINED if item is HOLE else item for item in run.sized(value)]
     if type(value) is str:
         run.reserve(len(value))
         return list(value)

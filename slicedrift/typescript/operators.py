@@ -10,6 +10,7 @@ from slicedrift.typescript.coercion import (
     NAN,
     Number,
     as_double,
+    is_narrow,
     is_nullish,
     is_number,
     strictly_equal,
@@ -20,6 +21,7 @@ from slicedrift.typescript.coercion import (
     whole,
 )
 from slicedrift.typescript.values import (
+    INHERITED,
     OPEN,
     UNDEFINED,
     BigInt,
@@ -44,7 +46,7 @@ _AS_PRIMITIVE = Unknown("an object is compared with a plain value", "Boolean")
 
 def _divide(left: Number, right: Number) -> Number:
     if right == 0:
-        return NAN if left == 0 or left != left else math.copysign(math.inf, left) * math.copysign(1, right)
+        return NAN
     return whole(left / right) if type(left) is type(right) is int else left / right
 
 
@@ -55,10 +57,14 @@ def _keeping_integers(compute: Callable[[Number, Number], float]) -> Callable[[N
         except OverflowError:
             return -math.inf if left < 0 and right % 2 == 1 else math.inf
         except ValueError:
-            return math.inf if compute is math.pow and left == 0 else NAN
+            return NAN
         return whole(result) if type(left) is type(right) is int else result
 
     return apply
+
+
+def _power(base: Number, exponent: Number) -> float:
+    return NAN if abs(base) == 1 and not math.isfinite(exponent) else math.pow(base, exponent)
 
 
 def _int32(number: Number) -> int:
@@ -71,7 +77,7 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Number]] = {
     "*": operator.mul,
     "/": _divide,
     "%": _keeping_integers(math.fmod),
-    "**": _keeping_integers(math.pow),
+    "**": _keeping_integers(_power),
     "&": lambda left, right: _int32(left) & _int32(right),
     "|": lambda left, right: _int32(left) | _int32(right),
     "^": lambda left, right: _int32(left) ^ _int32(right),
@@ -118,6 +124,8 @@ def _arithmetic(symbol: str, left: Js, right: Js) -> Js:
         return big_arithmetic(symbol, left, right)
     left, right = to_number(left), to_number(right)
     if not (isinstance(left, Unknown) or isinstance(right, Unknown)):
+        if _needs_sign_of_zero(symbol, left, right):
+            return Unknown("the sign of a zero is not evaluated", "Decimal")
         return as_double(_ARITHMETIC[symbol](left, right))
     unknown = first_unknown([left, right])
     assert unknown is not None
@@ -125,6 +133,11 @@ def _arithmetic(symbol: str, left: Js, right: Js) -> Js:
     if None in types:
         return unknown.derived()
     return unknown.derived("Decimal" if "Decimal" in types or symbol == "/" else "Integer")
+
+
+def _needs_sign_of_zero(symbol: str, left: Number, right: Number) -> bool:
+    """An int has no `-0`, and that decides between `Infinity` and `-Infinity`."""
+    return (symbol == "/" and right == 0 and left != 0) or (symbol == "**" and left == 0 and right < 0)
 
 
 def _equal(left: Js, right: Js, loosely: bool) -> Js:
@@ -148,8 +161,10 @@ def _equal(left: Js, right: Js, loosely: bool) -> Js:
 
 
 def _ordered(symbol: str, left: Js, right: Js) -> Js:
-    if type(left) is list or type(right) is list:
+    if not (_has_plain_order(left) and _has_plain_order(right)):
         return _AS_PRIMITIVE
+    if (type(left) is BigInt) != (type(right) is BigInt) and not first_unknown([left, right]):
+        return _ORDER[symbol](left, right) if is_number(left) or is_number(right) else _AS_PRIMITIVE
     if type(left) is BigInt and type(right) is BigInt:
         return _ORDER[symbol](left, right)
     if type(left) is not str or type(right) is not str:
@@ -158,6 +173,12 @@ def _ordered(symbol: str, left: Js, right: Js) -> Js:
         above = is_number(right) and symbol[0] == ">"
         return Condition(unknown, (Fact(unknown, "above", right - (symbol == ">=")),) if above else ())
     return _ORDER[symbol](left, right)
+
+
+def _has_plain_order(value: Js) -> bool:
+    if type(value) is str:
+        return is_narrow(value)
+    return type(value) in _PRIMITIVES or isinstance(value, Unknown) or (type(value) is Box and value.kind == "Date")
 
 
 def _instance_of(value: Js, constructor: Js) -> Js:
@@ -186,7 +207,11 @@ def _instance_of(value: Js, constructor: Js) -> Js:
 
 def _has_key(key: Js, holder: Js) -> Js:
     name = to_text(key)
-    if type(holder) is dict and isinstance(name, str) and (name in holder or OPEN not in holder):
+    if (
+        type(holder) is dict
+        and isinstance(name, str)
+        and (name in holder or (OPEN not in holder and name not in INHERITED))
+    ):
         return name in holder
     return (first_unknown([name, holder]) or Unknown("`in` is known only at run time")).derived("Boolean")
 

@@ -1,6 +1,6 @@
 """Valid TypeScript that the grammar misreads or rejects.
 
-Each such piece is type syntax, which has no bearing on values, so it is blanked out. Every byte keeps its place.
+Each such piece, mostly type syntax, has no bearing on values, so it is blanked out. Every byte keeps its place.
 """
 
 import re
@@ -27,6 +27,9 @@ _REJECTED = (
     (rb"[<,]\s*(?:const\s+)?(in\s+out|in|out)\s+(?=\w+\s*(?:[,>=]|extends\b))", b" "),
     (rb"\b(?:static|override|readonly|abstract|declare)\s+(accessor)\s+(?=[#\w])", b" "),
     (rb"""\bexport\b[^;\n]{0,200}?\bfrom\s*["'][^"'\n]*["']\s*((?:with|assert)\s*\{[^}]{0,200}\})""", b" "),
+    # `a < (-1)` is taken for the start of type arguments. Its brackets change no value.
+    (rb"<\s*(\()\s*-?[\d.]+\s*\)", b" "),
+    (rb"<\s*\(\s*-?[\d.]+\s*(\))", b" "),
     # The type parameters of a call signature, after a member that ends without a `;`.
     (rb"\n[ \t]*(<(?:=>|[^<>;\n]|<[^<>;\n]{0,200}>){1,300}>)\s*\(", b" "),
     (rb"\bimport\s+(defer)\s*\*", b" "),

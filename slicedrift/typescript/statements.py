@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,7 +15,19 @@ from slicedrift.typescript.members import iterate, keys_of
 from slicedrift.typescript.operators import binary
 from slicedrift.typescript.patterns import bind
 from slicedrift.typescript.syntax import field, has_token, parts, text_of
-from slicedrift.typescript.values import UNDEFINED, Closure, Gap, Js, Pick, Runaway, Scope, Thrown, Unknown
+from slicedrift.typescript.values import (
+    HOLE,
+    UNDEFINED,
+    Closure,
+    Gap,
+    Js,
+    Pick,
+    Runaway,
+    Scope,
+    Thrown,
+    Unknown,
+    until_changed,
+)
 
 if TYPE_CHECKING:
     from slicedrift.typescript.interpreter import Interpreter
@@ -234,8 +246,15 @@ def _for_each(run: Interpreter, node: Node, scope: Scope) -> Jump | None:
     is_keys = field(node, "operator").type == "in"
     declares = node.child_by_field_name("kind") is not None
 
+    def items() -> Iterable[Js]:
+        if is_keys:
+            return keys_of(run, collection)
+        if type(collection) is list:
+            return (UNDEFINED if item is HOLE else item for item in until_changed(run.sized(collection)))
+        return iterate(run, collection)
+
     def rounds() -> Iterator[Round]:
-        for item in keys_of(run, collection) if is_keys else iterate(run, collection):
+        for item in items():
             inner, gap = Scope(scope, scope.module), item if type(item) is Gap else None
             if gap:
                 item = collection.then(Pick()) if isinstance(collection, Unknown) else gap.derived()

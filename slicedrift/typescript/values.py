@@ -6,7 +6,7 @@ without a fraction, which is how `10.0` stays a decimal.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
@@ -37,6 +37,10 @@ IMPORTED = Marker("imported")
 """As a source: an import that leads to no file of the project."""
 OPEN = "\0open"
 """An object with this key may have keys that are not known. Its value says why."""
+INHERITED = frozenset(
+    {"__proto__", "constructor", "hasOwnProperty", "isPrototypeOf", "toLocaleString", "toString", "valueOf"}
+)
+"""What every object has from its prototype."""
 PREFERENCE = "\0preference"
 """Of two natives with one name and this property, the higher stands for both where a run would choose."""
 IN_DOUBT = "\0in doubt"
@@ -82,6 +86,10 @@ class Unknown:
     @property
     def name(self) -> str:
         return self.path[-1] if self.path and isinstance(self.path[-1], str) else ""
+
+
+HOLE = Unknown("an array has a hole there")
+"""As in `Array(3)`. A spread reads it as `undefined`, and `map` passes over it."""
 
 
 class Gap(Unknown):
@@ -214,9 +222,10 @@ class Instance(dict[str, Js]):
 class Lazy:
     """A name or property whose value is worked out when it is read: an import, or a getter."""
 
-    __slots__ = ("name", "resolve")
+    __slots__ = ("is_getter", "name", "resolve")
 
-    def __init__(self, name: str, resolve: Callable[[], Js]) -> None:
+    def __init__(self, name: str, resolve: Callable[[], Js], is_getter: bool = False) -> None:
+        self.is_getter = is_getter
         self.name = name
         self.resolve = resolve
 
@@ -282,6 +291,17 @@ def first_gap(items: list[Js]) -> Gap | None:
         if type(item) is Gap:
             return item
     return None
+
+
+def until_changed(items: list[Js]) -> Iterator[Js]:
+    """An array's items, for a loop that may change it. If it does, the rest is not known."""
+    before = items.copy()
+    position = 0
+    while position < len(before) == len(items) and items[position] is before[position]:
+        yield before[position]
+        position += 1
+    if not position == len(before) == len(items):
+        yield Gap(Unknown("an array is changed while it is walked"))
 
 
 def unspread(items: list[Js]) -> Unknown | None:

@@ -8,22 +8,36 @@ from functools import cmp_to_key, partial
 from typing import TYPE_CHECKING
 
 from slicedrift.typescript.builtins.pure import NotEvaluated, methods_of, pure, table
-from slicedrift.typescript.coercion import MAX_ITEMS, is_number, joined, strictly_equal, to_text, truth
-from slicedrift.typescript.values import UNDEFINED, Gap, Js, Native, Unknown, argument, first_gap, first_unknown
+from slicedrift.typescript.coercion import MAX_ITEMS, is_narrow, is_number, joined, strictly_equal, to_text, truth
+from slicedrift.typescript.values import (
+    HOLE,
+    UNDEFINED,
+    Gap,
+    Js,
+    Native,
+    Unknown,
+    argument,
+    first_gap,
+    first_unknown,
+    until_changed,
+)
 
 if TYPE_CHECKING:
     from slicedrift.typescript.interpreter import Interpreter
 
 Method = Callable[["Interpreter", list[Js], list[Js]], Js]
+_NO_ORDER = Unknown("this order is not evaluated")
 
 
 def _visit(run: Interpreter, items: list[Js], arguments: list[Js]) -> Iterator[tuple[Js, Js]]:
     """Each element with the callback's answer. A gap answers with itself."""
     callback, gap = argument(arguments, 0), None
     run.spend(len(items) // 200)
-    for position, item in enumerate(items.copy()):
+    for position, item in enumerate(until_changed(items)):
         run.spend(1)
-        if type(item) is Gap:
+        if item is HOLE:
+            yield item, item
+        elif type(item) is Gap:
             gap = Gap(item)
             run.in_doubt(gap, partial(run.call, callback, [gap.derived(), gap.derived("Integer"), items]))
             yield gap, gap
@@ -103,8 +117,9 @@ def _sorted(run: Interpreter, items: list[Js], arguments: list[Js]) -> list[Js]:
             order = run.call(arguments[0], [left, right])
         else:
             texts = [to_text(left), to_text(right)]
-            order = first_unknown(texts) or (str(texts[0]) > str(texts[1])) - (str(texts[0]) < str(texts[1]))
-        doubts.append(order)
+            wide = [_NO_ORDER for text in texts if type(text) is str and not is_narrow(text)]
+            order = first_unknown([*texts, *wide]) or (str(texts[0]) > str(texts[1])) - (str(texts[0]) < str(texts[1]))
+        doubts.append(order if isinstance(order, Unknown) or (is_number(order) and order == order) else _NO_ORDER)
         return (order > 0) - (order < 0) if is_number(order) else 0
 
     ordered = sorted(items, key=cmp_to_key(compare))
@@ -230,7 +245,7 @@ def _blank(run: Interpreter, length: Js) -> list[Js]:
     if not is_number(length) or not length > 0:
         return []
     run.reserve(length)
-    return [UNDEFINED] * int(length)
+    return [HOLE] * int(length)
 
 
 def _array(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
@@ -241,7 +256,7 @@ def _array(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
 def _from(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
     source = argument(arguments, 0)
     is_length = type(source) is dict and source.keys() == {"length"}
-    items = _blank(run, run.member(source, "length")) if is_length else run.items(source)
+    items = run.items(_blank(run, run.member(source, "length")) if is_length else source)
     return _map(run, items, arguments[1:]) if len(arguments) > 1 else items
 
 

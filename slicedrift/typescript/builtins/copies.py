@@ -10,7 +10,7 @@ from slicedrift.typescript.builtins.dates import iso_text
 from slicedrift.typescript.builtins.objects import own_keys
 from slicedrift.typescript.builtins.pure import pure
 from slicedrift.typescript.coercion import whole
-from slicedrift.typescript.values import OPEN, UNDEFINED, Box, Function, Js, Native, Unknown, argument, forced
+from slicedrift.typescript.values import OPEN, UNDEFINED, BigInt, Box, Function, Js, Native, Unknown, argument, forced
 
 if TYPE_CHECKING:
     from slicedrift.typescript.interpreter import Interpreter
@@ -54,6 +54,8 @@ def _as_json(run: Interpreter, value: Js, depth: int = 0) -> Js:
             raise _Incomplete(value.get(OPEN) or Unknown("the JSON of an error is not evaluated"))
         items = [(key, forced(value[key])) for key in run.sized(own_keys(value))]
         return {run.sized(key): _as_json(run, item, depth + 1) for key, item in items if not _is_dropped(item)}
+    if type(value) is BigInt or (type(value) is float and "e" in repr(value)):
+        raise _Incomplete(Unknown("the JSON of this number is not evaluated"))
     if type(value) is float:
         return whole(value) if math.isfinite(value) else None
     return run.sized(value) if value is None or type(value) in (str, int, bool) else {}

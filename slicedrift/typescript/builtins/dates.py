@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from datetime import UTC, datetime, timedelta
+from operator import index
 from typing import TYPE_CHECKING
 
 from slicedrift.typescript.builtins.pure import NotEvaluated, pure, table
@@ -42,6 +43,7 @@ def _weekday(date: Box) -> int:
 def _from_parts(
     year: int, month: int = 0, day: int = 1, hour: int = 0, minute: int = 0, sec: int = 0, ms: int = 0
 ) -> int:
+    day, hour, minute, sec, ms = map(index, (day, hour, minute, sec, ms))  # JavaScript would drop a fraction
     year += 1900 if 0 <= year < 100 else 0
     start = datetime(year + month // 12, month % 12 + 1, 1, tzinfo=UTC)
     moment = start + timedelta(days=day - 1, hours=hour, minutes=minute, seconds=sec, milliseconds=ms)

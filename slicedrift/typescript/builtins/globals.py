@@ -43,7 +43,7 @@ def _regex(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
 def error_class(name: str) -> Native:
     def construct(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
         stack = Unknown("a stack trace is known only at run time", "String")
-        return {"name": name, "message": argument(arguments, 0, ""), "stack": stack}
+        return {"name": name, "message": to_text(argument(arguments, 0, "")), "stack": stack}
 
     return Native(name, construct, construct=construct)
 

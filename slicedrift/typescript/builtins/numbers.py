@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
 
 from slicedrift.typescript.builtins.pure import NotEvaluated, methods_of, pure, table
-from slicedrift.typescript.coercion import NAN, Number, as_double, is_number, parse_number, to_text, whole
+from slicedrift.typescript.coercion import NAN, WHITE_SPACE, Number, as_double, is_number, parse_number, to_text, whole
 from slicedrift.typescript.operators import binary
 from slicedrift.typescript.values import BigInt, Js, Native, Unknown
 
@@ -31,7 +31,7 @@ def _digits(value: Js) -> str:
     text = to_text(value)
     if isinstance(text, Unknown) or len(text) > 400 or "Infinity" in text:
         raise NotEvaluated
-    return text.strip().lower()
+    return text.strip(WHITE_SPACE).lower()
 
 
 def _parse_int(value: Js, radix: int = 10) -> Number:
@@ -106,7 +106,7 @@ MATH: dict[str, Js] = {
         floor=_rounding(math.floor),
         ceil=_rounding(math.ceil),
         trunc=_rounding(math.trunc),
-        round=_rounding(lambda number: math.floor(number + 0.5)),
+        round=_rounding(lambda number: math.floor(number) + (number - math.floor(number) >= 0.5)),
         sign=lambda number: (number > 0) - (number < 0),
     ),
     **table(

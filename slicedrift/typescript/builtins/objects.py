@@ -6,7 +6,19 @@ from typing import TYPE_CHECKING
 
 from slicedrift.typescript.coercion import to_text, type_name
 from slicedrift.typescript.operators import binary
-from slicedrift.typescript.values import OPEN, UNDEFINED, Dynamic, Gap, Js, Lazy, Native, Unknown, argument, first_gap
+from slicedrift.typescript.values import (
+    HOLE,
+    OPEN,
+    UNDEFINED,
+    Dynamic,
+    Gap,
+    Js,
+    Lazy,
+    Native,
+    Unknown,
+    argument,
+    first_gap,
+)
 
 if TYPE_CHECKING:
     from slicedrift.typescript.interpreter import Interpreter
@@ -16,6 +28,8 @@ def spread_into(run: Interpreter, target: dict[str, Js], source: Js, tracked: bo
     """Copy properties. An unknown source may overwrite any that are there, and add others."""
     if type(source) is list:
         source = first_gap(source) or {str(position): item for position, item in enumerate(source)}
+    elif type(source) is str and source:
+        source = Unknown("a text is spread into an object")
     elif type(source) is Dynamic:
         source = Unknown("a whole module is spread")
     changes: dict[str, Js] = {}
@@ -25,6 +39,8 @@ def spread_into(run: Interpreter, target: dict[str, Js], source: Js, tracked: bo
         changes[OPEN] = unknown.converted(None)
     if isinstance(source, dict):
         changes.update(source)
+        for key in [key for key, value in source.items() if type(value) is Lazy and value.is_getter]:
+            changes[key] = changes[key].resolve()
     run.spend(len(changes) // 4)
     if tracked:
         for key, value in changes.items():
@@ -35,7 +51,7 @@ def spread_into(run: Interpreter, target: dict[str, Js], source: Js, tracked: bo
 
 def own_keys(value: Js) -> list[Js]:
     """In JavaScript's order: whole numbers first."""
-    if type(value) is list and not first_gap(value):
+    if type(value) is list and not first_gap(value) and HOLE not in value:
         return [str(position) for position in range(len(value))]
     if not isinstance(value, dict):
         return [Gap(value if isinstance(value, Unknown) else Unknown("an object's keys are known only at run time"))]
@@ -62,7 +78,9 @@ def _assign(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
     holder = (
         target if isinstance(target, dict) else None if type(target) is Native else getattr(target, "properties", None)
     )
-    if holder is not None:
+    if type(target) is list:
+        run.changing(target)[:] = [Gap(Unknown("properties are assigned to an array"))]
+    elif holder is not None:
         for source in arguments[1:]:
             spread_into(run, holder, source, tracked=True)
     return target
@@ -89,6 +107,13 @@ def first_argument(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
     return argument(arguments, 0)
 
 
+def _freeze(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+    value = argument(arguments, 0)
+    if isinstance(value, dict | list):
+        run.frozen[id(value)] = value
+    return value
+
+
 def _bind(run: Interpreter, function: Js, bound: list[Js]) -> Js:
     return Native("bound", lambda run, _, arguments: run.call(function, bound[1:] + arguments, argument(bound, 0)))
 
@@ -100,7 +125,7 @@ OBJECT_STATICS: dict[str, Js] = {
     "assign": Native("assign", _assign),
     "defineProperty": Native("defineProperty", _define_property),
     "fromEntries": Native("fromEntries", _from_entries),
-    "freeze": Native("freeze", first_argument),
+    "freeze": Native("freeze", _freeze),
     "seal": Native("seal", first_argument),
     "hasOwn": Native("hasOwn", lambda run, this, given: binary("in", argument(given, 1), argument(given, 0))),
 }

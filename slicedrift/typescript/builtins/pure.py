@@ -25,20 +25,22 @@ def pure(name: str, function: Callable[..., Js], result: str | None = None, meth
         if unknown := first_unknown(arguments):
             return unknown.derived(result)
         given = list(arguments)
-        while given and given[-1] is UNDEFINED:
+        code = getattr(function, "__code__", None)
+        takes_any_number = code is not None and code.co_flags & _TAKES_ANY_NUMBER
+        while given and given[-1] is UNDEFINED and not takes_any_number:
             given.pop()
         run.sized(this)
         if method:
             given.insert(0, this)
         # JavaScript drops arguments that nobody asked for, as in `names.map(String)`.
-        code = getattr(function, "__code__", None)
-        if code and not code.co_flags & _TAKES_ANY_NUMBER:
+        if code and not takes_any_number:
             del given[code.co_argcount :]
         try:
             if method and name not in _TAKE_NULL and any(value is None for value in given):
                 raise NotEvaluated  # Python would take `null` for "not given"
             return run.sized(function(*given))
         except (NotEvaluated, TypeError, ValueError, ArithmeticError, AttributeError, LookupError):
+            run.unknown_calls += 1  # it may even throw
             return Unknown(f"this use of `{name}` is not evaluated", result)
 
     return Native(name, implementation)

@@ -9,7 +9,7 @@ from operator import index
 from typing import TYPE_CHECKING
 
 from slicedrift.typescript.builtins.pure import NotEvaluated, methods_of, pure, table
-from slicedrift.typescript.coercion import MAX_TEXT, joined, to_text
+from slicedrift.typescript.coercion import MAX_TEXT, NAN, WHITE_SPACE, is_narrow, joined, to_text
 from slicedrift.typescript.values import (
     UNDEFINED,
     Condition,
@@ -35,15 +35,16 @@ _PLAIN = re.compile(r"[A-Za-z0-9 .-]*|[0-9TZ:.-]*")
 _UNSAFE = re.compile(r"\)[*+{]|\\[1-9pPkcaAZUN]|\[[\[\]]|\[\^\]|--|&&|~~|\|\||\{,")
 
 
-def is_narrow(text: str) -> bool:
-    """Whether Python and JavaScript count its characters alike."""
-    return text.isascii() or max(text) <= "\uffff"
-
-
 def _narrow(text: str) -> str:
     if not (text.isascii() or (len(text) < _LONGEST_WIDE_TEXT and is_narrow(text))):
         raise NotEvaluated
     return text
+
+
+def _within(text: str, position: int) -> int:
+    """A position in a text. Only its two ends are known where it has characters that count twice."""
+    inside = min(max(index(position), 0), len(text))
+    return inside if position in (0, MAX_TEXT) else min(inside, len(_narrow(text)))
 
 
 def _limited(size: int) -> int:
@@ -109,13 +110,13 @@ def _replacement(run: Interpreter, match: re.Match[str], new: Js) -> str:
 
 
 def _split(run: Interpreter, text: str, separator: Js = None, limit: int | None = None) -> list[str]:
-    if limit is not None and limit < 0:
+    if limit is not None and not 0 <= limit <= MAX_TEXT:
         raise NotEvaluated
     if separator is None:
         return [text]
     if type(separator) is Regex:
         pattern = _compiled(run, separator, text)
-        if pattern.groups or pattern.match(""):
+        if pattern.groups or pattern.match("") or any(not match.group() for match in pattern.finditer(text)):
             raise NotEvaluated
         return pattern.split(text)[:limit]
     run.reserve(text.count(separator))
@@ -124,7 +125,7 @@ def _split(run: Interpreter, text: str, separator: Js = None, limit: int | None 
 
 def _padding(text: str, width: int, filler: str) -> str:
     missing = max(_limited(width) - len(_narrow(text)), 0)
-    return (filler * (missing // len(filler) + 1))[:missing] if filler else ""
+    return (_narrow(filler) * (missing // len(filler) + 1))[:missing] if filler else ""
 
 
 def _substring(text: str, start: int = 0, end: int | None = None) -> str:
@@ -161,6 +162,8 @@ def _test(run: Interpreter, regex: Js, arguments: list[Js]) -> Js:
     subject = argument(arguments, 0)
     if isinstance(subject, Unknown):
         return Condition(subject, (Fact(subject, "has", regex),))
+    if "g" in regex.flags:
+        return Unknown("a global pattern goes on where it last matched", "Boolean")
     search = pure("test", lambda regex, text: _compiled(run, regex, text).search(text) is not None, "Boolean")
     return search.implementation(run, regex, arguments)
 
@@ -170,32 +173,32 @@ _METHODS = {
         "String",
         toUpperCase=lambda text: text.upper(),
         toLowerCase=lambda text: text.lower(),
-        trim=lambda text: text.strip(),
-        trimStart=lambda text: text.lstrip(),
-        trimEnd=lambda text: text.rstrip(),
+        trim=lambda text: text.strip(WHITE_SPACE),
+        trimStart=lambda text: text.lstrip(WHITE_SPACE),
+        trimEnd=lambda text: text.rstrip(WHITE_SPACE),
         toString=lambda text: text,
         valueOf=lambda text: text,
-        concat=lambda *texts: joined(list(texts), ""),
+        concat=lambda *texts: joined(list(map(to_text, texts)), ""),
         repeat=_repeat,
         padStart=lambda text, width, filler=" ": _padding(text, width, filler) + text,
         padEnd=lambda text, width, filler=" ": text + _padding(text, width, filler),
         slice=lambda text, start=0, end=None: _narrow(text)[start:end],
         substring=_substring,
         substr=lambda text, start=0, length=MAX_TEXT: _narrow(text)[start:][: max(length, 0)],
-        charAt=lambda text, position=0: _narrow(text)[position : position + 1] if position >= 0 else "",
+        charAt=lambda text, position=0: "" if index(position) < 0 else _narrow(text)[position : position + 1],
         at=lambda text, position=0: _narrow(text)[position],
     ),
     **table(
         "Boolean",
-        includes=lambda text, part, start=0: part in text[max(start, 0) :],
-        startsWith=lambda text, part, start=0: text.startswith(part, max(start, 0)),
-        endsWith=lambda text, part, end=MAX_TEXT: text[: max(end, 0)].endswith(part),
+        includes=lambda text, part, start=0: part in text[_within(text, start) :],
+        startsWith=lambda text, part, start=0: text.startswith(part, _within(text, start)),
+        endsWith=lambda text, part, end=MAX_TEXT: text[: _within(text, end)].endswith(part),
     ),
     **table(
         "Integer",
-        indexOf=lambda text, part, start=0: _narrow(text).find(part, max(start, 0)),
+        indexOf=lambda text, part, start=0: _narrow(text).find(part, _within(text, start)),
         lastIndexOf=_last_index_of,
-        charCodeAt=lambda text, position=0: ord(_narrow(text)[position]),
+        charCodeAt=lambda text, position=0: ord(_narrow(text)[position]) if index(position) >= 0 else NAN,
         localeCompare=_locale_compare,
     ),
     "split": _searching("split", _split, "List"),

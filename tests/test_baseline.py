@@ -99,3 +99,51 @@ def test_two_branches_that_change_different_slices_merge(adopted):
         repo.commit()
     repo.git("merge", "--quiet", "--no-edit", "other")
     assert said(adopted.check()) == []
+
+
+@pytest.mark.parametrize(
+    "tests, new",
+    [
+        (refuses("no seats", seats=7), ["no seats"]),
+        (refuses("no seats", text="Sold out"), ["no seats"]),
+        (it("no seats", then="thenNothingHappened()"), ["no seats"]),
+        (refuses("no seats").replace("'s1'", "'s2'"), []),
+        (refuses("no seats", seats="'2.0'"), []),
+        (refuses("retitled"), []),
+    ],
+    ids=["value", "error", "outcome", "id", "spelling", "title"],
+)
+def test_drift_is_accepted_as_it_stood(adopted, tests, new):
+    adopted.write(BOOK_TEST, deciders(tests, refuses("in the past")))
+    assert [finding.test for finding in adopted.findings("undesigned-test")] == new
+
+
+def test_a_new_test_of_an_accepted_title_is_the_new_one(adopted):
+    adopted.write(BOOK_TEST, deciders(refuses("no seats", seats=7), refuses("no seats"), refuses("in the past")))
+    assert [finding.scenario.when[0].data["seats"] for finding in adopted.findings("undesigned-test")] == [7]
+
+
+def test_an_undesigned_slice_is_accepted_with_the_tests_that_it_had(adopted):
+    sells = [it(title, when=message("Sell", f"cups: {cups}")) for cups, title in enumerate("ab")]
+    adopted.write("src/Sell.test.ts", deciders(sells[0]))
+    adopted.run("check", "--update-baseline")
+    assert said(adopted.check()) == []
+    adopted.write("src/Sell.test.ts", deciders(*sells))
+    assert said(adopted.check()) == [("undesigned-slice", None)]
+
+
+def test_pruning_drops_lines_and_accepts_nothing(adopted):
+    before = (adopted.root / BASELINE).read_text().splitlines()
+    adopted.write(BOOK_TEST, deciders(refuses("no seats"), refuses("new", seats=5)))
+    assert adopted.run("check", "--prune-baseline") == (0, f"Dropped 1 line from {BASELINE}.\n")
+    assert (adopted.root / BASELINE).read_text().splitlines() == [line for line in before if "in the past" not in line]
+    assert said(adopted.check()) == [("undesigned-test", "new")]
+
+
+def test_a_stale_file_is_never_recorded_and_a_note_only_if_it_can_fail(adopted):
+    adopted.analyze()
+    adopted.write(BOOK_TEST, deciders(refuses("no seats"), it("later", call="it.skip")))
+    for options, has_note in (([], False), (["--fail-on", "note"], True)):
+        adopted.run("check", "--update-baseline", *options)
+        text = (adopted.root / BASELINE).read_text()
+        assert ("stale-code-slice" in text, "skipped-test" in text) == (False, has_note)

@@ -25,7 +25,7 @@ def index(*entries):
         ({f"{KIT}/x/slice.json": c.book_design()}, f"{KIT}/x"),
         ({".slices/build/x/Slice.JSON": c.book_design(), ".gitignore": ".slices"}, ".slices/build/x"),
         ({"src/x/slice.json": c.book_design(), "src/index.json": "{"}, "src/x"),
-        ({f"{c.BOOK}/slice.json": c.book_design(), ".slices/config.json": "{"}, c.BOOK),
+        ({f"{c.BOOK}/slice.json": c.book_design(), "config.json": '{"slices": ['}, c.BOOK),
         ({f"{OLD}/slice.json": c.book_design(), ".slices/index.json": index(ENTRY)}, OLD),
         ({f"{OLD}/slice.json": c.book_design(), f"{c.BOOK}/slice.json": c.book_design()}, OLD),
         (

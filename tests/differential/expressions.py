@@ -40,7 +40,7 @@ FORMS = {
         <list>.toString() <date>.toISOString() <date>.toJSON() String.fromCharCode(<number>) String.raw`a\\n${<any>}`
         encodeURIComponent(<text>) (function~f(){}).name new~Error(<any>).message (<pattern>).source""",
     "big": "(<big>+<big>) (<big>-<big>) (<big>*<big>) (<big>/<big>) (<big>%<big>) (-<big>) (<big>&<big>) BigInt(<any>)",
-    "boolean": """(<any>==<any>) (<any>===<any>) (<any>!=<any>) (<any>~<~<any>) (<any>~>=~<any>) (<text>~<~<text>)
+    "boolean": """(<any>==<any>) (<any>===<any>) (<any>!=<any>) (<any>~<~0+<any>) (<any>~>=~<any>) (<text>~<~<text>)
         (<big>~>~<number>) (!<any>) Boolean(<any>) (<any>~in~<object>) (<any>~in~<list>) (<any>~instanceof~Object)
         (<any>~instanceof~Array) Array.isArray(<any>) Number.isInteger(<any>) Number.isNaN(<any>) isNaN(<any>)
         Object.is(<any>,<any>) Object.hasOwn(<object>,<text>) <object>.hasOwnProperty(<any>) <text>.includes(<any>)

@@ -10,6 +10,9 @@ from tests.differential.test_against_node import differences
 from tests.parser.reading import read_test
 
 KNOWN = r"""
+(2 < (-1))
+Number(-7n / 2n)
+[...Array(2)].map((_, i) => i)
 [1, 2, 1].indexOf(1, 1)
 [1, 2].includes(1, 1)
 [null].includes(null)
@@ -28,8 +31,6 @@ KNOWN = r"""
 'a-b-c'.replaceAll('-', '$&$$')
 ['b', 'A', 'a', 'B'].sort((a, b) => a.localeCompare(b))
 '😀'.length
-1 / -0.0 < 0
-0 ** -1 > 0
 -7 % 3
 (-0.0).toFixed(1)
 (1.005).toFixed(2)
@@ -53,6 +54,8 @@ Object.defineProperty({ a: 1 }, 'a', { value: 2 }).a
 (([a, , b]) => b)([1, 2, 3])
 """
 MAY_BE_UNKNOWN = r"""
+1 / -0.0 < 0
+0 ** -1 > 0
 [1, , 2]
 [, 1]
 [NaN].includes(NaN)

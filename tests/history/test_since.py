@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from slicedrift import UsageError
@@ -76,3 +78,76 @@ def test_errors_name_the_cause(project, tmp_path):
     repo.git("clone", "--quiet", "--depth=1", "--no-single-branch", project.root.as_uri(), str(tmp_path / "shallow"))
     with pytest.raises(UsageError, match="fetch-depth: 0"):
         Workspace(tmp_path / "shallow").check(since="origin/main")
+
+
+@pytest.fixture
+def drifted(project):
+    project.model(book_design(refusal("s1", "designed", seats=9)))
+    project.write(BOOK_TEST, deciders(refuses("a"), refuses("designed", seats=9)))
+    Repo(project.root).commit()
+    return project
+
+
+@pytest.mark.parametrize(
+    "test, new, fixed",
+    [
+        ("", [], ["a"]),
+        (refuses("another title"), [], []),
+        (refuses("a", seats=3), ["a"], []),
+        (it("a", call="it.skip"), ["a"], []),
+        (it("another title", call="it.skip"), ["another title"], []),
+    ],
+    ids=["deleted", "retitled", "other values", "skipped", "skipped and retitled"],
+)
+def test_only_a_test_that_is_in_sync_or_gone_is_fixed(drifted, test, new, fixed):
+    drifted.write(BOOK_TEST, deciders(test, refuses("designed", seats=9)))
+    result = drifted.check(since="HEAD")
+    assert (titles(result.findings), titles(result.fixed)) == (new, fixed)
+
+
+def test_a_spec_that_lost_its_test_is_a_warning(drifted):
+    (drifted.root / BOOK_TEST).unlink()
+    assert [(finding.spec, finding.severity) for finding in drifted.check(since="HEAD").findings] == [("s1", "warning")]
+
+
+@pytest.mark.parametrize("format_", ["text", "markdown"])
+def test_what_the_change_accepts_is_listed(drifted, format_):
+    drifted.run("check", "--update-baseline")
+    Repo(drifted.root).commit()
+    drifted.write(BOOK_TEST, deciders(refuses("a"), refuses("slipped in", seats=5), refuses("designed", seats=9)))
+    drifted.run("check", "--update-baseline")
+    assert titles(drifted.check(since="HEAD").accepted) == ["slipped in"]
+    code, output = drifted.run("check", "--since", "HEAD", "--format", format_)
+    assert code == 0 and "Accepted here" in output and "slipped in" in output
+
+
+def test_a_model_in_a_submodule_has_its_own_past(project):
+    project.model(book_design(refusal("s1", "a")))
+    project.write(BOOK_TEST, deciders(refuses("a"), refuses("old", seats=5)))
+    model = Repo(project.root / ".slices")
+    model.commit()
+    Repo(project.root).commit()
+    project.model()
+    model.commit()
+    assert titles(project.check(since="HEAD").findings) == ["a"]
+    shutil.rmtree(project.root / ".slices/.git")
+    with pytest.raises(UsageError, match=r"submodule \.slices"):
+        project.check(since="HEAD")
+
+
+def test_a_past_that_git_ignores_is_refused(project):
+    project.model()
+    project.write(".gitignore", ".slices/")
+    Repo(project.root).commit()
+    with pytest.raises(UsageError, match=r"git ignores the design \.slices"):
+        project.check(since="HEAD")
+
+
+def test_a_past_that_a_partial_clone_lacks_is_refused(drifted, tmp_path):
+    repo = Repo(drifted.root)
+    drifted.model()
+    repo.commit()
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "--quiet", "--filter=blob:none", drifted.root.as_uri(), str(tmp_path / "clone"))
+    with pytest.raises(UsageError, match="partial clone"):
+        Workspace(tmp_path / "clone").check(since="HEAD~")

@@ -33,6 +33,9 @@ class MemoryFiles:
     def is_link(self, path):
         return False
 
+    def list(self, folder, follow_links=False):
+        return [], []
+
 
 def read_file(source, others=None, path="tab.test.ts"):
     return read_test_file(Sources(MemoryFiles({path: source, **(others or {})})), path)

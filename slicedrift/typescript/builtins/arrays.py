@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from functools import cmp_to_key, partial
+from operator import index
 from typing import TYPE_CHECKING
 
 from slicedrift.typescript.builtins.pure import NotEvaluated, methods_of, pure, table
@@ -234,7 +235,7 @@ _NATIVES = {
     **table("String", join=lambda items, separator=",": joined(items, separator), toString=to_text),
     **table("Integer", indexOf=_index_of),
     **table("Boolean", includes=lambda items, wanted, start=0: _index_of(items, wanted, start) >= 0),
-    **table(None, at=lambda items, at: _whole(items)[at] if -len(items) <= at < len(items) else UNDEFINED),
+    **table(None, at=lambda items, at: _whole(items)[at] if -len(items) <= index(at) < len(items) else UNDEFINED),
 }
 ARRAY_METHODS = methods_of((list,), _NATIVES)
 

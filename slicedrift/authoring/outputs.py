@@ -36,7 +36,7 @@ class Source(NamedTuple):
 
     name: str
     names_its_output: bool = True
-    """False for a story's file: its output is named by its title, which another story may have too."""
+    """False for a story that is no Jira issue: its output is named by its title, which another story may have too."""
 
     @staticmethod
     def of_file(file: Path, root: Path) -> "Source":

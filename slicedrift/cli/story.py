@@ -128,9 +128,7 @@ def _own_gherkin(story: Story) -> str | None:
 
 def _write_feature(project: Project, drafter: Drafter | None, story: Story, saving: Saving) -> tuple[int, Path | None]:
     screen, own, exit_code = terminal(), _own_gherkin(story), 0
-    source = (
-        Source.of_file(story.file, project.root)._replace(names_its_output=False) if story.file else Source(story.key)
-    )
+    source = story.source(project.root)
     file = saving.place(project.root, f"{FEATURES}/{slug(story.key or story.title)}.feature", source)
     written, remarks = (
         Written(own, []) if own else None,

@@ -43,7 +43,7 @@ def _no_value(run: Interpreter, actual: Js, _: Js) -> None:
 
 
 def _is_result(value: Js) -> bool:
-    if not isinstance(value, Unknown):
+    if not isinstance(value, Unknown) or (value.is_imported and CALL not in value.path):
         return False
     return (value.source is not None and not value.is_imported) or value.path[-1:] not in ((), (CALL,))
 

@@ -53,7 +53,7 @@ def booking(when, then):
     [
         ({"seats": 4}, {"seats": 4}, "seats: 2", "seats: 3", "changed-spec"),
         ({"seats": 4}, {"seats": 4}, "seats: 2", "seats: 2", "other-values"),
-        ({"seats": 4}, {"seats": 4}, "seats: Math.random()", "seats: 2", None),
+        ({"seats": 4}, {"seats": 4}, "seats: Math.random()", "seats: 2", "other-values"),
         ({"seats": 2}, {"at": "2026-01-01"}, "seats: 2", "at: '2026-02-02'", "other-values"),
         ({"at": "1.1.2026"}, {"at": "2026-01-01"}, "at: '2026-01-01'", "at: '2026-02-02'", "changed-spec"),
         ({"seats": 2, "name": "Ann"}, {"price": 9}, "seats: 2, name: 'Bo'", "price: 8", "other-result"),

@@ -26,7 +26,7 @@ def drifted(project):
         ("await rows()", False),
         ("expect(await rows()).toMatchSnapshot()", False),
         ("expect(await rows()).toHaveLength(1); await verifyProgramme(7)", False),
-        ("expect(await rows()).toEqual(globalThis.wanted)", False),
+        ("expect(await rows()).toEqual(require('./cinema').wanted)", False),
         ("expect(await countAll()).toBe(1)", False),
         ("if (!(await rows())[0]) throw new Error('none')", False),
         ("expect((await rows())[0].free).not.toBe(1)", True),

@@ -6,10 +6,12 @@ from pathlib import Path
 from textwrap import dedent, indent
 from typing import NamedTuple
 
+from slicedrift.authoring.outputs import Source
 from slicedrift.authoring.story.features import parse_feature
 from slicedrift.authoring.story.prose import scenarios_in
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.files import MEGABYTE, DiskFiles
+from slicedrift.core.jsonio import digest
 from slicedrift.core.text import to_utf8
 from slicedrift.reports.wording import printable
 
@@ -26,6 +28,12 @@ class Story(NamedTuple):
     key: str = ""
     """Of its Jira issue."""
     file: Path | None = None
+
+    def source(self, root: Path) -> Source:
+        if self.key:
+            return Source(self.key)
+        name = Source.of_file(self.file, root).name if self.file else f"the command line ({digest(self.description)})"
+        return Source(name, names_its_output=False)
 
     @property
     def text(self) -> str:

@@ -1,12 +1,13 @@
 """An audit of a project, as its JSON."""
 
+from slicedrift.analysis import judge_all
 from slicedrift.authoring.audit.formats import as_json
 from slicedrift.authoring.audit.run import audit
 from slicedrift.core.schemas import schema_error
 
 
 def audited(project, *paths):
-    document = as_json(audit(project.check(*paths), with_plan=True))
+    document = as_json(audit(judge_all([project.root / path for path in paths or [""]]), with_plan=True))
     assert schema_error("audit", document) is None
     return document
 

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from slicedrift import UsageError
+from slicedrift.authoring import programs
 from slicedrift.authoring.llm.client import Model, Reply, Stopped
 from slicedrift.authoring.llm.prompting import file_in
 from slicedrift.project.roots import Overrides, find_projects
@@ -24,7 +25,10 @@ def test_a_reply_is_cached_by_prompt_and_model_and_is_paid_for_once(project, mod
     model.says("one", "two", "three")
     first = client(project, PRICES)
     assert [first.ask(prompt).text for prompt in ("a", "a", "b")] == ["one", "one", "two"]
-    assert str(first.ledger) == "Model scripted: 2 calls, 1 from the cache; 2,000 tokens in, 400 out; cost 0.0400."
+    assert str(first.ledger) == (
+        f"Model scripted at {model.url.removeprefix('http://')}: "
+        "2 calls, 1 from the cache; 2,000 tokens in, 400 out; cost 0.0400."
+    )
     assert client(project, PRICES + "run-budget = 0").ask("a").text == "one"
     monkeypatch.setenv("SLICEDRIFT_LLM_MODEL", "other")
     assert client(project).ask("a").text == "three"
@@ -38,7 +42,7 @@ def test_the_key_goes_to_the_endpoint_and_nowhere_else(project, model):
         asking.ask("b")
     assert [request.headers["authorization"] for request in model.requests] == [f"Bearer {KEY}"] * 2
     assert not any(KEY.encode() in content for content in project.other_files().values())
-    assert KEY not in subprocess.check_output(["env"], text=True)
+    assert KEY not in programs.run("env", project.root).output
 
 
 def test_openais_key_does_not_go_where_only_the_settings_say(project, model, monkeypatch):

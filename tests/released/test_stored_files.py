@@ -24,6 +24,7 @@ def keep(project, *names):
 
 def test_a_baseline_of_version_1_accepts_all_that_it_did(cinema):
     keep(cinema, BASELINE)
+    cinema.analyze()
     result = cinema.check()
     assert (len(result.known), result.findings) == (11, [])
 

@@ -31,6 +31,7 @@ from slicedrift.parser.suites import (
 from slicedrift.parser.unseen import is_named_like_a_suite, is_named_like_an_assertion, may_declare_tests
 from slicedrift.typescript.coercion import truth
 from slicedrift.typescript.interpreter import Interpreter
+from slicedrift.typescript.modules import unseen_import
 from slicedrift.typescript.sources import Sources
 from slicedrift.typescript.syntax import field, line_of, parts
 from slicedrift.typescript.values import MISSING, OPEN, UNDEFINED, Closure, Js, Native, Unknown, argument
@@ -94,7 +95,8 @@ class Session:
 
     def imported(self, package: str, name: str, from_source: bool) -> Js:
         if package.startswith(emmett.PACKAGES):
-            return emmett.EXPORTS.get(name, MISSING)
+            # In a workspace Emmett's own source may be at hand. It is a library all the same, and is not evaluated.
+            return emmett.EXPORTS.get(name, unseen_import(name, package) if from_source else MISSING)
         if package in _ASSERT_MODULES:
             return ASSERT.properties.get(name, MISSING)
         if package == "node:test" and name == "default":
@@ -124,7 +126,7 @@ class Session:
         elif site and site[1].module.path == self.path and _stands_alone(site[0]):
             if function.failed:
                 self.suite.missed = function.reason
-            elif may_declare_tests(function, arguments):
+            elif self._run.journal is None and may_declare_tests(function, arguments):
                 self.suite.unseen = function
 
     # What the stand-ins for the runner and for Emmett ask of it

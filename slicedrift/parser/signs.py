@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import parent
+from slicedrift.parser import emmett
 from slicedrift.typescript.sources import Sources
 
 _OWN_SIGNS = re.compile(rb"\.\s*when\b|\bwhen\s*[(,}]|decide|[\"'`]\s*spec\s*:|@spec", re.IGNORECASE)
@@ -31,7 +32,8 @@ def may_hold_scenarios(sources: Sources, path: str, source: bytes) -> tuple[bool
 
 
 def _imports(sources: Sources, path: str, source: bytes) -> list[str]:
-    resolved = (sources.resolve(parent(path), name.decode(errors="replace")) for name in _IMPORT.findall(source))
+    names = (name.decode(errors="replace") for name in _IMPORT.findall(source))
+    resolved = (sources.resolve(parent(path), name) for name in names if not name.startswith(emmett.PACKAGES))
     return list(dict.fromkeys(filter(None, resolved)))
 
 

@@ -46,6 +46,8 @@ class Module:
         self.exports: dict[str, str | Lazy] = {}
         """Each export's local name, or where else it comes from."""
         self.stars: list[str] = []
+        self.star_with: dict[str, str] = {}
+        """Which of them a name was found in."""
         self.failure: Unknown | None = None
         self.cut_short: str | None = None
         self.require: Native = Native(
@@ -175,8 +177,7 @@ class Modules:
     def _import(self, module: Module, source: str, name: str, shown: str) -> Js:
         value = self._find(module, source, name)
         if value is MISSING:
-            where = "was not found" if is_relative(source) else "is not part of the project"
-            return Unknown(f"`{shown}` is imported from '{source}', and {where}", path=(shown,), source=IMPORTED)
+            return unseen_import(shown, source)
         if isinstance(value, Unknown) and value.failed and not value.path:
             return value.then(shown)
         return value
@@ -214,11 +215,12 @@ class Modules:
         if origin := module.exports.get(name):
             return forced(module.scope.names.get(origin, MISSING) if isinstance(origin, str) else origin)
         failure: Js = MISSING
-        for source in module.stars:
+        for source in [module.star_with[name]] if name in module.star_with else module.stars:
             value = self._find(module, source, name)
             if isinstance(value, Unknown) and value.failed:
                 failure = value  # a broken neighbour in a barrel need not be the one that has the name
             elif value is not MISSING:
+                module.star_with[name] = source
                 return value
         if module.exports or module.stars:
             return failure
@@ -229,6 +231,11 @@ class Modules:
         if name in ("default", "module.exports"):
             return exports
         return self._run.member(exports, name) if isinstance(exports, Dynamic | Unknown) else MISSING
+
+
+def unseen_import(name: str, source: str) -> Unknown:
+    where = "was not found" if is_relative(source) else "is not part of the project"
+    return Unknown(f"`{name}` is imported from '{source}', and {where}", path=(name,), source=IMPORTED)
 
 
 def _source(node: Node) -> str:

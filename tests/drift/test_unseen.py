@@ -57,7 +57,10 @@ def test_tests_that_unseen_code_declares_keep_their_entries(drifted, source):
 
 def test_set_up_from_a_package_hides_no_test(drifted):
     top = "import { config } from 'dotenv'; import { useDatabase } from 'pg-tools'; config();"
-    drifted.write(c.BOOK_TEST, c.deciders("useDatabase();", c.refuses("spec: b"), top=top))
+    top += "import { serve, application } from 'web';"
+    drifted.write(
+        c.BOOK_TEST, c.deciders("useDatabase(); const app = serve(() => application());", c.refuses("spec: b"), top=top)
+    )
     assert (drifted.drift(), drifted.rules()) == ({c.BOOK: ["spec: b"]}, {"undesigned-test"})
 
 

@@ -15,6 +15,7 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks import library
+from benchmarks.accuracy import trials
 from benchmarks.synthetic import Slice, design, make_project, tests, write
 from benchmarks.timing import Run, side_by_side
 
@@ -143,8 +144,21 @@ def cover(scratch: Path) -> Iterator[Figure]:
     yield Figure("Its mutation score", library.mutation_score(root), 80, "%", f"at least; {before:.1f} % before", True)
 
 
+def accuracy(scratch: Path) -> Iterator[Figure]:
+    tried = list(trials(scratch / "accuracy"))
+    claims, harmless = ([trial for trial in tried if trial.is_harmless is side] for side in (False, True))
+    missed = [trial for trial in claims if not trial.is_noticed]
+    alarms = [trial for trial in harmless if trial.is_noticed]
+    caught = len(claims) - len(missed)
+    detail = f"at least; {caught} of {len(claims)}"
+    yield Figure("Changed claims that fail or warn", 100 * caught / len(claims), 95, "%", detail, True)
+    yield Figure("Harmless edits that fail or warn", len(alarms), 0, "edits", f"of {len(harmless)}")
+    for trial in missed + alarms:
+        print(f"{'False alarm' if trial.is_harmless else 'Missed'}: {trial.kind}: {trial.about}", file=sys.stderr)
+
+
 def main() -> int:
-    benchmarks = {one.__name__: one for one in (one_file, whole, growth, crowded, report, cover)}
+    benchmarks = {one.__name__: one for one in (accuracy, one_file, whole, growth, crowded, report, cover)}
     if unknown := set(sys.argv[1:]) - benchmarks.keys():
         raise SystemExit(f"No benchmark is called {unknown.pop()}. Choose from: {', '.join(benchmarks)}.")
     print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")

@@ -42,7 +42,7 @@ class Step(NamedTuple):
     marks: Marks = NO_MARKS
     """Design only: the fields that are not compared."""
     partial: bool = False
-    """Test only: the data may have more fields than could be read."""
+    """Test only: the data may have more fields than could be read, or a read model more rows than are asked for."""
     metadata: tuple[str, ...] = ()
     """Test only: the names in the step's metadata."""
     rows: tuple[Data, ...] = ()

@@ -95,6 +95,8 @@ def compare_row_count(design: Step, test: Step, marks: Marks, has_events: bool) 
         return RowCount(_in_words(design), _in_words(test), True)
     if design.row_count is None or test.row_count is None:
         return None
+    if test.partial and test.row_count < design.row_count:
+        return None
     fewest = 1 if _has_list(test) else _number_of_keys(design.rows, marks)
     agrees = fewest <= test.row_count <= design.row_count
     return RowCount(_in_words(design), _in_words(test), agrees, not agrees)

@@ -72,7 +72,8 @@ def asserted_read_model(run: Interpreter, assertion: Js, messages: Messages) -> 
     empty = False if shape.says_some else True if shape.says_none else False if shape.says_present else None
     if len(rows) == 1 and list(rows[0].values()) in ([[]], [0], ["0"]):
         empty = None  # `{ items: [] }` or `{ count: 0 }`: a row, or a way of saying that there is none
-    return (Step(Kind.READMODEL, "", rows[0] if rows else {}, rows=rows, empty=empty, row_count=shape.count),)
+    step = Step(Kind.READMODEL, "", rows[0] if rows else {}, rows=rows, empty=empty)
+    return (step._replace(row_count=shape.count, partial=shape.is_narrowed),)
 
 
 def _without_facts(run: Interpreter, before: tuple[int, int, int, int], messages: Messages) -> None:

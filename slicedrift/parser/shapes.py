@@ -34,6 +34,8 @@ class Shape:
         self.says_present = False
         self.count: int | None = None
         """The exact number of rows, where it is asserted."""
+        self.is_narrowed = False
+        """A query asks for only some rows, so there may be more than `count`."""
         self.not_understood = False
         """Something is said to have a value, and it is neither a row, nor a field, nor their number."""
         self.unread: Unknown | None = None
@@ -58,8 +60,9 @@ class Shape:
         self._add(path, fact.relation, fact.other)
         if is_part:  # that no row passes a filter, or that a row has no such item, leaves open whether there are rows
             self.says_none = said_none
-        if is_part or NARROWED in fact.subject.path:
+        if is_part:
             self.count = counted
+        self.is_narrowed |= NARROWED in fact.subject.path
         for step in path:
             if type(step) is Pick and step not in self._picked and fact.relation != "absent":
                 self._picked.add(step)

@@ -245,6 +245,7 @@ def _call(run: Interpreter, node: Node, scope: Scope) -> Js:
 def _new(run: Interpreter, node: Node, scope: Scope) -> Js:
     constructor, given = run.evaluate(field(node, "constructor"), scope), node.child_by_field_name("arguments")
     arguments = _list(run, given, scope) if given else []
+    run.site = (node, scope) if given else None
     try:
         return run.construct(constructor, arguments)
     except Runaway as error:

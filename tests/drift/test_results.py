@@ -100,6 +100,7 @@ ONE_KEY = [{"screeningId": "s1", "free": 5}, {"screeningId": "s1", "free": 7}]
         (TWO, "expect(await rows()).toHaveLength(3)", True),
         (TWO, "expect(await rows()).toHaveLength(1)", True),
         (TWO, "expect(await rows().where({ id: 's1' })).toHaveLength(1)", False),
+        (TWO, "expect(await rows().where({ open: true })).toHaveLength(3)", True),
         (TWO, "expect(await rows(`SELECT * FROM ${table} WHERE id = 1`)).toHaveLength(1)", False),
         (TWO, "expect((await rows()).filter((row) => row.open)).toHaveLength(1)", False),
         (ONE_KEY, "expect(await rows()).toHaveLength(1)", False),

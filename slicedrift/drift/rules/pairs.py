@@ -1,15 +1,17 @@
 """Findings about one scenario and its spec."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from slicedrift.core.findings import Difference, Finding
 from slicedrift.core.model import State
-from slicedrift.core.steps import Kind, Scenario, Steps
+from slicedrift.core.steps import Kind, Scenario, Step, Steps
 from slicedrift.core.text import shorten
 from slicedrift.drift.comparison import Agreement
 from slicedrift.drift.error_texts import ErrorMatch
 from slicedrift.drift.pair import Pair, Result
 from slicedrift.drift.verdict import Verdict
+from slicedrift.drift.vocabulary import Vocabulary
 
 _SHOWN_DIFFERENCES = 3
 
@@ -121,7 +123,8 @@ def _undesigned(pair: Pair) -> Finding:
     problem = f"The design lacks the test '{pair.scenario.title}'."
     advice = "Add it to the board, and export the slice again."
     if pair.storyline:
-        problem += f" It has the steps of '{pair.storyline.title}', but {_listed(pair.comparison.differences)}."
+        how = _listed(pair.comparison.differences)
+        problem = f"The test '{pair.scenario.title}' departs from the storyline '{pair.storyline.title}': {how}."
         advice = "Decide which side is right, and change the other."
     elif pair.near:
         advice = (
@@ -142,7 +145,9 @@ def _listed(differences: tuple[Difference, ...]) -> str:
 
 
 def _names(steps: Steps) -> str:
-    return shorten(", ".join("an error" if step.kind is Kind.ERROR else step.name for step in steps), 200) or "nothing"
+    names = ("an error" if step.kind is Kind.ERROR else step.name for step in steps)
+    runs = [(name, len(list(same))) for name, same in groupby(names)]
+    return shorten(", ".join(name if times == 1 else f"{name} x{times}" for name, times in runs), 200) or "nothing"
 
 
 def _other_steps(verdict: Verdict, pair: Pair) -> str:
@@ -151,6 +156,12 @@ def _other_steps(verdict: Verdict, pair: Pair) -> str:
     for part in ("given", "when", "then"):
         ours, theirs = getattr(pair.scenario, part), getattr(pair.spec, part)
         if len(ours) != len(theirs) or not all(map(words.is_same, ours, theirs)):
-            spelled = tuple(step._replace(name=words.title(step)) for step in ours)
+            spelled = tuple(step._replace(name=_as_in(theirs, step, words)) for step in ours)
             said.append(f"`{part}` is {_names(theirs)} in the design and {_names(spelled)} in the test")
     return "; ".join(said) or "it tests another read model"
+
+
+def _as_in(designed: Steps, step: Step, words: Vocabulary) -> str:
+    """The spec's own spelling of a test's step, so that one sentence does not spell it in two ways."""
+    same = (other.name for other in designed if other.name and words.is_same(step, other))
+    return next(same, words.title(step))

@@ -123,8 +123,8 @@ _CATALOGUE = (
     Rule(
         "unreadable-test",
         Severity.WARNING,
-        "A test's steps cannot be worked out without running it. "
-        "It pairs by pin or title alone, counts as unverified, and keeps its entry in code-slice.json.",
+        "A test's steps, or one of its assertions, cannot be worked out without running it. "
+        "It counts as unverified, and keeps its entry in code-slice.json.",
         "given(await loadHistory()) takes its events from a database.",
         "Build the events in the test, or in a fixture file of the project.",
     ),
@@ -174,7 +174,7 @@ _CATALOGUE = (
     Rule(
         "skipped-test",
         Severity.NOTE,
-        "A test is skipped or todo. It is not drift, and it covers no spec.",
+        "A test is skipped, todo, expected to fail or left out by `.only`, so it covers no spec; or it may be skipped.",
         "it.skip('spec: too long', …)",
         "Switch the test on, or delete it.",
     ),

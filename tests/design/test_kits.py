@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+import slicedrift
 from tests.support import cinema as c
+from tests.tools.programs import CHECKOUT
 
 KIT = ".build-kit/.slices/box-office"
 STUB = {"id": "book", "title": "Book Seats", "status": "Done"}
@@ -74,3 +76,8 @@ def test_a_folder_without_a_test_selects_the_slice_that_it_names(project):
     project.model(FULL)
     project.write("src/BookSeats/decide.ts", "")
     assert [result.id for result in project.check("src/BookSeats").slices] == ["book"]
+
+
+def test_a_project_in_the_kits_style_is_confirmed_throughout():
+    result = slicedrift.check(CHECKOUT / "fixtures/ferry")
+    assert (result.counts.scenarios, result.counts.confirmed, result.fails("warning")) == (23, 23, False)

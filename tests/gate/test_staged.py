@@ -84,3 +84,17 @@ def test_a_linked_worktree_with_the_project_in_a_subfolder(tmp_path):
         repo.git("-C", "../linked", "add", "--all")
         code, output = repo.run("git", "-C", "../linked", "commit", "--message", "Drift")
         assert code == expected, output
+
+
+def test_two_branches_that_both_drift_merge_as_the_docs_say(project, repo):
+    hook(repo, "slicedrift analyze --exit-code --require-staged")
+    for branch, seats in (("one", 1), ("two", 2)):
+        repo.git("switch", "--quiet", "--create", branch, "main")
+        project.write(f"src/BookSeats/{branch}.test.ts", c.deciders(c.refuses(branch, seats)))
+        project.analyze()
+        repo.commit()
+    assert repo.run("git", "merge", "one")[0] == 1
+    assert project.run("check")[0] == 2
+    assert project.drift() == {c.BOOK: ["one", "two"]}
+    repo.git("add", "--all")
+    repo.git("commit", "--no-edit")

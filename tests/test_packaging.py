@@ -12,9 +12,15 @@ from pathlib import Path
 import pytest
 
 from tests.support.workspace import Workspace
+from tests.tools.tiers import leave_fast_tier
 
 CHECKOUT = Path(__file__).parents[1]
 WITHOUT_LITTER = shutil.ignore_patterns("__pycache__", "node_modules", "code-slice.json")
+
+
+@pytest.fixture(autouse=True)
+def package_index():
+    leave_fast_tier("a package index")
 
 
 def run(*command, cwd=None):

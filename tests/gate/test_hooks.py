@@ -7,6 +7,7 @@ import pytest
 from tests.support.cinema import BOOK, BOOK_TEST, book_design, deciders, refusal, refuses
 from tests.tools.programs import CHECKOUT, node_modules
 from tests.tools.repo import Repo
+from tests.tools.tiers import leave_fast_tier
 
 CODE_SLICE = f"{BOOK}/code-slice.json"
 LIMITS = "src/limits.ts"
@@ -33,6 +34,7 @@ def start(project, **environment):
 
 
 def with_pre_commit(project, request, hook="slicedrift"):
+    leave_fast_tier("a package index")
     folder, revision, home = request.getfixturevalue("hook_repository")
     repo = start(project, PRE_COMMIT_HOME=str(home))
     project.write(

@@ -1,4 +1,4 @@
-"""`pytest --fast` runs the tests that need no Node, browser or database.
+"""`pytest --fast` runs the tests that need no Node, browser, database or package index.
 
 No test carries a mark. One that asks for such a program is skipped at that point, and one that starts it without
 asking fails.

@@ -41,11 +41,16 @@ def recordable(findings: Iterable[Finding], with_notes: bool) -> list[Finding]:
 def baseline_text(findings: Iterable[Finding]) -> bytes:
     lines = []
     for finding in findings:
-        where = _cell(bare_title(finding.slice) if finding.slice else finding.file).lstrip("#<=>|") or "-"
+        where = _first_cell(bare_title(finding.slice) if finding.slice else finding.file)
         what = _cell(finding.test or (finding.design.title if finding.design else None))
         for fingerprint, claim in records_of(finding):
             lines.append(f"{where} | {finding.rule} | {what} | {':'.join((fingerprint, *(claim or ())))}\n")
     return (_HEADER + "".join(sorted(lines))).encode()
+
+
+def _first_cell(text: str | None) -> str:
+    """It must not look like a comment, or like the mark of a merge conflict."""
+    return _cell(text).lstrip("#<=>|") or "-"
 
 
 def _cell(text: str | None) -> str:
@@ -115,6 +120,8 @@ def _against(judgement: Judgement, lines: list[Line]) -> tuple[set[str], list[Li
     if not lines:
         return set(), []
     known, used = recognise(judgement, [line.record for line in lines])
-    unused = [line for position, line in enumerate(lines) if position not in used]
-    saw_all = judgement.project.selected == ("",) and all(f.rule not in UNJUDGED for f in judgement.findings)
+    unsure = tuple(f"{_first_cell(bare_title(v.slice.title))} | " for v in judgement.verdicts if v.may_hide_tests)
+    unused = [line for position, line in enumerate(lines) if position not in used and not line.about.startswith(unsure)]
+    saw_all = judgement.project.selected == ("",) and not judgement.has_unplaced_unread_tests
+    saw_all = saw_all and all(finding.rule not in UNJUDGED for finding in judgement.findings)
     return known, unused if unused and saw_all and not unseen_tests(judgement.project) else []

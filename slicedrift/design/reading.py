@@ -112,13 +112,19 @@ class DesignFiles:
         return pointer, outline._replace(title=outline.title or title)
 
     def _whole_export(self, path: str) -> list[Exported]:
-        if path == WHOLE_EXPORT and b'"slices"' not in self._files.read(path, MAX_DESIGN_BYTES).replace(b"\0", b""):
-            return []  # another tool's settings, which need not even be JSON
+        if path == WHOLE_EXPORT and _is_of_another_tool(self._files.read(path, MAX_DESIGN_BYTES)):
+            return []
         return read_whole_export(parse_utf8_json(self._source(path)), path, self.tree_of(path) or self.default_tree)
 
     def _current_context(self, path: str) -> str:
         document = parse_utf8_json(self._source(path))
         return text(document, "name") if isinstance(document, dict) else ""
+
+
+def _is_of_another_tool(config: bytes) -> bool:
+    """Such settings need not even be JSON. One that is empty or cut off may have been the model."""
+    plain = config.replace(b"\0", b"").strip()  # without the zeros of UTF-16
+    return b'"slices"' not in plain and plain.endswith((b"}", b"]"))
 
 
 def _guarded(read: Callable[[], T]) -> T:

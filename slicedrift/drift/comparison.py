@@ -10,7 +10,7 @@ from slicedrift.drift.contradiction import contradicts, is_other_result
 from slicedrift.drift.error_texts import ErrorMatch, ErrorResult
 from slicedrift.drift.field_values import FieldResult, Outcome, Place, compare_fields, count, distance
 from slicedrift.drift.matching import best_matches
-from slicedrift.drift.rows import RowCount, compare_row_count, compare_rows, without_leftovers
+from slicedrift.drift.rows import RowCount, compare_row_count, compare_rows, with_count_as_rows, without_leftovers
 from slicedrift.drift.vocabulary import Vocabulary
 
 
@@ -79,7 +79,9 @@ def _compare_outcome(
     test = scenario.then[0]
     if test.kind is not Kind.READMODEL or then[0].kind is not Kind.READMODEL:
         return _compare_events(words, scenario.then, then), None
-    design, leftovers = without_leftovers(then[0], words.design_element(then[0]), inputs)
+    element = words.design_element(then[0])
+    design, leftovers = without_leftovers(then[0], element, inputs)
+    test = with_count_as_rows(test, design, element)
     marks = _marks(words, design)
     fields = compare_rows(design, test, marks)
     rows = compare_row_count(design, test, marks, has_events=bool(inputs))

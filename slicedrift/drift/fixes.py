@@ -24,14 +24,14 @@ def really_fixed(gone: list[Finding], today: Judgement) -> list[Finding]:
     open_files = {scenario.file for scenario in _not_in_sync(today) if not scenario.is_plain}
     in_sync = {_marks(p.scenario)[0] for v in today.verdicts for p in v.pairs if p.result is Result.IN_SYNC}
     saw_all = today.project.selected == ("",) and not any(finding.rule in UNJUDGED for finding in today.findings)
-    may_miss_tests = bool(unseen_tests(today.project))
+    may_miss_tests = today.has_unplaced_unread_tests or bool(unseen_tests(today.project))
 
     def is_fixed(finding: Finding) -> bool:
         verdict = verdicts.get(finding.slice_id or "")
         if finding.rule in _OF_AN_UNJUDGED_SLICE or not (verdict.is_judged if verdict else saw_all):
             return False
         if finding.rule == "untested-spec":
-            return verdict is None or all(spec.id != finding.spec for spec in verdict.untested)
+            return verdict is None or _is_in_sync_or_gone(finding.spec, verdict)
         if finding.rule == "undesigned-slice":
             return not may_miss_tests and not any(_is_file(finding, path) for path in open_files)
         if finding.scenario is None:
@@ -39,7 +39,7 @@ def really_fixed(gone: list[Finding], today: Judgement) -> list[Finding]:
         title, content = _marks(finding.scenario)
         if title in open_tests:
             return False
-        return title in in_sync or not (content in open_tests or may_miss_tests or _may_hide_tests(verdict))
+        return title in in_sync or not (content in open_tests or may_miss_tests or (verdict and verdict.may_hide_tests))
 
     return sorted(filter(is_fixed, gone), key=lambda f: (f.file or "", f.line or 0, f.fingerprint))
 
@@ -61,7 +61,7 @@ def _marks(scenario: Scenario) -> tuple[tuple[str, str], str]:
     return (scenario.file, title_key(scenario.title)), content_of(scenario.steps)
 
 
-def _may_hide_tests(verdict: Verdict | None) -> bool:
-    if verdict is None:
-        return False
-    return verdict.has_only_unknown_tests or any(pair.scenario.hides_tests for pair in verdict.pairs)
+def _is_in_sync_or_gone(spec_id: str | None, verdict: Verdict) -> bool:
+    if all(spec.id != spec_id for spec in verdict.specs):
+        return True
+    return any(pair.spec and pair.spec.id == spec_id and pair.result is Result.IN_SYNC for pair in verdict.pairs)

@@ -32,6 +32,8 @@ class Judgement(NamedTuple):
     homeless: list[Placed]
     """Tests that are in no verdict: they fit no slice or several."""
     test_files: dict[str, TestFile]
+    has_unplaced_unread_tests: bool = False
+    """Tests that could not be read may belong to any slice."""
 
 
 class Judge:
@@ -73,7 +75,7 @@ class Judge:
             elif change:
                 changes.append(change)
                 findings += _about_the_file(project, change, verdict.slice) if report_stale else ()
-        if planner.held_for_unseen:
+        if planner.held_for_unseen or (report_stale and self._selection.is_whole and planner.unseen):
             findings.append(_unseen(planner.unseen))
         findings += self._docket.unsupported.findings(None if self._selection.is_whole else {v.slice for v in verdicts})
         held_by = {id(scenario): scenario for scenario in planner.held_by if scenario.is_plain}
@@ -83,8 +85,9 @@ class Judge:
             self._waits_for_design = True
         findings += self._loose_findings({verdict.slice for verdict in verdicts})
         shown = [v for v in verdicts if v.slice.state is not State.UNDESIGNED or v.placed]
+        findings = finished(findings, project.settings)
         return Judgement(
-            project, model, shown, finished(findings, project.settings), changes, self._homeless, assignment.files
+            project, model, shown, findings, changes, self._homeless, assignment.files, assignment.holds_everything
         )
 
     def _designed(self) -> list[Slice]:
@@ -206,7 +209,8 @@ def _about_the_file(project: Project, change: Change, slice_: Slice) -> list[Fin
 def _unseen(parts: list[Unseen]) -> Finding:
     path, cause, advice = parts[0]
     more = f" The same holds for {count(len(parts) - 1, 'other path')}." if len(parts) > 1 else ""
-    problem = f"{path} is out of sight: {cause}.{more} Entries of code-slice.json whose tests were not found are kept."
+    consequence = "Tests there are not judged, and no drift is cleared for want of a test."
+    problem = f"{path} is out of sight: {cause}.{more} {consequence}"
     return Finding("unreadable-test", problem, advice, file=path)
 
 

@@ -143,7 +143,11 @@ def _is_close(first: float | None, second: float) -> bool:
     if first is None:
         return False
     is_exact = (type(first) is int and type(second) is int) or max(abs(first), abs(second)) > 1e300
-    return first == second if is_exact else math.isclose(first, second)
+    if is_exact:
+        return first == second
+    # One side may be rounded, as on a board or by `toBeCloseTo`. Below two decimals, that would hide a wrong amount.
+    decimals = min(len(repr(float(number)).partition(".")[2]) for number in (first, second))
+    return math.isclose(first, second) or (decimals >= 2 and round(first, decimals) == round(second, decimals))
 
 
 def _is_same_boolean(left: str, right: str) -> bool:

@@ -44,6 +44,17 @@ def _is_leftover(name: str, value: Value, element: Element, given: list[Value]) 
     return not any(is_same_plain_value(value, other) for other in given)
 
 
+def with_count_as_rows(test: Step, design: Step, element: Element | None) -> Step:
+    """`SELECT count(*)` gives one row with one field, and that is a number of rows unless the design has the field."""
+    if len(test.rows) != 1 or list(map(name_key, test.data)) != ["count"]:
+        return test
+    number = show(next(iter(test.data.values())))
+    is_a_field = (element and element.field("count")) or any(name_in(row, "count") for row in design.rows)
+    if is_a_field or not (number.isascii() and number.isdigit()):
+        return test
+    return test._replace(data={}, rows=(), empty=int(number) == 0, row_count=int(number))
+
+
 def compare_rows(design: Step, test: Step, marks: Marks) -> list[FieldResult]:
     place = Place(marks, has_partial_lists=True)
     if not design.rows:

@@ -88,11 +88,16 @@ class Verdict:
     @property
     def has_only_unknown_tests(self) -> bool:
         """It has tests that run, and none of them yields a scenario."""
-        if any(pair.scenario.style is not Style.OTHER and pair.result is not Result.SKIPPED for pair in self.pairs):
+        if any(pair.scenario.style is not Style.OTHER and not pair.scenario.skipped for pair in self.pairs):
             return False
         if self.plain or self.has_unsupported_tests:
             return True
         return any(pair.result in (Result.UNVERIFIED, Result.UNREADABLE) for pair in self.pairs)
+
+    @property
+    def may_hide_tests(self) -> bool:
+        """Whether a test that was not found may be there all the same."""
+        return not self.is_judged or self.has_only_unknown_tests or any(p.scenario.hides_tests for p in self.pairs)
 
     @property
     def status(self) -> Status:

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from slicedrift.core.elements import Element
-from slicedrift.core.errors import UsageError
-from slicedrift.core.files import MEGABYTE, base_name, parent, relative
+from slicedrift.core.errors import BrokenFile, UsageError
+from slicedrift.core.files import MAX_DESIGN_BYTES, MEGABYTE, base_name, parent, relative
 from slicedrift.core.findings import Finding
 from slicedrift.core.model import Model, Slice, State
 from slicedrift.core.names import name_key, stem
@@ -25,6 +25,7 @@ from slicedrift.drift.verdict import Verdict
 from slicedrift.history.memory import Memory
 from slicedrift.history.repository import Repository
 from slicedrift.history.snapshot import Snapshot
+from slicedrift.project.ignores import ignored_by_git, is_ignored
 from slicedrift.project.roots import Overrides, Project, open_project
 
 _COMMITTED: frozenset[str] = frozenset()
@@ -117,10 +118,21 @@ class Replay:
         inventory = self._project.inventory
         read = {*inventory.model_files, *inventory.code_slices, *inventory.tests}
         read.update(*(file.imports for file in self._memory.tests.values()))
+        self._add_ignored({path for path in read if path and not self.snapshot.is_file(path)})
         unknown = {path for path in read if path and not self.snapshot.is_file(path)}
         unknown |= self._from_root(self._repository.uncommitted())
         changed, came_or_went = self.snapshot.move_to(commit)
         return unknown | self._from_root(changed), unknown | self._from_root(came_or_went)
+
+    def _add_ignored(self, uncommitted: set[str]) -> None:
+        """Such as a generated fixture. A design is not among them: its past is what is asked for."""
+        wanted = uncommitted - {slice_.file for slice_ in self._model.slices} - set(self._project.inventory.code_slices)
+        files, by_git, contents = self._project.files, ignored_by_git(self._project.root) if wanted else None, {}
+        for path in sorted(wanted) if by_git else ():
+            with suppress(BrokenFile):
+                if is_ignored(files, by_git, path):
+                    contents[path] = files.read(path, MAX_DESIGN_BYTES)
+        self.snapshot.add_ignored(contents)
 
     def _from_root(self, paths: set[str]) -> set[str]:
         return {posixpath.relpath(f"/{path}", f"/{self._prefix}") for path in paths} if self._prefix else paths

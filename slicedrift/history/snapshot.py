@@ -11,6 +11,7 @@ from slicedrift.project.git import LINK_MODE, SUBMODULE_MODE
 
 _MAX_LINKS = 20
 _LONGEST_LINK = 4096
+_FROM_DISK = Blob("100644", "")
 
 Names = list[str]
 
@@ -28,6 +29,7 @@ class Snapshot:
         self.stand_ins: dict[str, bytes] = {}
         """Files that are read in place of the commit's."""
         self._commit: str | None = None
+        self._ignored: dict[str, bytes] = {}
         self._submodules: set[str] = set()
         self.missing_submodules: set[str] = set()
         """Those whose files cannot be had, from the top of the repository."""
@@ -41,6 +43,11 @@ class Snapshot:
         came_or_went = {path for path, blob in changes.items() if (blob is None) == (path in self._blobs)}
         self._apply(changes)
         return set(changes), came_or_went
+
+    def add_ignored(self, contents: Mapping[str, bytes]) -> None:
+        """Files that git ignores are in no commit, so today's stand for them in every one."""
+        self._ignored = {self.from_top(path): content for path, content in contents.items()}
+        self._apply(dict.fromkeys(self._ignored.keys() - self._blobs.keys(), _FROM_DISK))
 
     def _with_submodules_opened(self, changes: Mapping[str, Blob | None]) -> dict[str, Blob | None]:
         """Git lists a submodule as one entry. This lists its old files as gone, and its new ones in their place."""
@@ -114,7 +121,7 @@ class Snapshot:
         blob = self._blobs.get(self.identity(path))
         if blob is None:
             raise BrokenFile("it is not in the commit")
-        return self._repository.read(blob, limit)
+        return self._ignored[self.identity(path)] if blob is _FROM_DISK else self._repository.read(blob, limit)
 
     def is_file(self, path: str) -> bool:
         return path in self.stand_ins or self.identity(path) in self._blobs

@@ -234,6 +234,8 @@ def _expectation(run: Interpreter, actual: Js, negated: bool = False, rejects: b
                 subject = run.member(subject, int(key) if key.isascii() and key.isdigit() and len(key) < 9 else key)
             apply(_equal if len(arguments) > 1 else None if negated else _present, subject, argument(arguments, 1))
             return _expectation(run, subject)  # Chai goes on with the property
+        if name == "toBeCloseTo" and argument(arguments, 1) in (0, 1):  # too rough to stand for the value
+            return apply(_no_value, actual, None)
         if name not in _MATCHERS and not negated:
             recorder_of(run).recording.unread_assertions.append(f"the matcher `{name}` is not understood")
         return apply(_MATCHERS.get(name), actual, argument(arguments, 0))

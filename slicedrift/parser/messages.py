@@ -50,8 +50,10 @@ class Messages(Exporter):
 
 
 def _wholly_unknown(data: Js) -> Unknown | None:
-    whole = data.get(OPEN) if isinstance(data, dict) and len(data) == 1 else data
-    return whole if isinstance(whole, Unknown) else None
+    """Also for an object of which neither all the keys nor any value is known."""
+    if isinstance(data, dict) and OPEN in data and all(isinstance(value, Unknown) for value in data.values()):
+        data = data[OPEN]
+    return data if isinstance(data, Unknown) else None
 
 
 def _text(value: Js) -> str:

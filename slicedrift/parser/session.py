@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from slicedrift.core.names import has_spec_prefix
 from slicedrift.core.steps import Kind, Scenario, Style
+from slicedrift.core.test_paths import has_test_name
 from slicedrift.parser import decisions, emmett
 from slicedrift.parser.assertions import ASSERT, EXPECT
 from slicedrift.parser.directives import Directives
@@ -62,6 +63,7 @@ class Session:
         self.this: dict[str, Js] = {"skip": Native("skip", self._skip), OPEN: Unknown("`this` is set at run time")}
         self._run = Interpreter(sources, self)
         self._may_hold_scenarios = may_hold_scenarios
+        self._is_named_as_a_test = has_test_name(path)
         self._root = root
         self._directives = Directives(source, root)
         self._has_directives = bool(self._directives)
@@ -126,7 +128,7 @@ class Session:
         elif site and site[1].module.path == self.path and _stands_alone(site[0]):
             if function.failed:
                 self.suite.missed = function.reason
-            elif self._run.journal is None and may_declare_tests(function, arguments):
+            elif self._run.journal is None and may_declare_tests(function, arguments, self._is_named_as_a_test):
                 self.suite.unseen = function
 
     # What the stand-ins for the runner and for Emmett ask of it
@@ -183,9 +185,14 @@ class Session:
         if self._may_hold_scenarios and (suite.cut_short or suite.missed):
             return suite.cut_short or suite.missed
         if suite.unseen is None:
-            return suite.missed if not suite.members else None
+            return None if suite.members or not self._is_named_as_a_test else suite.missed or self._bare_import(suite)
         is_likely = self._may_hold_scenarios and (suite.parent is not None or is_named_like_a_suite(suite.unseen))
         return suite.unseen.reason if is_likely or not suite.members else None
+
+    def _bare_import(self, suite: Suite) -> str | None:
+        """For a file with no test of its own: `import 'suite'` may be all that it needs."""
+        unread = self._run.modules.unread_for_effects if suite.parent is None and not self._scenarios else []
+        return f"it only imports '{unread[-1]}', which cannot be read" if unread else None
 
     def _run_members(self, suite: Suite, problem: str | None) -> None:
         """Those that have not run yet."""

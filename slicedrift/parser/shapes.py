@@ -9,6 +9,7 @@ from slicedrift.typescript.values import CALL, EACH, MISSING, Fact, Gap, Js, Pic
 
 Path = tuple[Any, ...]
 
+_COUNTING_CALLS = ("count", "countDocuments", "estimatedDocumentCount")
 _COUNTS = ("length", "size", "rowCount")
 ANY_MORE = Gap(Unknown("only some of its items are asserted"))
 """Ends an expected list that the real one need only contain."""
@@ -54,7 +55,9 @@ class Shape:
         path, is_part, said_none, counted = fact.subject.path, False, self.says_none, self.count
         if CALL in path:
             end = len(path) - path[::-1].index(CALL)
-            is_part, path = path[end - 2 : end - 1] == ("filter",) or 0 in path[:end], path[end:]
+            is_part = path[end - 2 : end - 1] == ("filter",) or 0 in path[:end]
+            is_count = any(step in _COUNTING_CALLS for step in path[max(end - 3, 0) : end])
+            path = path[end:] or (("length",) if is_count else ())
         while path and path[0] in self._wrappers:
             path = path[1:]
         self._add(path, fact.relation, fact.other)
@@ -63,8 +66,13 @@ class Shape:
         if is_part:
             self.count = counted
         self.is_narrowed |= NARROWED in fact.subject.path
+        if not _says_it_is_not_there(fact):
+            self._take_what_picked(path)
+
+    def _take_what_picked(self, path: Path) -> None:
+        """A row that `find` gave has the values that it was found by."""
         for step in path:
-            if type(step) is Pick and step not in self._picked and fact.relation != "absent":
+            if type(step) is Pick and step not in self._picked:
                 self._picked.add(step)
                 for known in step.facts:
                     self._take(known)
@@ -138,6 +146,11 @@ class Shape:
             self._finished.append(self._rows[key])
             self._rows[key] = _Branch()
             _put(self._rows[key], path, value)
+
+
+def _says_it_is_not_there(fact: Fact) -> bool:
+    is_a_pick = any(type(step) is Pick for step in fact.subject.path[-1:])
+    return fact.relation == "absent" or (is_a_pick and fact.relation == "is" and is_nullish(fact.other))
 
 
 def _is_name(path: Path) -> bool:

@@ -193,11 +193,15 @@ def _declare(run: Interpreter, is_suite: bool, case: Case) -> None:
     suite.caller_depth = len(run.callers)
     outer.members.append(suite)
     try:
-        if isinstance(case.body, Function):
+        if type(case.body) is Native and PREFERENCE in case.body.properties:  # an import called `suite` or the like
+            suite.unseen = Unknown("its body is a function of a package")
+        elif isinstance(case.body, Function):
             action = partial(run.call, case.body, case.arguments, collector.this)
             suite.cut_short = run.as_root(action, size_of(case.body), may_throw=False)
         elif isinstance(case.body, Unknown) and case.body.failed:
             suite.cut_short = case.body.reason
+        elif isinstance(case.body, Unknown):
+            suite.unseen = case.body
     finally:
         collector.suite = outer
 

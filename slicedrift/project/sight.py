@@ -4,12 +4,15 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from slicedrift.core.files import base_name, is_within
+from slicedrift.core.errors import BrokenFile
+from slicedrift.core.files import Files, base_name, is_within, join
 from slicedrift.core.test_paths import is_test_file
 from slicedrift.project.git import SUBMODULE_MODE, GitError, git, git_root
 from slicedrift.project.ignores import Ignores
 from slicedrift.project.inventory import DEFAULT_TREE, WHOLE_EXPORT, is_kit_folder
 from slicedrift.project.roots import Project
+
+_MOST_FOLDERS_BEHIND_A_LINK = 500
 
 
 class Unseen(NamedTuple):
@@ -24,9 +27,25 @@ def unseen_tests(project: Project) -> list[Unseen]:
     links = [
         Unseen(link, "it is a link that leads out of the project, or nowhere", advice)
         for link in project.inventory.unfollowed_links
+        if _may_lead_to_tests(project.files, link)
     ]
     missing = (part for part, is_folder in _not_checked_out(project) if is_folder or is_test_file(part.path))
     return links + [part for part in missing if may_hold_tests(project, part.path)]
+
+
+def _may_lead_to_tests(files: Files, link: str) -> bool:
+    """Most links out of a project lead to assets. One that leads nowhere, or to a vast folder, may lead to anything."""
+    pending, is_empty = [link], True
+    for folder in pending:
+        try:
+            folders, names = files.list(folder)
+        except BrokenFile:
+            return True
+        if len(pending) > _MOST_FOLDERS_BEHIND_A_LINK or any(is_test_file(join(folder, name)) for name in names):
+            return True
+        pending += [join(folder, name) for name in folders if name[0] != "." and name != "node_modules"]
+        is_empty = is_empty and not folders and not names
+    return is_empty
 
 
 def unseen_designs(project: Project) -> list[Unseen]:

@@ -16,8 +16,9 @@ _ONLY_READ = re.compile(
         (
             r"log|info|warn|error|debug|trace|table|inspect|format|stringify",  # printing
             r"clone|cloneDeep|omit|pick|isEqual|isMatch|isDeepStrictEqual|sortBy|groupBy|sumBy",  # lodash and `util`
-            r"parse|safeParse",  # Zod
+            r"parse|safeParse|validate",  # Zod and its kin
             r"query|where\w*|andWhere|select|orderBy|insert|findOne|find|countDocuments|eq|sql|SQL|raw",  # databases
+            r"(insert|update|replace|delete)(One|Many)",  # MongoDB and Pongo
             r"send|appendToStream",  # Supertest, and Emmett's event stores
             r"(assert|expect)([A-Z]\w*)?",
         )

@@ -64,6 +64,8 @@ class Modules:
         self._loaded: dict[str, Module] = {}
         self.sought: set[str] = set()
         """The files that were read, and UNRESOLVED if an import led to none."""
+        self.unread_for_effects: list[str] = []
+        """What the test file imports only for what it does, and cannot be read."""
         self._resolving: list[tuple[str, str, str]] = []
         self._mocks: dict[str, Callable[[str, Callable[[], Js]], Js]] = {}
 
@@ -104,7 +106,9 @@ class Modules:
     def _import_for_its_effects(self, module: Module, source: str) -> None:
         """`import './cases'` may declare tests. A file that is a test file itself is read in its own right."""
         path = self._sources.resolve(parent(module.path), source)
-        if path and not is_test_file(path):
+        if path is None:
+            self.unread_for_effects.append(source)
+        elif not is_test_file(path):
             self._load(path)
 
     def _load(self, path: str) -> Module:

@@ -27,6 +27,7 @@ def drifted(project):
         ("expect(await rows()).toMatchSnapshot()", False),
         ("expect(await rows()).toHaveLength(1); await verifyProgramme(7)", False),
         ("expect(await rows()).toEqual(require('./cinema').wanted)", False),
+        ("expect(await rows()).toHaveLength(1); require('kit').rowEquals((await rows())[0], {})", False),
         ("expect(await countAll()).toBe(1)", False),
         ("if (!(await rows())[0]) throw new Error('none')", False),
         ("expect((await rows())[0].free).not.toBe(1)", True),
@@ -45,6 +46,10 @@ def test_an_assertion_that_is_not_understood_is_unverified(project, check, is_re
     "source",
     [
         "import { bookings } from '@cinema/testing';\nbookings({ seats: 2 });",
+        "import { suite } from '@cinema/testing';\ndescribe('x', suite);",
+        "import { registerTests } from '@cinema/testing';\nregisterTests(() => 2);",
+        "import { suiteFor } from '@cinema/testing';\nsuiteFor('book')({});",
+        "import '@cinema/testing/suite';",
         "import * as shared from './missing';\ndescribe('x', () => { shared.bookings(); });",
         c.deciders(c.books("other"), "sharedRules(given);", top="import { sharedRules } from '@cinema/testing';"),
     ],
@@ -146,3 +151,41 @@ def test_a_code_slice_of_another_writer_stays(drifted):
 def test_only_a_file_that_may_hold_a_scenario_blocks(drifted, path, content, is_broken):
     drifted.write(path, content)
     assert drifted.check().complete is not is_broken
+
+
+def test_set_up_in_a_helper_keeps_no_stale_drift(drifted):
+    drifted.write("test/setup.ts", "import { faker } from 'faker'; faker.warmUp(1);")
+    (drifted.root / c.BOOK_TEST).unlink()
+    assert (drifted.drift(), drifted.rules()) == ({}, set())
+
+
+def test_what_is_out_of_sight_is_reported_with_no_entry_at_stake(project, tmp_path):
+    project.model()
+    (tmp_path / "outside").mkdir()
+    (tmp_path / "outside/logo.svg").touch()
+    (project.root / "linked").symlink_to(tmp_path / "outside")
+    assert project.rules() == set()
+    (tmp_path / "outside/a.test.ts").touch()
+    assert [finding.file for finding in project.findings("unreadable-test")] == ["linked"]
+
+
+def test_data_that_unseen_code_had_is_not_in_sync(project):
+    project.model(c.book_design(c.booking("s1", "a", seats=2, price=9)))
+    test = c.it("a", c.PLANNED, then="then([{ type: 'SeatsBooked', data }])")
+    project.write(c.BOOK_TEST, c.deciders(test, top="const data = { price: 99 }; fillIn(data);"))
+    assert project.check().counts.unverified == 1
+
+
+@pytest.mark.parametrize("content", ["", '{"context": "Box Off'])
+def test_a_model_that_was_cut_off_clears_nothing(project, content):
+    project.write("config.json", {"slices": [c.book_design()]})
+    project.write(c.BOOK_TEST, c.deciders(c.refuses("spec: a")))
+    project.analyze()
+    project.write("config.json", content)
+    assert (project.drift(), project.rules()) == (DRIFT, {"broken-file"})
+
+
+def test_pruning_keeps_the_lines_of_a_slice_that_is_not_judged(drifted):
+    drifted.run("check", "--update-baseline")
+    drifted.write(f"{c.BOOK}/slice.json", {"id": "book", "title": "Book Seats"})
+    assert "Dropped 0 lines" in drifted.run("check", "--prune-baseline")[1]

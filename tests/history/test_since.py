@@ -151,3 +151,20 @@ def test_a_past_that_a_partial_clone_lacks_is_refused(drifted, tmp_path):
     repo.git("clone", "--quiet", "--filter=blob:none", drifted.root.as_uri(), str(tmp_path / "clone"))
     with pytest.raises(UsageError, match="partial clone"):
         Workspace(tmp_path / "clone").check(since="HEAD~")
+
+
+def test_a_fixture_that_git_ignores_is_the_same_on_both_sides(project):
+    project.model()
+    project.write(".gitignore", "made/")
+    project.write("made/seats.ts", "export const seats = 7;")
+    project.write(BOOK_TEST, deciders(refuses("a", seats="seats"), top="import { seats } from '../../made/seats';"))
+    Repo(project.root).commit()
+    result = project.check(since="HEAD")
+    assert (result.findings, titles(result.known)) == ([], ["a"])
+
+
+def test_an_unreadable_test_fixes_no_untested_spec(project):
+    project.model(book_design(refusal("s1", "a"), status="Done"))
+    Repo(project.root).commit()
+    project.write(BOOK_TEST, deciders(it("a", given="...globalThis.history")))
+    assert project.check(since="HEAD").fixed == []

@@ -83,7 +83,8 @@ def _about_the_reading(pair: Pair) -> Iterator[Finding]:
 def _changed(verdict: Verdict, pair: Pair) -> Finding:
     values = pair.comparison
     if values.error.owner:
-        how = f"it checks the error '{pair.scenario.then[0].name}', which belongs to '{values.error.owner.title}'"
+        checked = ", ".join(f"'{text}'" for text in pair.scenario.then[0].texts)
+        how = f"it checks the error {checked}, which belongs to '{values.error.owner.title}'"
     elif pair.same_steps:
         how = _listed(values.differences)
     else:

@@ -1,5 +1,7 @@
 """The commands, events and read models of a design."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from slicedrift.core.names import name_key, same_stem
@@ -12,7 +14,6 @@ class Field(NamedTuple):
     type: str
     is_list: bool
     required: bool
-    example: Value = None
 
 
 class Element(NamedTuple):
@@ -26,6 +27,8 @@ class Element(NamedTuple):
     """Known only as another element's dependency, so its fields are not."""
     marks: Marks = NO_MARKS
     """The fields that are not compared."""
+    examples: Mapping[str, Value] = MappingProxyType({})
+    """By the field's name."""
 
     def field(self, name: str) -> Field | None:
         key = name_key(name)

@@ -1,18 +1,51 @@
 """The fields of a step or an element: their examples, and which of them are not compared."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
+from slicedrift.core.elements import Field
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Mark, Marks
 from slicedrift.core.values import Data, Value
 from slicedrift.design.shapes import Raw, flag, is_list, objects, text
 
+_DECLARING_KEYS = ("name", "type", "cardinality", "optional", "generated", "technicalAttribute", "idAttribute")
 _RESULT_TYPES = ("int", "integer", "long", "double", "decimal", "number", "float", "boolean", "bool")
 _NUMBER_OR_BOOLEAN = re.compile(r"-?\d+([.,]\d+)?|true|false", re.IGNORECASE)
 
 
-def fields_of(owner: Raw, key: str = "fields") -> list[Raw]:
-    """A list of fields. An object is one field where it looks like one, else names and their values."""
+class Fields(NamedTuple):
+    """What a list of fields says."""
+
+    declared: dict[str, Field]
+    """By name key."""
+    examples: Data
+    """By name. A blank example says nothing, and is left out."""
+    marks: Marks
+
+
+def read_fields(owner: Raw, key: str = "fields") -> Fields:
+    declared, examples, marks = {}, {}, {}
+    for raw in _listed(owner, key):
+        field_key, field, mark = _declaration(raw)
+        example = None if is_blank(raw.get("example")) else raw["example"]
+        if raw.get("subfields"):
+            inner = read_fields(raw, "subfields")
+            marks.update({f"{field_key}.{path}": inner_mark for path, inner_mark in inner.marks.items()})
+            if example is None and not field.is_list:
+                example = inner.examples or None
+        if field.name:
+            declared[field_key] = field
+        if example is not None:
+            examples[field.name] = example
+        if mark and not (mark is Mark.GENERATED and _looks_like_a_result(field, example)):
+            marks[field_key] = mark
+    return Fields(declared, examples, marks)
+
+
+def _listed(owner: Raw, key: str) -> list[Raw]:
+    """An object is one field where it looks like one, else names and their values."""
     fields = owner.get(key)
     if isinstance(fields, dict) and not _is_one_field(fields):
         return [{"name": name, "example": value} for name, value in fields.items()]
@@ -25,29 +58,49 @@ def _is_one_field(raw: Raw) -> bool:
     return "example" in raw or "cardinality" in raw or raw.keys() == {"name", "type"}
 
 
+def _declaration(raw: Raw) -> tuple[str, Field, Mark | None]:
+    try:
+        return _known_declaration(*map(raw.get, _DECLARING_KEYS))
+    except TypeError:  # a list or an object cannot be remembered
+        return _read_declaration(raw)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _known_declaration(*values: object) -> tuple[str, Field, Mark | None]:
+    """The same few fields recur all over a model, and even a one-file run reads every element."""
+    return _read_declaration(dict(zip(_DECLARING_KEYS, values, strict=True)))
+
+
+def _read_declaration(raw: Raw) -> tuple[str, Field, Mark | None]:
+    required = not (flag(raw, "optional") or flag(raw, "generated") or flag(raw, "technicalAttribute"))
+    field = Field(text(raw, "name"), text(raw, "type"), is_list(raw), required)
+    return name_key(field.name), field, _mark(raw, field)
+
+
+def _mark(raw: Raw, field: Field) -> Mark | None:
+    if flag(raw, "idAttribute"):
+        return Mark.KEY
+    if field.type.lower() == "uuid":
+        return Mark.IDENTIFIER
+    return Mark.GENERATED if flag(raw, "generated") else None
+
+
+def _looks_like_a_result(field: Field, example: Value) -> bool:
+    """Numbers and booleans are worked out from the inputs. Generated text and times come from a clock or by chance."""
+    if field.type:
+        return field.type.lower() in _RESULT_TYPES
+    return _NUMBER_OR_BOOLEAN.fullmatch(str(example).strip()) is not None
+
+
 def is_blank(example: Value) -> bool:
     return example is None or (isinstance(example, str) and not example.strip())
-
-
-def examples_of(fields: list[Raw]) -> Data:
-    """The fields that have an example. A blank one says nothing."""
-    examples = {text(field, "name"): example_of_field(field) for field in fields}
-    return {name: example for name, example in examples.items() if example is not None}
-
-
-def example_of_field(field: Raw) -> Value:
-    """Its own example, else those of its subfields, else None."""
-    example: Value = field.get("example")
-    if not is_blank(example):
-        return example
-    if field.get("subfields") and not is_list(field):
-        return examples_of(fields_of(field, "subfields")) or None
-    return None
 
 
 def example_rows(owner: Raw) -> tuple[Data, ...]:
     """The rows in the `examples` of a spec or a step, without blank values and blank rows."""
     examples = owner.get("examples")
+    if not examples:
+        return ()
     listed = examples if isinstance(examples, list) else [examples]
     rows = (_filled(row) for row in listed if isinstance(row, dict))
     return tuple(row for row in rows if row)
@@ -55,30 +108,3 @@ def example_rows(owner: Raw) -> tuple[Data, ...]:
 
 def _filled(row: Data) -> Data:
     return {name: value for name, value in row.items() if not is_blank(value)}
-
-
-def marks_of(fields: list[Raw], parent: str = "") -> Marks:
-    marks: dict[str, Mark] = {}
-    for field in fields:
-        if mark := _mark(field):
-            marks[parent + name_key(text(field, "name"))] = mark
-        elif field.get("subfields"):
-            marks.update(marks_of(fields_of(field, "subfields"), f"{parent}{name_key(text(field, 'name'))}."))
-    return marks
-
-
-def _mark(field: Raw) -> Mark | None:
-    if flag(field, "idAttribute"):
-        return Mark.KEY
-    if text(field, "type").lower() == "uuid":
-        return Mark.IDENTIFIER
-    if flag(field, "generated") and not _is_number_or_boolean(field):
-        return Mark.GENERATED
-    return None
-
-
-def _is_number_or_boolean(field: Raw) -> bool:
-    """These are worked out from the inputs, where generated text and times come from a clock or by chance."""
-    if declared := text(field, "type"):
-        return declared.lower() in _RESULT_TYPES
-    return _NUMBER_OR_BOOLEAN.fullmatch(str(field.get("example")).strip()) is not None

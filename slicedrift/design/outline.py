@@ -2,11 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from slicedrift.core.elements import Element, Field
-from slicedrift.core.names import name_key
+from slicedrift.core.elements import Element
 from slicedrift.core.steps import Kind
-from slicedrift.design.fields import example_of_field, fields_of, marks_of
-from slicedrift.design.shapes import Raw, flag, is_list, kind_named, objects, text, wrong_shape
+from slicedrift.design.fields import read_fields
+from slicedrift.design.shapes import Raw, kind_named, objects, text, wrong_shape
 
 _SECTIONS = {"commands": Kind.COMMAND, "events": Kind.EVENT, "readmodels": Kind.READMODEL}
 
@@ -53,16 +52,8 @@ def read_outline(document: Any) -> Outline:
 
 
 def _element(raw: Raw, kind: Kind) -> Element:
-    raw_fields = fields_of(raw)
-    fields = {name_key(field.name): field for field in map(_field, raw_fields) if field.name}
-    return Element(
-        text(raw, "id") or None, text(raw, "title"), kind, fields, _aggregate(raw), marks=marks_of(raw_fields)
-    )
-
-
-def _field(raw: Raw) -> Field:
-    required = not (flag(raw, "optional") or flag(raw, "generated") or flag(raw, "technicalAttribute"))
-    return Field(text(raw, "name"), text(raw, "type"), is_list(raw), required, example_of_field(raw))
+    declared, examples, marks = read_fields(raw)
+    return Element(text(raw, "id") or None, text(raw, "title"), kind, declared, _aggregate(raw), False, marks, examples)
 
 
 def _aggregate(raw: Raw) -> str | None:

@@ -8,7 +8,7 @@ from slicedrift.core.model import Behaviour
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Spec, Step, Steps, Storyline, as_one_read_model
 from slicedrift.core.values import Data
-from slicedrift.design.fields import example_rows, fields_of
+from slicedrift.design.fields import example_rows, read_fields
 from slicedrift.design.outline import as_design
 from slicedrift.design.shapes import Raw, flag, objects, text
 from slicedrift.design.steps import NO_ROW, in_order, kind_of, read_given, read_steps, row_of
@@ -125,16 +125,18 @@ def _beats(raw: Raw) -> Steps:
 def _with_spec_examples(raw: Raw, raw_steps: list[Raw], usual: Kind) -> Steps:
     """On a command's spec, `examples` is one flat row that fills the blanks of the command and its events."""
     rows = example_rows(raw)
+    if len(rows) != 1:
+        return read_steps(raw_steps, usual)
     steps: list[Step] = []
     for raw_step in raw_steps:
         for step in read_steps([raw_step], usual):
             # An event under `when` belongs to a view, whose examples are the rows of its read model.
-            if len(rows) == 1 and step.kind is usual:
+            if step.kind is usual:
                 step = step._replace(data=_values_for(raw_step, rows[0]) | step.data)
             steps.append(step)
     return tuple(steps)
 
 
 def _values_for(raw_step: Raw, row: Data) -> Data:
-    listed = {name_key(text(field, "name")) for field in fields_of(raw_step)}
+    listed = read_fields(raw_step).declared
     return {name: value for name, value in row.items() if name_key(name) in listed}

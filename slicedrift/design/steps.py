@@ -1,7 +1,7 @@
 """The steps of a spec or a storyline, in either export format."""
 
 from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Step, Steps
-from slicedrift.design.fields import example_rows, examples_of, fields_of, marks_of
+from slicedrift.design.fields import example_rows, read_fields
 from slicedrift.design.shapes import Raw, flag, kind_named, text
 
 NO_ROW = -1
@@ -10,6 +10,8 @@ _NO_PART = ("QUERY", "SCREEN", "AUTOMATION", "PROCESSOR", "COMMENT")
 
 def in_order(raws: list[Raw]) -> list[Raw]:
     """Sorted by `specRow`, then by `index`, then as they were saved."""
+    if len(raws) < 2:
+        return raws
     numbered = [((row_of(raw), _number(raw, "index", position)), raw) for position, raw in enumerate(raws)]
     return [raw for _, raw in sorted(numbered, key=lambda item: item[0])]
 
@@ -54,9 +56,9 @@ def kind_of(raw: Raw, usual: Kind) -> Kind | None:
 def _step(raw: Raw, kind: Kind) -> Step:
     if kind is Kind.ERROR:
         return _error(raw)
-    fields = fields_of(raw)
+    fields = read_fields(raw)
     element_id = text(raw, "linkedId") or text(raw, "id") or None
-    step = Step(kind, text(raw, "title"), examples_of(fields), element_id, marks_of(fields))
+    step = Step(kind, text(raw, "title"), fields.examples, element_id, fields.marks)
     rows = example_rows(raw)
     if kind is Kind.READMODEL:
         return _read_model(step, raw)
@@ -75,6 +77,6 @@ def _read_model(step: Step, raw: Raw) -> Step:
 
 def _error(raw: Raw) -> Step:
     title = text(raw, "title")
-    rows = (examples_of(fields_of(raw)), *example_rows(raw))
+    rows = (read_fields(raw).examples, *example_rows(raw))
     messages = [message for row in rows if isinstance(message := row.get("message"), str)]
     return Step(Kind.ERROR, title or NO_ERROR_TEXT, {}, texts=(title, text(raw, "description"), *messages))

@@ -41,10 +41,14 @@ class Place(NamedTuple):
     path: str = ""
     key: str = ""
 
+    def path_of(self, name: str) -> str:
+        return f"{self.path}.{name}" if self.path else name
+
+    def key_of(self, name: str) -> str:
+        return f"{self.key}.{name_key(name)}" if self.key else name_key(name)
+
     def field(self, name: str, design_name: str) -> "Place":
-        if not self.path:
-            return Place(self.marks, self.has_partial_lists, name, name_key(design_name))
-        return self._replace(path=f"{self.path}.{name}", key=f"{self.key}.{name_key(design_name)}")
+        return Place(self.marks, self.has_partial_lists, self.path_of(name), self.key_of(design_name))
 
     def item(self, position: int) -> "Place":
         return self._replace(path=f"{self.path}[{position}]")
@@ -55,18 +59,23 @@ def compare_fields(design: Data, test: Data, place: Place) -> list[FieldResult]:
     without_example = dict(test)
     for name, example in design.items():
         test_name = name_in(test, name, siblings=design)
-        inner = place.field(test_name or name, name)
         if test_name is None:
-            results.append(FieldResult(inner.path, Outcome.NOT_IN_TEST, example))
-        elif reason := _reason_to_skip(inner, name, test_name):
-            results.append(FieldResult(inner.path, reason, example, test[test_name]))
+            results.append(FieldResult(place.path_of(name), Outcome.NOT_IN_TEST, example))
+            continue
+        value = without_example.pop(test_name, test[test_name])
+        if outcome := _reason_to_skip(place, name, test_name) or _if_plainly_equal(example, value):
+            results.append(FieldResult(place.path_of(test_name), outcome, example, value))
         else:
-            results += _compare(example, test[test_name], inner)
-        without_example.pop(test_name or "", None)
+            results += _compare(example, value, place.field(test_name, name))
     for name, value in without_example.items():
-        inner = place.field(name, name)
-        results.append(FieldResult(inner.path, _reason_to_skip(inner, name, name) or Outcome.NO_EXAMPLE, None, value))
+        outcome = _reason_to_skip(place, name, name) or Outcome.NO_EXAMPLE
+        results.append(FieldResult(place.path_of(name), outcome, None, value))
     return results
+
+
+def _if_plainly_equal(example: Value, value: Value) -> Outcome | None:
+    """The usual case, which is spared the loose comparison."""
+    return Outcome.EQUAL if example and type(value) in (str, int) and str(value) == example else None
 
 
 def name_in(data: Data, name: str, siblings: Iterable[str] = ()) -> str | None:
@@ -78,7 +87,7 @@ def name_in(data: Data, name: str, siblings: Iterable[str] = ()) -> str | None:
 
 
 def count(results: Iterable[FieldResult], outcome: Outcome) -> int:
-    return sum(result.outcome is outcome for result in results)
+    return [result.outcome for result in results].count(outcome)
 
 
 def distance(results: list[FieldResult]) -> tuple[int, int]:
@@ -87,7 +96,7 @@ def distance(results: list[FieldResult]) -> tuple[int, int]:
 
 
 def _reason_to_skip(place: Place, design_name: str, test_name: str) -> Outcome | None:
-    mark = place.marks.get(place.key)
+    mark = place.marks.get(place.key_of(design_name)) if place.marks else None
     if mark in (Mark.KEY, Mark.IDENTIFIER) or is_identifier(design_name) or is_identifier(test_name):
         return Outcome.IDENTIFIER
     return Outcome.GENERATED if mark is Mark.GENERATED else None

@@ -39,7 +39,7 @@ def without_leftovers(design: Step, element: Element | None, inputs: Steps) -> t
 
 def _is_leftover(name: str, value: Value, element: Element, given: list[Value]) -> bool:
     field = element.field(name)
-    if field is None or field.example is None or show(field.example) != show(value):
+    if field is None or field.name not in element.examples or show(element.examples[field.name]) != show(value):
         return False
     return not any(is_same_plain_value(value, other) for other in given)
 

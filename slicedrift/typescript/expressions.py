@@ -8,17 +8,21 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from slicedrift.typescript.big_integers import big_integer
 from slicedrift.typescript.builtins.objects import spread_into
 from slicedrift.typescript.classes import lookup, make_class, super_of
-from slicedrift.typescript.coercion import either, is_nullish, parse_number, to_text, truth, type_name, unescape
+from slicedrift.typescript.coercion import either, is_nullish, truth, type_name, unescape
+from slicedrift.typescript.literals import (
+    number_literal,
+    regex_literal,
+    string_literal,
+    template_literal,
+    template_parts,
+)
 from slicedrift.typescript.members import get_member, iterate, set_member
 from slicedrift.typescript.operators import binary, unary
 from slicedrift.typescript.patterns import bind, key_of, member_key
-from slicedrift.typescript.queries import NARROWED, narrows
 from slicedrift.typescript.syntax import field, has_token, parts, text_of
 from slicedrift.typescript.values import (
-    CALL,
     MISSING,
     UNDEFINED,
     BigInt,
@@ -27,12 +31,10 @@ from slicedrift.typescript.values import (
     Js,
     Lazy,
     Native,
-    Regex,
     Runaway,
     Scope,
     Unknown,
     facts_of,
-    first_unknown,
 )
 
 if TYPE_CHECKING:
@@ -40,8 +42,6 @@ if TYPE_CHECKING:
 
 _MEMBERS = ("member_expression", "subscript_expression")
 _LOGICAL = ("&&", "||", "??")
-_SHORT_TEXT = 200
-_ONLY_TEXT = {str}
 
 
 def _identifier(run: Interpreter, node: Node, scope: Scope, keep_lazy: bool = False) -> Js:
@@ -58,56 +58,6 @@ def _identifier(run: Interpreter, node: Node, scope: Scope, keep_lazy: bool = Fa
 def _this(run: Interpreter, node: Node, scope: Scope) -> Js:
     value = lookup(scope, "this")
     return UNDEFINED if value is MISSING else value
-
-
-def _string(run: Interpreter, node: Node, scope: Scope) -> Js:
-    text = scope.text[node.start_byte + 1 : node.end_byte - 1]
-    return unescape(text) if "\\" in text else text
-
-
-def _number(run: Interpreter, node: Node, scope: Scope) -> Js:
-    text = scope.text[node.start_byte : node.end_byte]
-    if text.isdigit() and len(text) < 16:
-        return int(text)
-    text = text.replace("_", "")
-    if "." in text:
-        return float(text)
-    if text.endswith("n"):
-        return big_integer(text[:-1])
-    return parse_number(text)
-
-
-def _template_parts(run: Interpreter, node: Node, scope: Scope) -> list[Js]:
-    """Texts and values in turn, with a text at each end."""
-    pieces: list[Js] = []
-    start = node.start_byte + 1
-    for child in node.named_children:
-        if child.type == "template_substitution":
-            pieces += unescape(scope.text[start : child.start_byte]), run.evaluate(parts(child)[0], scope)
-            start = child.end_byte
-    pieces.append(unescape(scope.text[start : node.end_byte - 1]))
-    return pieces
-
-
-def _template(run: Interpreter, node: Node, scope: Scope) -> Js:
-    pieces = _template_parts(run, node, scope)
-    if set(map(type, pieces)) != _ONLY_TEXT:
-        pieces = list(map(to_text, pieces))
-        if unknown := first_unknown(pieces):
-            return (
-                unknown
-                if pieces == ["", unknown, ""] and unknown.type == "UUID"
-                else _text_with_unknown(pieces, unknown)
-            )
-    if (size := sum(map(len, pieces))) > _SHORT_TEXT:
-        run.reserve(size, text=True)
-    return "".join(pieces)
-
-
-def _text_with_unknown(pieces: list[Js], unknown: Unknown) -> Unknown:
-    """A query with an unknown table or id in it still shows that it asks for only some rows."""
-    text = unknown.derived("String")
-    return text.then(NARROWED).then(CALL, "String") if narrows("", [pieces]) else text
 
 
 def _object(run: Interpreter, node: Node, scope: Scope) -> Js:
@@ -225,7 +175,7 @@ def _call(run: Interpreter, node: Node, scope: Scope) -> Js:
         return UNDEFINED
     given = field(node, "arguments")
     if given.type == "template_string":
-        pieces = _template_parts(run, given, scope)
+        pieces = template_parts(run, given, scope)
         arguments = [pieces[::2], *pieces[1::2]]
     else:
         arguments = _list(run, given, scope)
@@ -352,11 +302,6 @@ def _sequence(run: Interpreter, node: Node, scope: Scope) -> Js:
     return [run.evaluate(part, scope) for part in parts(node)][-1]
 
 
-def _regex(run: Interpreter, node: Node, scope: Scope) -> Js:
-    flags = node.child_by_field_name("flags")
-    return Regex(text_of(field(node, "pattern")), text_of(flags) if flags else "")
-
-
 def _inner(position: int) -> Callable[[Interpreter, Node, Scope], Js]:
     """For syntax that only wraps a value, such as a cast."""
     return lambda run, node, scope: run.evaluate(parts(node)[position], scope)
@@ -367,10 +312,10 @@ EXPRESSIONS: dict[str, Callable[[Interpreter, Node, Scope], Js]] = {
     "this": _this,
     "super": super_of,
     "import": lambda run, node, scope: scope.module.require,
-    "string": _string,
-    "template_string": _template,
-    "number": _number,
-    "regex": _regex,
+    "string": string_literal,
+    "template_string": template_literal,
+    "number": number_literal,
+    "regex": regex_literal,
     "true": lambda run, node, scope: True,
     "false": lambda run, node, scope: False,
     "null": lambda run, node, scope: None,

@@ -6,7 +6,6 @@ from pathlib import Path
 from slicedrift.baseline import accepted
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.findings import Finding
-from slicedrift.core.rules import UNJUDGED
 from slicedrift.core.settings import Dialect, suggestion
 from slicedrift.core.steps import TestFile
 from slicedrift.core.text import count
@@ -113,11 +112,10 @@ def _check(
 
 
 def _has_nothing_to_check(judgement: Judgement) -> bool:
-    if judgement.project.selected != ("",) or any(finding.rule in UNJUDGED for finding in judgement.findings):
+    if not judgement.is_of_everything or judgement.model.has_designs:
         return False
-    has_design = any(slice_.file for slice_ in judgement.model.slices)
     scenarios = (scenario for file in judgement.test_files.values() for scenario in file.scenarios)
-    return not has_design and not any(scenario.steps for scenario in scenarios)
+    return not any(scenario.steps for scenario in scenarios)
 
 
 def _where_it_looked(project: Project) -> str:

@@ -8,13 +8,11 @@ from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import MAX_DESIGN_BYTES, Files
 from slicedrift.core.findings import Claim, Finding, Severity
 from slicedrift.core.names import bare_title
-from slicedrift.core.rules import UNJUDGED
 from slicedrift.core.text import merge_conflict, shorten, to_utf8
 from slicedrift.drift.assignment import broken_file
 from slicedrift.drift.fingerprints import finished
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.recognition import Record, recognise, records_of
-from slicedrift.project.sight import unseen_tests
 
 BASELINE_FILE = "slicedrift.baseline"
 _VERSION = 2
@@ -122,6 +120,4 @@ def _against(judgement: Judgement, lines: list[Line]) -> tuple[set[str], list[Li
     known, used = recognise(judgement, [line.record for line in lines])
     unsure = tuple(f"{_first_cell(bare_title(v.slice.title))} | " for v in judgement.verdicts if v.may_hide_tests)
     unused = [line for position, line in enumerate(lines) if position not in used and not line.about.startswith(unsure)]
-    saw_all = judgement.project.selected == ("",) and not judgement.has_unplaced_unread_tests
-    saw_all = saw_all and all(finding.rule not in UNJUDGED for finding in judgement.findings)
-    return known, unused if unused and saw_all and not unseen_tests(judgement.project) else []
+    return known, unused if unused and judgement.is_of_everything and not judgement.may_miss_tests() else []

@@ -44,7 +44,7 @@ def _check_everything(scope: Scope, option: str, reads_baseline: bool) -> Analys
     with progress_bar() as progress:
         result = analysis.check(**scope.arguments, baseline=reads_baseline, progress=progress)
     for project in (judgement.project for judgement in result.judgements):
-        if project.selected != ("",):
+        if not project.is_wholly_selected:
             raise UsageError(f"{option} works on a whole project: give it no PATH, or a project's root")
         if (project.root / BASELINE_FILE).exists() and (unseen := unseen_tests(project)):
             path, cause, advice = unseen[0]

@@ -8,6 +8,9 @@ from slicedrift.core.names import name_key, same_stem
 from slicedrift.core.steps import NO_MARKS, Kind, Marks
 from slicedrift.core.values import Value
 
+NUMBER_TYPES = ("int", "integer", "long", "double", "decimal", "number", "float")
+BOOLEAN_TYPES = ("boolean", "bool")
+
 
 class Field(NamedTuple):
     name: str

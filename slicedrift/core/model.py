@@ -11,6 +11,7 @@ from slicedrift.core.spelling import Speller
 from slicedrift.core.steps import Kind, Spec, Storyline
 
 CODE_SLICE = "code-slice.json"
+DEFAULT_CONTEXT = "General"
 BUILT = ("done", "review")
 """The keys of the statuses in which a slice should have tests."""
 
@@ -104,6 +105,10 @@ class Model:
         self.elements_by_id.pop(None, None)
         self.has_unread_elements = any(slice_.state is State.BROKEN for slice_ in self.slices)
         self._spellers: dict[Kind, Speller] = {}
+
+    @property
+    def has_designs(self) -> bool:
+        return any(slice_.file for slice_ in self.slices)
 
     def nearest_title(self, kind: Kind, name: str) -> str | None:
         """The element that a name may be a misspelling of."""

@@ -56,6 +56,14 @@ class Step(NamedTuple):
     row_count: int | None = None
     """Read model only: the exact number of rows, where it is said."""
 
+    def with_rows(self, rows: tuple[Data, ...], is_counted: bool = True) -> "Step":
+        """`is_counted` says that there are no others."""
+        return self._replace(data=rows[0], rows=rows, empty=False, row_count=len(rows) if is_counted else None)
+
+    def without_rows(self, empty: bool | None = None, row_count: int | None = None) -> "Step":
+        """A read model of which no values are said."""
+        return self._replace(data={}, rows=(), empty=empty, row_count=row_count)
+
 
 Steps = tuple[Step, ...]
 
@@ -67,12 +75,11 @@ def error_in(outcome: Steps) -> Step | None:
 def as_one_read_model(views: Steps) -> Step:
     """Several read-model steps are the rows of one."""
     if any(view.empty for view in views):
-        return views[0]._replace(data={}, rows=(), empty=True, row_count=None)
+        return views[0].without_rows(empty=True)
     rows = tuple(row for view in views for row in view.rows)
     if not rows:
         return views[0]
-    row_count = len(rows) if all(view.row_count for view in views) else None
-    return views[0]._replace(data=rows[0], rows=rows, empty=False, row_count=row_count)
+    return views[0].with_rows(rows, is_counted=all(view.row_count for view in views))
 
 
 class Spec(NamedTuple):

@@ -2,7 +2,8 @@
 
 import codecs
 import re
-from itertools import accumulate
+from collections.abc import Iterable
+from itertools import accumulate, groupby
 
 from slicedrift.core.errors import BrokenFile
 
@@ -73,6 +74,12 @@ def merge_conflict(source: bytes) -> BrokenFile | None:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def with_repeats_counted(names: Iterable[str]) -> str:
+    """As in `Opened, Added x2, Closed`."""
+    runs = [(name, len(list(same))) for name, same in groupby(names)]
+    return ", ".join(name if times == 1 else f"{name} x{times}" for name, times in runs)
 
 
 def shorten(text: str, width: int) -> str:

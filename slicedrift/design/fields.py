@@ -4,14 +4,14 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from slicedrift.core.elements import Field
+from slicedrift.core.elements import BOOLEAN_TYPES, NUMBER_TYPES, Field
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Mark, Marks
 from slicedrift.core.values import Data, Value
 from slicedrift.design.shapes import Raw, flag, is_list, objects, text
 
 _DECLARING_KEYS = ("name", "type", "cardinality", "optional", "generated", "technicalAttribute", "idAttribute")
-_RESULT_TYPES = ("int", "integer", "long", "double", "decimal", "number", "float", "boolean", "bool")
+_RESULT_TYPES = (*NUMBER_TYPES, *BOOLEAN_TYPES)
 _NUMBER_OR_BOOLEAN = re.compile(r"-?\d+([.,]\d+)?|true|false", re.IGNORECASE)
 
 

@@ -103,13 +103,12 @@ def _final_read_model(raw: Raw, raw_then: list[Raw]) -> Step:
     raw_views = [step for step in raw_then if kind_of(step, Kind.EVENT) is Kind.READMODEL]
     last_row = row_of(raw_views[-1])
     view = as_one_read_model(read_steps([step for step in raw_views if row_of(step) == last_row], Kind.READMODEL))
-    blank = view._replace(data={}, rows=(), empty=None, row_count=None)
     if flag(raw, "expectEmptyList"):
-        return blank._replace(empty=True)
+        return view.without_rows(empty=True)
     if not view.empty and (rows := example_rows(raw)):
-        return view._replace(data=rows[0], rows=rows, empty=False, row_count=len(rows))
+        return view.with_rows(rows)
     has_later_events = last_row != NO_ROW and any(row_of(step) > last_row for step in objects(raw, "given"))
-    return blank if has_later_events else view
+    return view.without_rows() if has_later_events else view
 
 
 def _beats(raw: Raw) -> Steps:

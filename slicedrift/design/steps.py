@@ -59,19 +59,19 @@ def _step(raw: Raw, kind: Kind) -> Step:
     fields = read_fields(raw)
     element_id = text(raw, "linkedId") or text(raw, "id") or None
     step = Step(kind, text(raw, "title"), fields.examples, element_id, fields.marks)
-    rows = example_rows(raw)
     if kind is Kind.READMODEL:
         return _read_model(step, raw)
+    rows = example_rows(raw)
     return step._replace(data=rows[0]) if len(rows) == 1 else step
 
 
 def _read_model(step: Step, raw: Raw) -> Step:
     if flag(raw, "expectEmptyList"):
-        return step._replace(data={}, empty=True)
+        return step.without_rows(empty=True)
     if rows := example_rows(raw):
-        return step._replace(data=rows[0], rows=rows, empty=False, row_count=len(rows))
+        return step.with_rows(rows)
     if step.data:
-        return step._replace(rows=(step.data,), empty=False)
+        return step.with_rows((step.data,), is_counted=False)
     return step
 
 

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from slicedrift.core.files import join, parent
+from slicedrift.core.model import DEFAULT_CONTEXT
 from slicedrift.design.index import folder_name, safe_name
 from slicedrift.design.shapes import Raw, text
 
@@ -26,6 +27,6 @@ def read_whole_export(document: Any, path: str, tree: str) -> list[Exported]:
 def _exported(design: Raw, export_context: str, path: str, tree: str) -> Exported:
     context = text(design, "context") or export_context
     is_of_one_context = parent(path).startswith(f"{tree}/")
-    home = parent(path) if is_of_one_context else join(tree, safe_name(context or "General"))
+    home = parent(path) if is_of_one_context else join(tree, safe_name(context or DEFAULT_CONTEXT))
     folder = join(home, folder_name(text(design, "title")))
     return Exported(text(design, "id").strip(), folder, {**design, "context": context})

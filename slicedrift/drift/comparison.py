@@ -4,6 +4,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from slicedrift.core.findings import Difference
+from slicedrift.core.grouping import grouped
 from slicedrift.core.steps import Kind, Marks, Scenario, Step, Steps, error_in
 from slicedrift.core.values import show
 from slicedrift.drift.contradiction import contradicts, is_other_result
@@ -94,9 +95,7 @@ def _compare_events(words: Vocabulary, tests: Steps, designs: Steps) -> list[Ste
     def weigh(_: int, test: Step, design: Step) -> list[FieldResult]:
         return compare_fields(design.data, test.data, Place(_marks(words, design), has_partial_lists=test.partial))
 
-    by_name: dict[str, list[Step]] = {}
-    for test in tests:
-        by_name.setdefault(words.test_key(test), []).append(test)
+    by_name = grouped(tests, lambda test: [words.test_key(test)])
     results = []
     for namesakes in by_name.values():
         designed = [design for design in designs if words.is_same(namesakes[0], design)]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from slicedrift.core.grouping import grouped
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Scenario, Spec, Steps, error_in
 from slicedrift.core.values import leaves_of
@@ -29,10 +30,7 @@ class SliceErrors:
     def __init__(self, specs: Iterable[Spec], slice_keys: tuple[str, ...]) -> None:
         self._slice_keys = slice_keys
         worded = [(spec, self._words_of(spec.title, spec.then)) for spec in specs if error_in(spec.then)]
-        self._specs_with: dict[str, list[tuple[Spec, Words]]] = {}
-        for spec, words in worded:
-            for word in words:
-                self._specs_with.setdefault(word, []).append((spec, words))
+        self._specs_with = grouped(worded, lambda spec_and_words: spec_and_words[1])
         self._common = {word for word, having in self._specs_with.items() if len(having) == len(worded)}
 
     def compare(self, test: Steps, design: Steps, title: str) -> ErrorResult:

@@ -10,7 +10,6 @@ from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.pair import Result
 from slicedrift.drift.sides import content_of
 from slicedrift.drift.verdict import Verdict
-from slicedrift.project.sight import unseen_tests
 
 _OF_AN_UNJUDGED_SLICE = (*UNJUDGED, "incomplete-design")
 
@@ -20,11 +19,12 @@ def really_fixed(gone: list[Finding], today: Judgement) -> list[Finding]:
     if not gone:
         return []
     verdicts = {verdict.slice.id: verdict for verdict in today.verdicts}
-    open_tests = {mark for scenario in _not_in_sync(today) for mark in _marks(scenario)}
-    open_files = {scenario.file for scenario in _not_in_sync(today) if not scenario.is_plain}
+    not_in_sync = _not_in_sync(today)
+    open_tests = {mark for scenario in not_in_sync for mark in _marks(scenario)}
+    open_files = {scenario.file for scenario in not_in_sync if not scenario.is_plain}
     in_sync = {_marks(p.scenario)[0] for v in today.verdicts for p in v.pairs if p.result is Result.IN_SYNC}
-    saw_all = today.project.selected == ("",) and not any(finding.rule in UNJUDGED for finding in today.findings)
-    may_miss_tests = today.has_unplaced_unread_tests or bool(unseen_tests(today.project))
+    saw_all = today.is_of_everything
+    may_miss_tests = today.may_miss_tests()
 
     def is_fixed(finding: Finding) -> bool:
         verdict = verdicts.get(finding.slice_id or "")

@@ -8,6 +8,7 @@ from slicedrift.core.files import base_name, is_within, parent
 from slicedrift.core.findings import Finding
 from slicedrift.core.model import Model, Slice, State
 from slicedrift.core.names import name_key, stem
+from slicedrift.core.rules import UNJUDGED
 from slicedrift.core.steps import TestFile
 from slicedrift.core.text import count
 from slicedrift.drift.assignment import Assignment, Placed, broken_file
@@ -20,7 +21,7 @@ from slicedrift.drift.selection import Selection
 from slicedrift.drift.verdict import Status, Verdict
 from slicedrift.drift.writer import leads_outside
 from slicedrift.project.roots import Project
-from slicedrift.project.sight import Unseen, unseen_designs
+from slicedrift.project.sight import Unseen, unseen_designs, unseen_tests
 
 
 class Judgement(NamedTuple):
@@ -34,6 +35,15 @@ class Judgement(NamedTuple):
     test_files: dict[str, TestFile]
     has_unplaced_unread_tests: bool = False
     """Tests that could not be read may belong to any slice."""
+
+    @property
+    def is_of_everything(self) -> bool:
+        """The whole project was asked for, and no file of it was broken or ambiguous."""
+        return self.project.is_wholly_selected and all(finding.rule not in UNJUDGED for finding in self.findings)
+
+    def may_miss_tests(self) -> bool:
+        """Whether any slice may have tests that were not read. This can ask git."""
+        return self.has_unplaced_unread_tests or bool(unseen_tests(self.project))
 
 
 class Judge:

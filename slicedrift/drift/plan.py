@@ -127,8 +127,7 @@ class Planner:
         settled = {pair.scenario.title for pair in verdict.pairs if not _is_unread(pair)}
         old_ids, entries = {e["id"] for e in old}, []
         for pair, fresh in zip(verdict.pairs, new, strict=True):
-            is_unreadable = _is_unread(pair)
-            if is_unreadable and not (fresh and fresh["id"] in old_ids) and pair.scenario.title in unclaimed:
+            if _is_unread(pair) and not (fresh and fresh["id"] in old_ids) and pair.scenario.title in unclaimed:
                 entries += [e for e in unclaimed.pop(pair.scenario.title) if not _is_designed(e, pair.spec)]
             elif fresh:
                 entries.append(fresh)

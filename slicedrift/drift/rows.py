@@ -52,7 +52,7 @@ def with_count_as_rows(test: Step, design: Step, element: Element | None) -> Ste
     is_a_field = (element and element.field("count")) or any(name_in(row, "count") for row in design.rows)
     if is_a_field or not (number.isascii() and number.isdigit()):
         return test
-    return test._replace(data={}, rows=(), empty=int(number) == 0, row_count=int(number))
+    return test.without_rows(empty=int(number) == 0, row_count=int(number))
 
 
 def compare_rows(design: Step, test: Step, marks: Marks) -> list[FieldResult]:

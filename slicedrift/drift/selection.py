@@ -17,7 +17,7 @@ _SPEC_PIN = re.compile(rb"@spec\b.*")
 class Selection:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self.is_whole = project.selected == ("",)
+        self.is_whole = project.is_wholly_selected
         self._paths = frozenset(project.selected)
         self._folders = tuple(f"{path}/" for path in project.selected)
         self.slices: set[Slice] = set()

@@ -3,7 +3,7 @@
 import json
 
 from slicedrift.core.names import name_key, title_key, title_words
-from slicedrift.core.steps import Kind, Scenario, Spec, Steps
+from slicedrift.core.steps import Scenario, Spec, Steps, error_in
 from slicedrift.core.words import Words, telling_title_words
 from slicedrift.drift.looseness import rough_key
 from slicedrift.drift.vocabulary import Signature, Vocabulary
@@ -35,7 +35,7 @@ class _Side:
 
     @property
     def is_error(self) -> bool:
-        return bool(self.then) and self.then[0].kind is Kind.ERROR
+        return error_in(self.then) is not None
 
     @property
     def error_texts(self) -> set[str]:

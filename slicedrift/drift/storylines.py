@@ -33,6 +33,6 @@ def _read_models(beats: Steps, words: Vocabulary) -> Steps:
     """Beats of one read model are its rows. Those of another slice's say nothing of this slice's values."""
     own = tuple(beat for beat in beats if not words.is_of_another_slice(beat))
     if not own:
-        return (beats[0]._replace(data={}, rows=(), empty=None, row_count=None),)
+        return (beats[0].without_rows(),)
     names = dict.fromkeys(beat.name for beat in own)
     return tuple(as_one_read_model(tuple(beat for beat in own if beat.name == name)) for name in names)

@@ -4,14 +4,12 @@ from collections.abc import Mapping
 
 from slicedrift.core.files import base_name, is_within, join, parent
 from slicedrift.core.jsonio import digest
-from slicedrift.core.model import Model, Slice, State
+from slicedrift.core.model import DEFAULT_CONTEXT, Model, Slice, State
 from slicedrift.core.names import name_key, stem
 from slicedrift.core.steps import Scenario
 from slicedrift.core.test_paths import tested_name
 from slicedrift.design.index import safe_name
 from slicedrift.drift.placement import home_folders
-
-DEFAULT_CONTEXT = "General"
 
 _SAYS_NOTHING = frozenset(
     """index main decide decider deciders evolve command commands commandhandler handler handlers event events

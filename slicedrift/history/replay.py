@@ -89,7 +89,7 @@ class Replay:
         self._holds: object = None
         self._old_orphans: set[str] = set()
         memory.tests.update(today.test_files)
-        self._is_whole = today.project.selected == ("",)
+        self._is_whole = today.project.is_wholly_selected
         if self._is_whole:
             assignment = Assignment(today.model, today.project.settings)
             self._homes = self._homes_of(assignment, today.test_files.values())
@@ -107,7 +107,7 @@ class Replay:
 
     @property
     def has_designs(self) -> bool:
-        return any(slice_.file for slice_ in self._model.slices)
+        return self._model.has_designs
 
     def _move_to(self, commit: str) -> tuple[set[str], set[str]]:
         if not self._is_work_tree:
@@ -149,9 +149,9 @@ class Replay:
         model = self._model
         assignment = Assignment(model, project.settings)
         dirty = self._dirty_slices(old_model, changed | stale)
-        if not self._is_whole or project.settings != before.settings or model.broken or old_model.broken:
-            dirty = {slice_.id for slice_ in model.slices}
-        if project.inventory.unsupported_tests or before.inventory.unsupported_tests:
+        has_broken_designs = model.broken or old_model.broken
+        has_unsupported_tests = project.inventory.unsupported_tests or before.inventory.unsupported_tests
+        if not self._is_whole or project.settings != before.settings or has_broken_designs or has_unsupported_tests:
             dirty = {slice_.id for slice_ in model.slices}
         dirty |= {slice_.id for slice_ in model.slices if slice_.state is not State.DESIGNED or slice_.copies}
         dirty |= {s.id for path in self._orphans() for s in assignment.placer.pinned(base_name(parent(path)))}

@@ -93,9 +93,7 @@ class _Past:
 
     def has_model(self) -> bool:
         self.at(0)
-        return all(
-            replay.has_designs or not any(s.file for s in today.model.slices) for _, today, replay in self._replays
-        )
+        return all(replay.has_designs or not today.model.has_designs for _, today, replay in self._replays)
 
     def at(self, place: int) -> tuple[Counts, dict[Key, Finding]]:
         if place not in self._standings:

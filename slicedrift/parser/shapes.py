@@ -63,7 +63,6 @@ class Shape:
         self._add(path, fact.relation, fact.other)
         if is_part:  # that no row passes a filter, or that a row has no such item, leaves open whether there are rows
             self.says_none = said_none
-        if is_part:
             self.count = counted
         self.is_narrowed |= NARROWED in fact.subject.path
         if not _says_it_is_not_there(fact):

@@ -43,6 +43,10 @@ class Project(NamedTuple):
     """The paths asked for. The empty path is the whole project."""
 
     @property
+    def is_wholly_selected(self) -> bool:
+        return self.selected == ("",)
+
+    @property
     def is_checked_out(self) -> bool:
         """False for the files of an earlier commit."""
         return isinstance(self.files, DiskFiles | StagedFiles)

@@ -22,7 +22,7 @@ class Unseen(NamedTuple):
 
 
 def unseen_tests(project: Project) -> list[Unseen]:
-    """The places that may hold tests which were not read. This asks git, so call it only when it matters."""
+    """The places that may hold tests which were not read. This asks git for all its files."""
     advice = "Move the folder into the project, or list the link under `exclude`."
     links = [
         Unseen(link, "it is a link that leads out of the project, or nowhere", advice)

@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from itertools import groupby
 
 from slicedrift.core.findings import Finding, Severity
 from slicedrift.core.names import as_title, bare_title
 from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Scenario, Spec, Step, Steps
-from slicedrift.core.text import count, shorten
+from slicedrift.core.text import count, shorten, with_repeats_counted
 from slicedrift.drift.results import Analysis
 
 # Controls, line separators, direction overrides, and what no encoding or XML file can hold.
@@ -36,8 +35,7 @@ def step_name(step: Step) -> str:
 
 
 def _part(steps: Steps) -> str:
-    runs = [(name, len(list(same))) for name, same in groupby(map(step_name, steps))]
-    return shorten(", ".join(name if times == 1 else f"{name} x{times}" for name, times in runs), _LONGEST_PART)
+    return shorten(with_repeats_counted(map(step_name, steps)), _LONGEST_PART)
 
 
 def outline(subject: Scenario | Spec) -> str:

@@ -44,8 +44,9 @@ class Worktree:
         if self._head() != self._expected_head:
             raise UsageError("the branch was switched or got a commit while `cover` ran, so the run ends here")
 
-    def _require_own_content(self, path: str) -> None:
-        """The file is as it was committed, or as this run last wrote it."""
+    def _require_untouched(self, path: str) -> None:
+        """The branch is as this run left it, and the file as it was committed or as this run last wrote it."""
+        self._require_own_branch()
         file = self.root / path
         if entry := self._read_note().get(str(file)):
             is_ours = file.exists() and _text(file.read_bytes()) == entry["ours"][-1]
@@ -121,8 +122,7 @@ class Worktree:
 
     def require_only(self, path: str) -> None:
         """Nothing is put back, as the change may be somebody's work."""
-        self._require_own_branch()
-        self._require_own_content(path)
+        self._require_untouched(path)
         changed = git(self.root, "diff", "HEAD", "--name-only", "-z").decode(errors="replace").split("\0")
         if others := [one for one in changed if one not in ("", self._prefix + path, self._prefix + SETTINGS_FILE)]:
             raise UsageError(f"{others[0]} changed while a test ran, so the run ends here: see `git diff`")
@@ -146,8 +146,7 @@ class Worktree:
         file, note = self.root / path, self._read_note()
         if not stays_inside(self.root, path) or file.is_symlink():
             raise UsageError(f"{path} cannot be written: it is reached through a symbolic link")
-        self._require_own_branch()
-        self._require_own_content(path)
+        self._require_untouched(path)
         entry = note.setdefault(str(file), {"before": _text(file.read_bytes()) if file.exists() else None, "ours": []})
         entry["ours"] = [*entry["ours"][-1:], _text(content)]
         try:
@@ -158,8 +157,7 @@ class Worktree:
             raise UsageError(f"{path} cannot be written: {error.strerror}") from None
 
     def commit(self, path: str, message: str) -> None:
-        self._require_own_branch()
-        self._require_own_content(path)
+        self._require_untouched(path)
         self._git("add", "--", path)
         self._git("commit", "--quiet", "--message", message, "--", path)
         self._expected_head = self._head()

@@ -31,7 +31,7 @@ class Generated(NamedTuple):
 
 def plan_for(judgement: Judgement, order: Order | None = None) -> Plan:
     project = judgement.project
-    needs_siblings = project.selected != ("",) and any(verdict.untested for verdict in judgement.verdicts)
+    needs_siblings = not project.is_wholly_selected and any(verdict.untested for verdict in judgement.verdicts)
     plan = Plan(judgement, judge(project._replace(selected=("",)), None, None) if needs_siblings else judgement, order)
     for path, text in plan.files.items():
         inside(project.root, path)

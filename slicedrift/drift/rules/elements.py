@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from slicedrift.core.elements import Element, Field
+from slicedrift.core.elements import BOOLEAN_TYPES, NUMBER_TYPES, Element, Field
 from slicedrift.core.findings import Finding
 from slicedrift.core.model import Model
 from slicedrift.core.names import name_key
@@ -14,8 +14,8 @@ from slicedrift.drift.verdict import Verdict
 
 _FAMILIES = {
     **dict.fromkeys(("string", "text", "uuid", "date", "datetime"), "text"),
-    **dict.fromkeys(("int", "integer", "long", "double", "decimal", "number", "float"), "a number"),
-    **dict.fromkeys(("boolean", "bool"), "a boolean"),
+    **dict.fromkeys(NUMBER_TYPES, "a number"),
+    **dict.fromkeys(BOOLEAN_TYPES, "a boolean"),
     "list": "a list",
 }
 _VALUE_FAMILIES = {

@@ -1,12 +1,11 @@
 """Findings about one scenario and its spec."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
 from slicedrift.core.findings import Difference, Finding
 from slicedrift.core.model import State
 from slicedrift.core.steps import Kind, Scenario, Step, Steps
-from slicedrift.core.text import shorten
+from slicedrift.core.text import shorten, with_repeats_counted
 from slicedrift.drift.comparison import Agreement
 from slicedrift.drift.error_texts import ErrorMatch
 from slicedrift.drift.pair import Pair, Result
@@ -147,8 +146,7 @@ def _listed(differences: tuple[Difference, ...]) -> str:
 
 def _names(steps: Steps) -> str:
     names = ("an error" if step.kind is Kind.ERROR else step.name for step in steps)
-    runs = [(name, len(list(same))) for name, same in groupby(names)]
-    return shorten(", ".join(name if times == 1 else f"{name} x{times}" for name, times in runs), 200) or "nothing"
+    return shorten(with_repeats_counted(names), 200) or "nothing"
 
 
 def _other_steps(verdict: Verdict, pair: Pair) -> str:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from slicedrift.core.errors import BrokenFile
+from slicedrift.core.test_paths import has_test_name
 from slicedrift.core.values import Data
 
 NO_ERROR_TEXT = "Error-Case"
@@ -157,3 +158,8 @@ class TestFile(NamedTuple):
     """Only where it is broken: what its `@slice` comments name."""
     imports: frozenset[str] = frozenset()
     """The other files that its reading depends on."""
+
+    @property
+    def is_helper(self) -> bool:
+        """It only lies in a test folder, and declares no test."""
+        return not self.scenarios and not has_test_name(self.path)

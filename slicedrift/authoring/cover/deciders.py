@@ -58,13 +58,12 @@ def find_deciders(code: Codebase, judgement: Judgement) -> tuple[list[Decider], 
                 found.setdefault(decider.decide.node, decider)
         except (BrokenFile, LookupError) as error:
             unusable[path] = error.cause if isinstance(error, BrokenFile) else str(error)
+    others = [path for path, file in judgement.test_files.items() if path not in users and not file.is_helper]
     for node, decider in found.items():
         decider.files = _with_imports(
             code, [decider.file, *(one.module[2:] for one in sorted(decider.imports) if one.module[:2] == "./")]
         )
-        direct = (
-            path for path in judgement.test_files if path not in users and decider.file in code.imported_files(path)
-        )
+        direct = (path for path in others if decider.file in code.imported_files(path))
         decider.test_files = [path for path, used in users.items() if node in used] + sorted(direct)
         read = (one for path in decider.test_files for one in judgement.test_files[path].scenarios)
         decider.scenarios = [one for one in read if one.style is Style.DECIDER and one.when and not one.skipped]

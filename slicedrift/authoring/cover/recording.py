@@ -12,7 +12,7 @@ from slicedrift.authoring.cover.targets import NewTest
 from slicedrift.authoring.cover.vocabulary import Vocabulary
 from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.editing import Opening, TestText
-from slicedrift.authoring.generate.placing import new_test_file, sibling_tests
+from slicedrift.authoring.generate.placing import marked_as_test, new_test_file, sibling_tests
 from slicedrift.authoring.generate.planning import uses_prefix
 from slicedrift.authoring.generate.style import Import, Style, comment, detect_style
 from slicedrift.authoring.generate.suite_setup import type_arguments
@@ -92,8 +92,8 @@ class Recorder:
         sibling = next(iter(self._siblings), None)
         if owner:
             return new_test_file(self._code, owner, decider.file, sibling)
-        stem, extension = posixpath.splitext(decider.file)
-        return stem + ("." + posixpath.basename(sibling).partition(".")[2] if sibling else f".test{extension}")
+        name, extension = posixpath.splitext(posixpath.basename(decider.file))
+        return marked_as_test(posixpath.dirname(decider.file), name, extension, sibling)
 
     def _opening(self, text: TestText, own: list[steps.Scenario], find: Find, source: str) -> Opening | None:
         """Not in an inner suite, whose title sets a scene, nor with a `given` whose type refuses the history."""

@@ -13,6 +13,7 @@ from xml.etree.ElementTree import ParseError, parse
 
 from slicedrift.authoring.audit.trees import descendants
 from slicedrift.authoring.generate.codebase import Codebase
+from slicedrift.authoring.generate.placing import marked_as_test
 from slicedrift.authoring.generate.runners import gist, run_file
 from slicedrift.authoring.generate.style import detect_style
 from slicedrift.authoring.programs import CannotRun, run
@@ -70,10 +71,11 @@ class JavaScript(Framework):
 
     def test_path(self, name: str, source: str | None, sibling: str | None) -> str:
         extension = posixpath.splitext(source or ".test.ts")[1]
-        ending = "." + base_name(sibling).partition(".")[2] if sibling else f".test{extension}"
-        ending = re.sub(r".*?((\.(unit|int|e2e))?\.\w+\.\w+)$", r"\1", ending)
+        # Of the parts between its dots, only the kind of test carries over.
+        example = sibling and re.sub(r".*?((\.(unit|int|e2e))?\.\w+\.\w+)$", r"a\1", base_name(sibling))
         is_beside_code = sibling is None or any(parent(path) == parent(sibling) for path in self.sources)
-        return join(parent(source) if source and is_beside_code else parent(sibling or "tests/"), name + ending)
+        folder = parent(source) if source and is_beside_code else parent(sibling or "tests/")
+        return marked_as_test(folder, name, extension, example)
 
     def reference(self, source: str, test: str) -> str:
         needs_extension = not source.endswith("ts") and not self._style.extension and not self._style.uses_require

@@ -9,14 +9,15 @@ from slicedrift.authoring.generate.subject import pascal_case
 from slicedrift.core.files import base_name, join, parent
 from slicedrift.core.names import name_key, split_words
 from slicedrift.core.steps import Style
-from slicedrift.core.test_paths import tested_name
+from slicedrift.core.test_paths import has_test_name, is_test_file, tested_name
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.verdict import Verdict
 
 
 def sibling_tests(judgement: Judgement, style: Style) -> list[str]:
     """The project's test files, those with scenarios of this style first."""
-    kinds = {path: {scenario.style for scenario in file.scenarios} for path, file in judgement.test_files.items()}
+    files = (file for file in judgement.test_files.values() if not file.is_helper)
+    kinds = {file.path: {scenario.style for scenario in file.scenarios} for file in files}
     return sorted(kinds, key=lambda path: (style not in kinds[path], kinds[path] <= {Style.OTHER}, path))
 
 
@@ -30,14 +31,25 @@ def own_test_file(verdict: Verdict, style: Style) -> str | None:
 def new_test_file(code: Codebase, verdict: Verdict, source: str | None, sibling: str | None) -> str:
     name = _named_like(verdict.slice.title, tested_name(sibling or source or "A"))
     extension = posixpath.splitext(source or ".ts")[1] if source else ".ts"
-    ending = base_name(sibling)[len(tested_name(sibling)) :] if sibling else f".test{extension}"
-    return join(_folder(code, verdict, source, sibling), name + ending)
+    return marked_as_test(_folder(code, verdict, source, sibling), name, extension, sibling)
+
+
+def marked_as_test(folder: str, name: str, extension: str, sibling: str | None) -> str:
+    """A path with the sibling's marks. Where they would not make it a test, it could be the code's own file."""
+    if sibling:
+        own_name = f"^(test-)?{re.escape(tested_name(sibling))}"
+        path = join(folder, re.sub(own_name, lambda found: (found[1] or "") + name, base_name(sibling)))
+        if is_test_file(path):
+            return path
+    return join(folder, f"{name}.test{extension}")
 
 
 def _folder(code: Codebase, verdict: Verdict, source: str | None, sibling: str | None) -> str:
     theirs = parent(sibling) if sibling else None
     is_below = theirs is not None and base_name(theirs).startswith("__")
     beside_code = theirs is None or any(parent(path) == (parent(theirs) if is_below else theirs) for path in code.paths)
+    if sibling and not is_below and not has_test_name(sibling):
+        beside_code = False  # only its folder makes it a test
     if source and beside_code:
         return join(parent(source), base_name(theirs or "")) if is_below else parent(source)
     if not verdict.slice.folder.startswith(".") and verdict.slice.folder and beside_code:

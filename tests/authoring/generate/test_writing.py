@@ -73,6 +73,27 @@ def test_it_follows_the_codes_spelling_and_the_projects_style(project):
         assert expected in written
 
 
+PLAIN_TEST = "import { it } from 'node:test';\nit('a', () => {});\n"
+
+
+@pytest.mark.parametrize(
+    "other_file, content, new_file",
+    [
+        ("src/other-thing_test.ts", PLAIN_TEST, "src/book-seats_test.ts"),
+        ("src/test-other-thing.ts", PLAIN_TEST, "src/test-book-seats.ts"),
+        ("test/other-thing.ts", PLAIN_TEST, "test/book-seats.ts"),
+        ("test/helpers.ts", "export const hall = 1;", "src/book-seats.test.ts"),
+    ],
+)
+def test_a_new_file_has_a_name_that_the_runner_finds(project, other_file, content, new_file):
+    project.write("src/book-seats.ts", SOURCE)
+    project.write(other_file, content)
+    project.model(book_design(booking("s1", "two seats", "2", "19.50", given=())))
+    generate(project)
+    assert text(project, "src/book-seats.ts") == SOURCE
+    assert "two seats" in text(project, new_file)
+
+
 @pytest.mark.parametrize("encoding, newline", [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
 @pytest.mark.parametrize(
     "source", [deciders(books("déjà")).replace("given", "story"), deciders(books("déjà")).replace("\n", " ")]

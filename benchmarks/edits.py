@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from slicedrift.core.steps import Kind, Scenario, Steps
 from slicedrift.core.values import example_of, leaves_of
-from slicedrift.typescript.syntax import parse, parts, text_of
+from slicedrift.languages.typescript.syntax import parse, parts, text_of
 
 _DAY = r"(\d{4})-(\d\d)-(\d\d)"
 _IDENTIFIER = re.compile(r"(^id|Id|_id)$")

@@ -19,7 +19,7 @@ from slicedrift.drift.judgement import Judge, Judgement
 from slicedrift.drift.results import Analysis, Gate
 from slicedrift.drift.selection import Selection
 from slicedrift.drift.unsupported import unsupported_tests
-from slicedrift.parser.pool import reading
+from slicedrift.frontends.workers import reading
 from slicedrift.project.roots import Overrides, Project, StrPath, find_projects
 from slicedrift.project.staged import StagedFiles
 

@@ -6,8 +6,8 @@ from typing import Any
 from slicedrift.core.files import Files, base_name
 from slicedrift.core.steps import TestFile
 from slicedrift.core.test_paths import has_test_name
-from slicedrift.parser.reader import read_test_file
-from slicedrift.typescript.sources import Sources
+from slicedrift.frontends.emmett.reader import read_test_file
+from slicedrift.languages.typescript.source_files import SourceFiles
 
 _SOURCES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json")
 _DESIGN_FILES = ("slice.json", "index.json")
@@ -18,7 +18,7 @@ class Memory:
         self.tests: dict[str, TestFile] = {}
         self._designs: dict[str, dict[str, Any]] = {}
         """By path, then by the name of the reader."""
-        self._sources: Sources | None = None
+        self._sources: SourceFiles | None = None
 
     def remember(self, path: str, reader: Callable[[str], Any]) -> Any:
         known = self._designs.setdefault(path, {})
@@ -28,7 +28,7 @@ class Memory:
 
     def test_file(self, files: Files, path: str) -> TestFile:
         if path not in self.tests:
-            self._sources = self._sources or Sources(files)
+            self._sources = self._sources or SourceFiles(files)
             self.tests[path] = read_test_file(self._sources, path)
         return self.tests[path]
 

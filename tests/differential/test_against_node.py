@@ -8,8 +8,8 @@ import pytest
 from slicedrift.core.files import DiskFiles
 from slicedrift.core.steps import Kind, Style
 from slicedrift.core.values import RunTime, type_of
-from slicedrift.parser.reader import read_test_file
-from slicedrift.typescript.sources import Sources
+from slicedrift.frontends.emmett.reader import read_test_file
+from slicedrift.languages.typescript.source_files import SourceFiles
 from tests.differential.recording import record
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -76,7 +76,7 @@ def as_recorded(scenario, recorded):
 @pytest.mark.parametrize(("project", "path"), FILES)
 def test_every_step_and_value_is_what_node_passes(project, path):
     root = FIXTURES / project
-    scenarios = read_test_file(Sources(DiskFiles(root)), path).scenarios
+    scenarios = read_test_file(SourceFiles(DiskFiles(root)), path).scenarios
     recording = record(root, path)
 
     assert len(scenarios) == len(recording) > 0

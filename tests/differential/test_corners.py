@@ -7,7 +7,7 @@ import pytest
 
 from slicedrift.core.values import is_known
 from tests.differential.test_against_node import differences
-from tests.parser.reading import read_test
+from tests.emmett.reading import read_test
 
 KNOWN = r"""
 (2 < (-1))

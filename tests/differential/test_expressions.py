@@ -9,7 +9,7 @@ import pytest
 
 from slicedrift.core.values import RunTime, is_known
 from tests.differential.expressions import expressions
-from tests.parser.reading import read
+from tests.emmett.reading import read
 from tests.tools.programs import program
 
 # Prints each value as a step's data has it, or nothing where the expression throws.

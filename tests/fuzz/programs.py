@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from slicedrift.parser import emmett
-from slicedrift.parser.assertions import ASSERT, EXPECT
-from slicedrift.parser.suites import RUNNER
-from slicedrift.typescript.builtins import arrays, collections, dates, numbers, objects, strings
-from slicedrift.typescript.builtins.globals import GLOBALS
-from tests.parser.reading import PRELUDE
+from slicedrift.frontends.emmett import stand_ins
+from slicedrift.frontends.emmett.assertions import ASSERT, EXPECT
+from slicedrift.frontends.emmett.suites import RUNNER
+from slicedrift.languages.typescript.evaluator.builtins import arrays, collections, dates, numbers, objects, strings
+from slicedrift.languages.typescript.evaluator.builtins.globals import GLOBALS
+from tests.emmett.reading import PRELUDE
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 SAMPLES = [
@@ -156,7 +156,7 @@ GRAMMAR = {
     "static": [
         *_STATICS,
         *GLOBALS,
-        *(f"emmett.{name}" for name in emmett.EXPORTS),
+        *(f"emmett.{name}" for name in stand_ins.EXPORTS),
         "decide",
         "evolve",
         "require",

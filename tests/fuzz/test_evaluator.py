@@ -9,8 +9,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from tests.emmett.reading import read_file
 from tests.fuzz.programs import NEIGHBOURS, SAMPLES, damaged, program
-from tests.parser.reading import read_file
 
 resource = pytest.importorskip("resource")
 

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
+from tests.emmett.reading import read
 from tests.fuzz.programs import GRAMMAR
-from tests.parser.reading import read
 
 KINDS = [
     *(

@@ -9,7 +9,7 @@ from slicedrift.authoring.cover.chain_text import RECORDED
 from slicedrift.authoring.cover.journal import Journal
 from slicedrift.authoring.llm import ledger
 from slicedrift.authoring.llm.endpoint import Endpoint
-from tests.parser.reading import line, read_file
+from tests.emmett.reading import line, read_file
 from tests.released.stored import RELEASED
 from tests.support.cinema import BOOK_TEST
 

@@ -20,13 +20,13 @@ def titles(project):
 
 def on_reading(action, condition="'BookSeats' in path"):
     return f"""{FORK}
-from slicedrift.parser import pool
-read = pool.read_test_file
+from slicedrift.frontends import workers
+read = workers.read_test_file
 def faulty(sources, path):
     if {condition}:
         {action}
     return read(sources, path)
-pool.read_test_file = faulty
+workers.read_test_file = faulty
 """
 
 

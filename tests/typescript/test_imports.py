@@ -1,6 +1,6 @@
 import pytest
 
-from tests.parser.reading import read_test, value_of
+from tests.emmett.reading import read_test, value_of
 
 V = "export const v = 7;"
 ALIAS = '{ /* c */ "compilerOptions": { "paths": { "@/*": ["./missing/*", "./src/*"], }, }, }'

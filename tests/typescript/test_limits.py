@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.parser.reading import PRELUDE, line, read
+from tests.emmett.reading import PRELUDE, line, read
 
 pytest.importorskip("resource")
 
@@ -60,12 +60,12 @@ CHILD = """
 import json, resource, sys
 from pathlib import Path
 from slicedrift.core.files import DiskFiles
-from slicedrift.parser.reader import read_test_file
-from slicedrift.typescript.sources import Sources
+from slicedrift.frontends.emmett.reader import read_test_file
+from slicedrift.languages.typescript.source_files import SourceFiles
 
 if sys.platform == "linux":
     resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
-file = read_test_file(Sources(DiskFiles(Path(sys.argv[1]))), "tab.test.ts")
+file = read_test_file(SourceFiles(DiskFiles(Path(sys.argv[1]))), "tab.test.ts")
 print(json.dumps(file.broken.cause if file.broken else [[s.title, s.problem] for s in file.scenarios]))
 """
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from slicedrift.core.files import DiskFiles
-from slicedrift.typescript.resolver import Resolver
+from slicedrift.languages.typescript.imports.resolver import Resolver
 from tests.support.workspace import Workspace
 from tests.tools.programs import program
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.parser.reading import PRELUDE, line, read, read_file, value_of
+from tests.emmett.reading import PRELUDE, line, read, read_file, value_of
 
 
 @pytest.mark.parametrize(

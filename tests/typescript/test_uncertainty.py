@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.parser.reading import read_test, value_of
+from tests.emmett.reading import read_test, value_of
 
 
 @pytest.mark.parametrize(

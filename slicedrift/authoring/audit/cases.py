@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.program import CALL, Code, Program, function_in
-from slicedrift.typescript.syntax import field, line_of, text_of
+from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.syntax import field, line_of, text_of
 
 _TESTS = frozenset({"it", "test", "specify", "fit", "xit", "xtest", "xspecify"})
 _SUITES = frozenset({"describe", "suite", "context", "fdescribe", "xdescribe", "xcontext"})
@@ -41,15 +41,15 @@ class Case(NamedTuple):
 
     def serves(self, test: "Case") -> bool:
         """Whether this hook runs for the test."""
-        return not self.around or trees.contains(self.around[-1].call.node, test.call.node)
+        return not self.around or nodes.contains(self.around[-1].call.node, test.call.node)
 
 
 def cases_in(program: Program, root: Code) -> list[Case]:
     found: list[Case] = []
     around: tuple[Case, ...] = ()
-    for node in trees.descendants(root.node):
+    for node in nodes.descendants(root.node):
         if node.type == "call_expression":
-            while around and not trees.contains(around[-1].call.node, node):
+            while around and not nodes.contains(around[-1].call.node, node):
                 around = around[:-1]
             if case := _case(program, root.at(node), around):
                 found.append(case)
@@ -78,14 +78,14 @@ def _case(program: Program, call: Code, around: tuple[Case, ...]) -> Case | None
     body = next(filter(None, (function_in(program.value(one)) for one in reversed(given))), None)
     if body is None and len(given) < 2 and (around and around[-1].kind == "test"):
         return None  # `test.skip(condition)`
-    options = {trees.key_of(one): one for code in given if code.node.type == "object" for one in code.node.children}
+    options = {nodes.key_of(one): one for code in given if code.node.type == "object" for one in code.node.children}
     modifiers |= {key for key, one in options.items() if key and not text_of(one).endswith("false")}
     title = program.value(given[0])
     is_text = isinstance(title, Code) and title.node.type in ("string", "template_string")
     written = title.node if isinstance(title, Code) and is_text else given[0].node
     return Case(
         "test" if name in _TESTS else "suite" if name in _SUITES else name,
-        "" if written.type in trees.FUNCTIONS else re.sub(r"\\(['\"`\\])", r"\1", trees.plain_text(written)),
+        "" if written.type in nodes.FUNCTIONS else re.sub(r"\\(['\"`\\])", r"\1", nodes.plain_text(written)),
         call,
         body,
         around,
@@ -99,12 +99,12 @@ def allowed_rules(case: Case) -> set[str]:
     """What `slicedrift-allow` comments name: in the test, above it, or above a suite around it."""
     comments = [comment for outer in (*case.around, case) for comment in _comments_above(outer.call.node)]
     if case.kind == "test":
-        comments += [node for node in trees.descendants(case.call.node) if node.type == "comment"]
+        comments += [node for node in nodes.descendants(case.call.node) if node.type == "comment"]
     return {rule.strip() for node in comments for rules in _ALLOW.findall(text_of(node)) for rule in rules.split(",")}
 
 
 def _comments_above(call: Node) -> Iterator[Node]:
-    statement = next((node for node in trees.ancestors(call) if node.type.endswith("_statement")), call)
+    statement = next((node for node in nodes.ancestors(call) if node.type.endswith("_statement")), call)
     before = statement.prev_named_sibling
     while before is not None and before.type == "comment":
         yield before

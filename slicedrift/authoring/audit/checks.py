@@ -4,9 +4,9 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
-from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.program import CALL, EMMETT, Code, Program, Spine, function_in
-from slicedrift.typescript.syntax import has_token, parts, text_of
+from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.syntax import has_token, parts, text_of
 
 _ASSERT_MODULES = ("assert", "assert/strict", "node:assert", "node:assert/strict")
 _SPECIFICATION = re.compile(r"(Decider|Workflow|Api|ApiE2E)Specification|\w+ProjectionSpec")
@@ -84,8 +84,8 @@ class Check(NamedTuple):
         """What it says of the error. None where it is no plain check for a throw."""
         if self.expects_error and self.name in _EXPECT_THROWS:
             return self.code.arguments
-        is_used = trees.holder(self.code.node).type == "await_expression"
-        user = trees.holder(trees.holder(self.code.node) if is_used else self.code.node)
+        is_used = nodes.holder(self.code.node).type == "await_expression"
+        user = nodes.holder(nodes.holder(self.code.node) if is_used else self.code.node)
         if self.name in _ASSERT_THROWS and user.type in ("expression_statement", "arrow_function", "return_statement"):
             # To node:assert, a string is the message of the assertion, not of the error.
             is_node = self.spine.package in _ASSERT_MODULES
@@ -134,9 +134,9 @@ def _strength(check: Check) -> Strength:
         is_uncalled = words[-1] != CALL and (is_emmetts or re.match(r"to[A-Z]|not$|resolves$|rejects$", name))
         if len(words) == 2 or is_uncalled:
             return Strength.UNFINISHED
-    given = [trees.unwrapped(one.node) for call in check.spine.calls for one in call.arguments]
+    given = [nodes.unwrapped(one.node) for call in check.spine.calls for one in call.arguments]
     texts = [text_of(node) for node in given]
-    if given and "not" not in words and all(node.type in trees.LITERALS for node in given):
+    if given and "not" not in words and all(node.type in nodes.LITERALS for node in given):
         is_true = name in _PRESENCE | {"assertTrue", "toBeTruthy"} and texts[0] == "true"
         if is_true or (_EQUALS.fullmatch(name) and texts[:1] == texts[1:2]):
             return Strength.CONSTANT

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.cases import Case, allowed_rules, cases_in
 from slicedrift.authoring.audit.flaws import Flaw
 from slicedrift.authoring.audit.program import Code
 from slicedrift.authoring.audit.reach import Reach
 from slicedrift.authoring.audit.rules import Setting, TestRules, duplicates, focused
 from slicedrift.core.steps import Scenario
-from slicedrift.typescript.syntax import line_of
+from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.syntax import line_of
 
 _CHECKING_NOTHING = ("unfinished-chain", "unawaited-check", "uncalled-callback", "idle-assertion", "no-assertion")
 
@@ -69,7 +69,7 @@ def examine(setting: Setting, path: str, scenarios: tuple[Scenario, ...], rules_
 
 def line_in_test(case: Case, code: Code) -> int:
     """Where a flaw shows in the test itself: in a helper, that is the call which leads there."""
-    while code.path != case.call.path or not trees.contains(case.call.node, code.node):
+    while code.path != case.call.path or not nodes.contains(case.call.node, code.node):
         if not code.frames:
             return case.line
         code = code.frames[-1].call

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from itertools import permutations
 
-from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.flaws import Flaw
 from slicedrift.authoring.audit.program import CALL, EMMETT, Code, Program, Value
-from slicedrift.typescript.syntax import field, parts, text_of
+from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 Path = tuple[str, ...]
 Leaves = dict[Path, Value]
@@ -79,18 +79,18 @@ def _members(program: Program, value: Value, depth: int) -> dict[str, Value] | N
                 members = {key: one for key, one in members.items() if key == "type"} | {"…": value.at(member)}
             members |= inner or {}
         else:
-            members[trees.key_of(member) or ""] = program.value(value.at(member.child_by_field_name("value") or member))
+            members[nodes.key_of(member) or ""] = program.value(value.at(member.child_by_field_name("value") or member))
     return members
 
 
 def _type_of(event: Leaves) -> str:
     name = event.get(("type",))
-    return trees.plain_text(name.node) if isinstance(name, Code) and name.node.type == "string" else "the event"
+    return nodes.plain_text(name.node) if isinstance(name, Code) and name.node.type == "string" else "the event"
 
 
 def _identity(leaf: Value) -> object:
     """Equal only for values that are certainly the same."""
-    if isinstance(leaf, Code) and (leaf.node.type in trees.LITERALS or not leaf.node.named_child_count):
-        is_name = leaf.node.type in trees.NAMES
-        return leaf.node.type == "string", trees.plain_text(leaf.node), leaf.frames if is_name else ()
+    if isinstance(leaf, Code) and (leaf.node.type in nodes.LITERALS or not leaf.node.named_child_count):
+        is_name = leaf.node.type in nodes.NAMES
+        return leaf.node.type == "string", nodes.plain_text(leaf.node), leaf.frames if is_name else ()
     return leaf

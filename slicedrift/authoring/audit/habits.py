@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.examination import Examination, Examined
 from slicedrift.authoring.audit.program import CALL, Code, Program
 from slicedrift.core.names import is_identifier, title_words
 from slicedrift.core.values import Value
-from slicedrift.typescript.syntax import field, parts, text_of
+from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 _CHANGES = ("assignment_expression", "augmented_assignment_expression", "update_expression")
 _MUTATORS = frozenset({"push", "pop", "shift", "unshift", "splice", "set", "add", "delete", "clear"})
@@ -50,14 +50,14 @@ def sharing_state(program: Program, file: Examination) -> list[Examined]:
 
 def _changed(program: Program, function: Node) -> Iterator[object]:
     """The variables from outside that a function changes."""
-    for node in trees.descendants(function):
+    for node in nodes.descendants(function):
         is_mutation = node.type == "member_expression" and text_of(field(node, "property")) in _MUTATORS
         if node.type in _CHANGES or is_mutation:
             target = parts(node)[0]
             while target.type in ("member_expression", "subscript_expression"):
                 target = field(target, "object")
             declared = program.declaration(target) if target.type == "identifier" else None
-            if declared and declared[1].type == "variable_declarator" and not trees.contains(function, declared[1]):
+            if declared and declared[1].type == "variable_declarator" and not nodes.contains(function, declared[1]):
                 value = declared[1].child_by_field_name("value")
                 # `delete` and `set` are also what an HTTP client calls its requests.
                 if not is_mutation or (value and re.match(r"\[|\{|new (Map|Set)\b", text_of(value))):
@@ -65,7 +65,7 @@ def _changed(program: Program, function: Node) -> Iterator[object]:
 
 
 def _used(program: Program, test: Examined) -> set[object]:
-    names = (node for node in trees.descendants(test.case.call.node) if node.type in trees.NAMES)
+    names = (node for node in nodes.descendants(test.case.call.node) if node.type in nodes.NAMES)
     return {declared[1] for node in names if (declared := program.declaration(node))}
 
 
@@ -84,12 +84,12 @@ def tries_an_edge(test: Examined) -> bool:
         return any(_is_edge(value) for step in steps for value in step.data.values())
     inputs = (
         node
-        for call in trees.descendants(test.case.call.node)
+        for call in nodes.descendants(test.case.call.node)
         if call.type == "call_expression" and not re.match(r"expect|assert", text_of(call))
-        for argument in trees.arguments_of(call)
-        if argument.type not in trees.FUNCTIONS
-        for node in trees.descendants(argument)
-        if trees.holder(node).type != "subscript_expression"
+        for argument in nodes.arguments_of(call)
+        if argument.type not in nodes.FUNCTIONS
+        for node in nodes.descendants(argument)
+        if nodes.holder(node).type != "subscript_expression"
     )
     return any(_EDGE_CODE.fullmatch(text_of(node)) for node in inputs)
 
@@ -119,7 +119,7 @@ def unsteady(program: Program, file: Examination) -> list[Examined]:
             return True
         asserted = [one for chain in test.reach.chains if chain.end for one in chain.call.arguments]
         asserted += [one for check in test.reach.checks for call in check.spine.calls for one in call.arguments]
-        sources = _unsteady_sources(program, [one for one in asserted if one.node.type not in trees.FUNCTIONS])
+        sources = _unsteady_sources(program, [one for one in asserted if one.node.type not in nodes.FUNCTIONS])
         return any(has_real_time or not re.search("Date|now", source) for source in sources)
 
     return [test for test in file.tests if is_unsteady(test)]
@@ -136,7 +136,7 @@ def _unsteady_sources(program: Program, pending: list[Code]) -> Iterator[str]:
     seen: set[Node] = set()
     while pending and len(seen) < _MOST_NODES:
         code = pending.pop()
-        if code.node in seen or code.node.type in trees.FUNCTIONS:
+        if code.node in seen or code.node.type in nodes.FUNCTIONS:
             continue
         seen.add(code.node)
         if code.node.type in ("new_expression", "call_expression") and _UNSTEADY.fullmatch(text_of(code.node)):

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.authoring.audit import trees
-from slicedrift.authoring.audit.trees import FUNCTIONS, NAMES
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import parent
-from slicedrift.typescript.sources import Sources
-from slicedrift.typescript.syntax import field, has_token, parts, text_of
+from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.nodes import FUNCTIONS, NAMES
+from slicedrift.languages.typescript.source_files import SourceFiles
+from slicedrift.languages.typescript.syntax import field, has_token, parts, text_of
 
 EMMETT = "@event-driven-io/emmett"
 CALL = "()"
@@ -36,7 +36,7 @@ class Code(NamedTuple):
 
     @property
     def arguments(self) -> list[Code]:
-        return [self.at(node) for node in trees.arguments_of(self.node)]
+        return [self.at(node) for node in nodes.arguments_of(self.node)]
 
     def entered_by(self, call: Code) -> Code:
         """This function, with the call's arguments for its parameters."""
@@ -71,11 +71,11 @@ def function_in(value: Value | None) -> Code | None:
 
 
 class Program:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: SourceFiles) -> None:
         self.sources = sources
         self._declared = cache(_declared_in)
         self._assigned = cache(_assigned_in)
-        self._returned = cache(trees.returned_by)
+        self._returned = cache(nodes.returned_by)
         self._trees = cache(sources.tree)  # nodes are compared by identity, so no tree may be parsed twice
         self.declaration = cache(self._declaration)
         self._steps = 0
@@ -100,10 +100,10 @@ class Program:
             if value.node.type == "call_expression":
                 words.append(CALL)
                 calls.append(value)
-                inner = value.at(trees.unwrapped(field(value.node, "function")))
+                inner = value.at(nodes.unwrapped(field(value.node, "function")))
             elif value.node.type == "member_expression":
                 words.append(text_of(field(value.node, "property")))
-                inner = value.at(trees.unwrapped(field(value.node, "object")))
+                inner = value.at(nodes.unwrapped(field(value.node, "object")))
             else:
                 words.append(text_of(value.node) if value.node.type in NAMES else "")
                 break
@@ -117,13 +117,13 @@ class Program:
     def _declaration(self, name: Node) -> tuple[Node, Node] | None:
         """The scope that a name belongs to, and what declares it there."""
         text = text_of(name)
-        for scope in trees.ancestors(name):
+        for scope in nodes.ancestors(name):
             if scope.type in _SCOPES and (found := self._declared(scope).get(text)):
                 return scope, found
         return None
 
     def _value(self, code: Code, depth: int) -> Value:
-        code = code.at(trees.unwrapped(code.node))
+        code = code.at(nodes.unwrapped(code.node))
         node, found = code.node, None
         self._steps += 1
         if depth > _MAX_DEPTH or self._steps > _MAX_STEPS:
@@ -134,9 +134,9 @@ class Program:
             owner = self._value(code.at(field(node, "object")), depth + 1)
             found = self._member(owner, text_of(field(node, "property")), depth + 1)
         elif node.type == "call_expression":
-            callee, given = field(node, "function"), trees.arguments_of(node)
+            callee, given = field(node, "function"), nodes.arguments_of(node)
             if callee.text == b"require" and given:
-                return self._imported(code.path, trees.plain_text(given[0]), "*", depth + 1) or code
+                return self._imported(code.path, nodes.plain_text(given[0]), "*", depth + 1) or code
             function = function_in(self._value(code.at(callee), depth + 1))
             if (
                 function
@@ -150,7 +150,7 @@ class Program:
         if not (found := self.declaration(code.node)):
             return None
         scope, declarer = found
-        frames = tuple(frame for frame in code.frames if trees.contains(frame.function, scope))
+        frames = tuple(frame for frame in code.frames if nodes.contains(frame.function, scope))
         return self._bound(Code(declarer, code.path, frames), scope, text_of(code.node), depth)
 
     def _bound(self, code: Code, scope: Node, name: str, depth: int) -> Value | None:
@@ -160,10 +160,10 @@ class Program:
         if node.type in FUNCTIONS:
             return code
         if node.type in ("import_specifier", "namespace_import", "import_clause"):
-            statement = next(above for above in trees.ancestors(node) if above.type == "import_statement")
+            statement = next(above for above in nodes.ancestors(node) if above.type == "import_statement")
             whole = "*" if node.type == "namespace_import" else "default"
             wanted = text_of(field(node, "name")) if node.type == "import_specifier" else whole
-            return self._imported(code.path, trees.plain_text(field(statement, "source")), wanted, depth)
+            return self._imported(code.path, nodes.plain_text(field(statement, "source")), wanted, depth)
         if node.type != "variable_declarator":
             return None
         values = [first] if (first := node.child_by_field_name("value")) else []
@@ -189,7 +189,7 @@ class Program:
             return value
         for part in parts(pattern) if pattern.type == "object_pattern" else ():
             if text_of(part.child_by_field_name("value") or part) == name:
-                return self._member(value, trees.key_of(part) or name, depth)
+                return self._member(value, nodes.key_of(part) or name, depth)
         return None
 
     def _member(self, owner: Value, name: str, depth: int) -> Value | None:
@@ -204,7 +204,7 @@ class Program:
                     return None
                 if found := self._member(spread, name, depth + 1):
                     return found
-            elif trees.key_of(member) == name:
+            elif nodes.key_of(member) == name:
                 return self._value(owner.at(member.child_by_field_name("value") or member), depth)
         return None
 
@@ -237,9 +237,9 @@ class Program:
                 if text_of(parts(specifier)[-1]) == name:
                     if source is None:
                         return self._value(module.at(parts(specifier)[0]), depth + 1)
-                    return self._imported(module.path, trees.plain_text(source), text_of(parts(specifier)[0]), depth)
+                    return self._imported(module.path, nodes.plain_text(source), text_of(parts(specifier)[0]), depth)
             if source is not None and has_token(statement, "*"):
-                found = self._imported(module.path, trees.plain_text(source), name, depth)
+                found = self._imported(module.path, nodes.plain_text(source), name, depth)
                 if isinstance(found, Code):
                     return found
                 guess = guess or found
@@ -252,7 +252,7 @@ def _parameters(function: Node) -> list[Node]:
 
 
 def _names_in(pattern: Node | None) -> Iterator[str]:
-    for node in trees.descendants(pattern) if pattern else ():
+    for node in nodes.descendants(pattern) if pattern else ():
         if node.type in ("identifier", "shorthand_property_identifier_pattern"):
             yield text_of(node)
 
@@ -274,7 +274,7 @@ def _declared_in(scope: Node) -> dict[str, Node]:
             if node.type not in ("type_alias_declaration", "interface_declaration"):
                 found[text_of(name)] = node
         elif node.type == "import_statement":
-            for part in trees.descendants(node):
+            for part in nodes.descendants(node):
                 if part.type in ("import_specifier", "namespace_import"):
                     found[text_of(parts(part)[-1])] = part
                 elif part.type == "import_clause" and parts(part)[0].type == "identifier":
@@ -284,7 +284,7 @@ def _declared_in(scope: Node) -> dict[str, Node]:
 
 def _assigned_in(scope: Node) -> dict[str, list[Node]]:
     found: dict[str, list[Node]] = {}
-    for node in trees.descendants(scope):
+    for node in nodes.descendants(scope):
         if node.type == "assignment_expression":
             found.setdefault(text_of(field(node, "left")), []).append(field(node, "right"))
         elif node.type in ("augmented_assignment_expression", "update_expression"):

@@ -5,12 +5,12 @@ from functools import cache
 
 from tree_sitter import Node
 
-from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.checks import Chain, Check, Strength, chain_of, check_of
 from slicedrift.authoring.audit.program import CALL, Code, External, Program, Spine, function_in
 from slicedrift.core.test_paths import has_test_name
-from slicedrift.typescript.configs import is_relative
-from slicedrift.typescript.syntax import field, parts, text_of
+from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.imports.config_files import is_relative
+from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 _MOST_FUNCTIONS = 200
 _SUPPORT = re.compile(r"(?<![a-z])(test(s|ing)?|specs?|helpers?|fixtures?|support|e2e)(?![a-z])|Test|Helper|Fixture")
@@ -104,7 +104,7 @@ class Walker:
         declared = self._program.declaration(name)
         if declared is None or declared[1].type == "class_declaration":
             return declared is not None
-        statement = next((above for above in trees.ancestors(declared[1]) if above.type == "import_statement"), None)
+        statement = next((above for above in nodes.ancestors(declared[1]) if above.type == "import_statement"), None)
         return statement is not None and bool(_SUPPORT.search(text_of(field(statement, "source"))))
 
 
@@ -120,32 +120,32 @@ def _is_within(call: Code, function: Node) -> bool:
 def _actions(function: Node) -> list[Node]:
     return [
         node
-        for node in trees.descendants(function)
+        for node in nodes.descendants(function)
         if node.type in ("call_expression", "new_expression", "throw_statement")
-        or (node.type == "member_expression" and trees.holder(node).type == "expression_statement")
+        or (node.type == "member_expression" and nodes.holder(node).type == "expression_statement")
     ]
 
 
 def _is_outermost(node: Node) -> bool:
     """Whether no further call of the same chain follows."""
-    above = trees.holder(node)
+    above = nodes.holder(node)
     while above.type == "member_expression":
-        node, above = above, trees.holder(above)
+        node, above = above, nodes.holder(above)
         if above.type == "expression_statement":
             return False
-    return above.type != "call_expression" or trees.unwrapped(field(above, "function")) != node
+    return above.type != "call_expression" or nodes.unwrapped(field(above, "function")) != node
 
 
 def is_discarded(code: Code) -> bool:
     """Whether nothing is done with a value, but perhaps to await it."""
-    above = trees.holder(code.node)
+    above = nodes.holder(code.node)
     while above.type == "await_expression" or _is_void(above):
-        above = trees.holder(above)
+        above = nodes.holder(above)
     return above.type == "expression_statement"
 
 
 def is_result_of(code: Code, function: Code) -> bool:
-    for result in map(trees.unwrapped, trees.returned_by(function.node)):
+    for result in map(nodes.unwrapped, nodes.returned_by(function.node)):
         if code.node == (parts(result)[0] if result.type == "await_expression" else result):
             return code.path == function.path
     return False
@@ -154,18 +154,18 @@ def is_result_of(code: Code, function: Code) -> bool:
 def dropped_at(code: Code, program: Program) -> Code | None:
     """The place where a promise is let go, so that the test does not wait for it."""
     while True:
-        above = trees.holder(code.node)
+        above = nodes.holder(code.node)
         if above.type == "expression_statement" or _is_void(above):
             return code
         if above.type not in ("await_expression", "return_statement", "arrow_function"):
             return None
-        function = next((node for node in trees.ancestors(code.node) if node.type in trees.FUNCTIONS), None)
+        function = next((node for node in nodes.ancestors(code.node) if node.type in nodes.FUNCTIONS), None)
         if function is None:
             return None
         if code.frames and code.frames[-1].function == function:
             code = code.frames[-1].call
             continue
-        taker = trees.holder(trees.holder(function))
+        taker = nodes.holder(nodes.holder(function))
         is_loop = taker.type == "call_expression" and program.spine(code.at(taker)).words[-2:] == ("forEach", CALL)
         return code.at(taker) if is_loop else None
 

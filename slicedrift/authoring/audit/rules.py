@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.cases import Case
 from slicedrift.authoring.audit.checks import Chain, Check, Strength, is_built
 from slicedrift.authoring.audit.expected import loose_expectations
@@ -12,7 +11,8 @@ from slicedrift.authoring.audit.flaws import Flaw
 from slicedrift.authoring.audit.program import CALL, Code, Program, function_in
 from slicedrift.authoring.audit.reach import Reach, Walker, dropped_at, is_discarded, is_result_of
 from slicedrift.core.text import count, shorten
-from slicedrift.typescript.syntax import field, parts, text_of
+from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 _CALLS_CALLBACKS = (0, 43)
 _ONLY_RUNS = re.compile(
@@ -84,15 +84,15 @@ class TestRules:
                 yield from self._callback(chain, callback, reach)
 
     def _is_never_used(self, call: Code) -> bool:
-        declarator = trees.holder(call.node)
+        declarator = nodes.holder(call.node)
         if declarator.type != "variable_declarator" or field(declarator, "name").type != "identifier":
             return False
-        name, scope = field(declarator, "name").text, trees.holder(trees.holder(declarator))
-        return sum(node.type in trees.NAMES and node.text == name for node in trees.descendants(scope)) == 1
+        name, scope = field(declarator, "name").text, nodes.holder(nodes.holder(declarator))
+        return sum(node.type in nodes.NAMES and node.text == name for node in nodes.descendants(scope)) == 1
 
     def _callback(self, chain: Chain, callback: Code, outer: Reach) -> Iterator[Flaw]:
         results = []
-        for node in map(trees.unwrapped, trees.returned_by(callback.node)):
+        for node in map(nodes.unwrapped, nodes.returned_by(callback.node)):
             written = callback.at(parts(node)[0] if node.type == "await_expression" else node)
             value = self._program.value(written)
             if isinstance(value, Code) and is_built(self._program.spine(value)):
@@ -102,7 +102,7 @@ class TestRules:
             results.append(value)
         if self._setting.walker.reach(callback).asserts:
             return
-        if any(not trees.contains(callback.node, check.code.node) for check in outer.checks):
+        if any(not nodes.contains(callback.node, check.code.node) for check in outer.checks):
             return  # the callback may only fetch what is checked after it
         if not chain.is_view:
             if not any("Error" in text_of(value.node) for value in results if isinstance(value, Code)) and all(
@@ -154,7 +154,7 @@ class TestRules:
 def focused(cases: list[Case]) -> Iterator[tuple[Case, Flaw]]:
     chosen = [case for case in cases if case.focused and not case.skipped]
     tests = [case for case in cases if case.kind == "test" and not case.skipped]
-    left_out = sum(not any(trees.contains(case.call.node, test.call.node) for case in chosen) for test in tests)
+    left_out = sum(not any(nodes.contains(case.call.node, test.call.node) for case in chosen) for test in tests)
     for case in chosen:
         if case.under_node:
             result = "with --test-only, node:test leaves out all others"
@@ -170,9 +170,9 @@ def duplicates(tests: list[Case]) -> Iterator[tuple[Case, Flaw]]:
     seen: dict[object, Case] = {}
     for test in tests:
         node = test.call.node
-        block = next(above for above in trees.ancestors(node) if above.type in ("statement_block", "program"))
-        runner = trees.tokens(field(node, "function"))
-        code = test.body and test.body.node.type in trees.FUNCTIONS and trees.tokens(field(test.body.node, "body"))
+        block = next(above for above in nodes.ancestors(node) if above.type in ("statement_block", "program"))
+        runner = nodes.tokens(field(node, "function"))
+        code = test.body and test.body.node.type in nodes.FUNCTIONS and nodes.tokens(field(test.body.node, "body"))
         keys = {"code": code if code and len(code) > 2 else None, "title": test.title}
         firsts = {what: seen.setdefault((block, runner, what, key), test) for what, key in keys.items() if key}
         if same := [what for what, first in firsts.items() if first is not test]:

@@ -23,8 +23,8 @@ from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.results import Analysis, rebased
 from slicedrift.drift.selection import Selection
 from slicedrift.drift.verdict import Verdict
-from slicedrift.typescript.sources import Sources
-from slicedrift.typescript.syntax import line_of
+from slicedrift.languages.typescript.source_files import SourceFiles
+from slicedrift.languages.typescript.syntax import line_of
 
 
 def audit(analysis: Analysis, min_score: int | None = None, with_plan: bool = False) -> Audit:
@@ -45,7 +45,7 @@ class _Auditor:
     def __init__(self, judgement: Judgement) -> None:
         self._judgement = judgement
         self._project = judgement.project
-        self._program = Program(Sources(self._project.files))
+        self._program = Program(SourceFiles(self._project.files))
         self._walker = Walker(self._program)
         self._packages = Packages(self._project.root)
         self._broken: list[Finding] = []

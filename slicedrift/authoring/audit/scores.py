@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from slicedrift.authoring.audit import habits, trees
+from slicedrift.authoring.audit import habits
 from slicedrift.authoring.audit.examination import Examination, Examined
 from slicedrift.authoring.audit.program import Program
 from slicedrift.core.names import bare_title, name_key
@@ -11,6 +11,7 @@ from slicedrift.core.steps import Kind, Scenario, Spec, Style
 from slicedrift.core.text import count, shorten
 from slicedrift.drift.pair import Result
 from slicedrift.drift.verdict import Verdict
+from slicedrift.languages.typescript import nodes
 
 CERTIFIED = 80
 POINTS = {
@@ -121,7 +122,7 @@ def _can_refuse(program: Program, tests: list[Examined], specs: list[Spec]) -> b
     if any(map(_refuses, specs)) or any(any(_refusals(test)) for test in tests):
         return True
     deciders = {decide.node for test in tests for chain in test.reach.chains if (decide := chain.decide(program))}
-    return any(node.type == "throw_statement" for decide in deciders for node in trees.descendants(decide))
+    return any(node.type == "throw_statement" for decide in deciders for node in nodes.descendants(decide))
 
 
 def _coverage(verdicts: list[Verdict], hollow: Places) -> Criterion:

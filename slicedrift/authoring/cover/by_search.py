@@ -19,7 +19,7 @@ from slicedrift.authoring.generate.compiling import type_errors
 from slicedrift.authoring.programs import CannotRun
 from slicedrift.core.files import relative
 from slicedrift.core.text import shorten
-from slicedrift.parser.reader import read_test_file
+from slicedrift.frontends.emmett.reader import read_test_file
 
 _SEARCH_SECONDS = 60
 _SHRINK_SECONDS = 120

@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from tree_sitter import Node
 
-from slicedrift.authoring.audit.trees import descendants
 from slicedrift.authoring.generate.codebase import Codebase, number_value, string_value
-from slicedrift.typescript.syntax import field, text_of
+from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.syntax import field, text_of
 
 _NO_VALUES = ("import_statement", "type_alias_declaration", "interface_declaration", "throw_statement")
 _LONGEST_TEXT = 40

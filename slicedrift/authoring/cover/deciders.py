@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.program import CALL, Code, Program, function_in
-from slicedrift.authoring.audit.trees import descendants
 from slicedrift.authoring.generate.codebase import Codebase, string_value
 from slicedrift.authoring.generate.planning import ROLES
 from slicedrift.authoring.generate.style import Import
@@ -19,7 +17,9 @@ from slicedrift.core.files import is_within, parent
 from slicedrift.core.steps import Scenario, Style
 from slicedrift.core.test_paths import has_test_name
 from slicedrift.drift.judgement import Judgement
-from slicedrift.typescript.syntax import has_token, text_of
+from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.syntax import has_token, text_of
 
 _MOST_FILES = 40
 
@@ -74,25 +74,25 @@ def find_deciders(code: Codebase, judgement: Judgement) -> tuple[list[Decider], 
 def _specifications(program: Program, path: str) -> Iterator[Code]:
     root = program.root(path)
     for node in descendants(root.node):
-        is_call = node.type == "call_expression" and trees.arguments_of(node)
+        is_call = node.type == "call_expression" and nodes.arguments_of(node)
         if is_call and program.spine(root.at(node)).words == ("DeciderSpecification", "for", CALL):
             yield root.at(node).arguments[0]
 
 
 def _from_options(code: Codebase, program: Program, options: Code, decide: Code) -> Decider | None:
     """None unless the options need nothing but imports, so that they can stand in another module."""
-    node = trees.unwrapped(options.node)
+    node = nodes.unwrapped(options.node)
     if node.type == "identifier":
         members = {role: f"{text_of(node)}.{role}" for role in ROLES}
     else:
-        written = {trees.key_of(one): one for one in node.named_children if one.type != "method_definition"}
+        written = {nodes.key_of(one): one for one in node.named_children if one.type != "method_definition"}
         members = {r: text_of(written[r].child_by_field_name("value") or written[r]) for r in ROLES if r in written}
     available, imports = imports_of(code, options.path), set()
-    for name in (one for one in descendants(node) if one.type in (*trees.NAMES, "type_identifier")):
+    for name in (one for one in descendants(node) if one.type in (*nodes.NAMES, "type_identifier")):
         declared = program.declaration(name)
         if text_of(name) in available:
             imports.add(available[text_of(name)])
-        elif declared and not trees.contains(node, declared[1]):
+        elif declared and not nodes.contains(node, declared[1]):
             return None
     if len(members) < len(ROLES) or any(not one.module or has_test_name(one.module) for one in imports):
         return None
@@ -111,7 +111,7 @@ def _exported_by(code: Codebase, program: Program, path: str) -> Iterator[Decide
     bundles = []
     for name, value in exports.items():
         node = root.node.descendant_for_byte_range(value.start_byte, value.end_byte)
-        if node and trees.unwrapped(node).type == "object":
+        if node and nodes.unwrapped(node).type == "object":
             decide, evolve, start = (program.member(root.at(node), role) for role in ROLES)
             if (decide := function_in(decide)) and start:
                 members = {role: f"{name}.{role}" for role in ROLES}

@@ -23,7 +23,7 @@ from slicedrift.core.names import as_title, bare_title, name_key
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.placement import Placer
 from slicedrift.drift.verdict import Verdict
-from slicedrift.parser.reader import read_test_file
+from slicedrift.frontends.emmett.reader import read_test_file
 
 
 class Recorder:

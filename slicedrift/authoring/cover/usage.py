@@ -4,11 +4,11 @@ import re
 
 from tree_sitter import Node
 
-from slicedrift.authoring.audit.trees import descendants
 from slicedrift.authoring.generate.code_types import UNKNOWN, Type
 from slicedrift.authoring.generate.codebase import string_value
 from slicedrift.core.names import split_words
-from slicedrift.typescript.syntax import field, parts, text_of
+from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 _TYPE = re.compile(r"(\w+\??\.)?type")
 _OF_LISTS = r"some|every|map|filter|reduce|find|forEach|flatMap|join"

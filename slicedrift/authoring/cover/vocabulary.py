@@ -18,7 +18,7 @@ from slicedrift.core.model import Model
 from slicedrift.core.names import is_identifier, name_key
 from slicedrift.core.steps import Kind, Step
 from slicedrift.core.values import Data, RunTime, Value
-from slicedrift.typescript.syntax import parts, text_of
+from slicedrift.languages.typescript.syntax import parts, text_of
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _PARSED = re.compile(r"(?:new Date|Date\.parse|parseISO|dayjs)\([\w.]*\bdata\.(\w+)\)")

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError, parse
 
-from slicedrift.authoring.audit.trees import descendants
 from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.placing import marked_as_test
 from slicedrift.authoring.generate.runners import gist, run_file
@@ -22,7 +21,8 @@ from slicedrift.authoring.review.inspection import Inspection
 from slicedrift.authoring.review.javascript import idle_tests, inspect_javascript
 from slicedrift.authoring.review.python import inspect_python, python_of
 from slicedrift.core.files import base_name, join, parent
-from slicedrift.typescript.syntax import text_of
+from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.syntax import text_of
 
 
 class Framework(ABC):

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.authoring.audit.trees import descendants
 from slicedrift.authoring.generate.codebase import Codebase, declared_by, number_value, string_value
 from slicedrift.core.names import NameIndex
-from slicedrift.typescript.syntax import field, has_token, parts, text_of
+from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.syntax import field, has_token, parts, text_of
 
 _TYPE_DECLARATIONS = ("type_alias_declaration", "interface_declaration", "enum_declaration")
 _DECLARES_A_TYPE = re.compile(r"\b(type|interface|enum)\s+\w+")

@@ -6,14 +6,14 @@ from typing import Any
 
 from tree_sitter import Node
 
-from slicedrift.authoring.audit.trees import descendants
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import join, parent
 from slicedrift.core.test_paths import has_test_name
+from slicedrift.languages.typescript.evaluator.coercion import unescape
+from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.source_files import SourceFiles
+from slicedrift.languages.typescript.syntax import field, parts, text_of
 from slicedrift.project.roots import Project
-from slicedrift.typescript.coercion import unescape
-from slicedrift.typescript.sources import Sources
-from slicedrift.typescript.syntax import field, parts, text_of
 
 _EXTENSIONS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
 _SKIPPED = ("node_modules", "dist", "build", "coverage", "venv", "__pycache__")
@@ -43,7 +43,7 @@ def declared_by(statement: Node) -> dict[str, Node]:
 class Codebase:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.sources = Sources(project.files)
+        self.sources = SourceFiles(project.files)
         self.text = cache(self._text)
         self.statements = cache(self._statements)
 

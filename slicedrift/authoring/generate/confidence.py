@@ -6,11 +6,11 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from slicedrift.authoring.audit.checks import VAGUE_MATCHERS
-from slicedrift.authoring.audit.trees import descendants
 from slicedrift.authoring.generate.draft import Draft
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.names import plain_title
-from slicedrift.typescript.syntax import field, parse, text_of
+from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.syntax import field, parse, text_of
 
 TIERS = {"high": 80, "medium": 50, "low": 0}
 _SAYS_NOTHING = re.compile(r"(it )?(works|should( work)?|placeholder|todo|test ?\d*|\d*)")

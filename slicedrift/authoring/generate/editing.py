@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.authoring.audit.trees import descendants
 from slicedrift.authoring.generate.codebase import Codebase, declared_by
 from slicedrift.authoring.generate.style import RUNNER_MODULES, Import, Style
 from slicedrift.core.files import MAX_SOURCE_BYTES
 from slicedrift.core.steps import Scenario
-from slicedrift.typescript.syntax import field, line_of, parts, text_of
+from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.syntax import field, line_of, parts, text_of
 
 _MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")

@@ -18,8 +18,8 @@ from slicedrift.core.names import name_key
 from slicedrift.core.text import to_utf8
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.pair import Result
+from slicedrift.languages.typescript.syntax import parse
 from slicedrift.project.roots import Overrides, open_project
-from slicedrift.typescript.syntax import parse
 
 
 class Generated(NamedTuple):

@@ -2,13 +2,13 @@
 
 import re
 
-from slicedrift.authoring.audit.trees import descendants
 from slicedrift.authoring.generate.codebase import string_value
 from slicedrift.authoring.generate.story import Context
 from slicedrift.core.names import is_identifier, name_key, split_words
 from slicedrift.core.steps import Kind, Spec
 from slicedrift.drift.looseness import is_same_plain_value
-from slicedrift.typescript.syntax import field, text_of
+from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.syntax import field, text_of
 
 _NOTHING_THERE = re.compile(
     r"unknown|not found|not exist|n't exist|no such|not (yet )?(created|registered|open)", re.IGNORECASE

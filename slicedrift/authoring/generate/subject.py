@@ -11,7 +11,7 @@ from slicedrift.core.names import bare_title, name_key, split_words, stem
 from slicedrift.core.steps import Kind
 from slicedrift.core.test_paths import tested_name
 from slicedrift.drift.verdict import Verdict
-from slicedrift.typescript.syntax import text_of
+from slicedrift.languages.typescript.syntax import text_of
 
 _ROLES = {"decide": r"decide\w*", "evolve": r"evolve\w*", "initialState": r"\w*initial\w*state\w*"}
 _FUNCTIONS = ("arrow_function", "function_expression", "function_declaration")

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.authoring.audit.trees import descendants
 from slicedrift.authoring.generate.codebase import Codebase, declared_by, string_value
 from slicedrift.authoring.generate.style import RUNNER_MODULES, Import, Style
 from slicedrift.authoring.generate.subject import Export
 from slicedrift.authoring.generate.views import EMMETT, Store
 from slicedrift.core.files import parent
-from slicedrift.typescript.syntax import field, has_token, parts, text_of
+from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.syntax import field, has_token, parts, text_of
 
 DATABASE_URL = "TEST_DATABASE_URL"
 """Never `DATABASE_URL`: that often names a database whose data matters, and a projection test writes to it."""

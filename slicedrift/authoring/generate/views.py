@@ -11,7 +11,7 @@ from slicedrift.core.names import is_identifier, name_key, split_words
 from slicedrift.core.steps import Step
 from slicedrift.core.values import Value
 from slicedrift.drift.looseness import is_same_plain_value
-from slicedrift.typescript.syntax import parts, text_of
+from slicedrift.languages.typescript.syntax import parts, text_of
 
 EMMETT = "@event-driven-io/emmett"
 _STORES = {"PostgreSQL": f"{EMMETT}-postgresql", "SQLite": f"{EMMETT}-sqlite", "MongoDBInline": f"{EMMETT}-mongodb"}

@@ -9,7 +9,6 @@ from typing import Any
 
 from tree_sitter import Node
 
-from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.cases import Case as Declared
 from slicedrift.authoring.audit.examination import Examination, examine, line_in_test
 from slicedrift.authoring.audit.program import Program
@@ -25,7 +24,8 @@ from slicedrift.authoring.review.inspection import Case, Fault, Inspection, own_
 from slicedrift.authoring.review.reach import assertions, code_of, reached, with_hooks
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.files import base_name, join, parent
-from slicedrift.typescript.syntax import field, line_of, parse, text_of
+from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.syntax import field, line_of, parse, text_of
 
 # With these, a reply could silence its own inspection.
 _SILENCERS = re.compile(r"@ts-(nocheck|ignore|expect-error)|slicedrift-(allow|ignore)")
@@ -74,12 +74,12 @@ def inspect_javascript(
 
 
 def _case(program: Program, file: Examination, test: Declared, lines: list[str]) -> Case:
-    nodes = reached(program, with_hooks(file, test))
+    found = reached(program, with_hooks(file, test))
     return Case(
         test.title,
         with_leading_comments(lines, test.line, test.call.node.end_point.row + 1),
-        code_of(nodes),
-        frozenset(row + 1 for node in nodes for row in range(node.start_point.row, node.end_point.row + 1)),
+        code_of(found),
+        frozenset(row + 1 for node in found for row in range(node.start_point.row, node.end_point.row + 1)),
         test.around[-1].title if test.around else "",
     )
 
@@ -109,9 +109,9 @@ def _compiler_faults(code: Codebase, path: str, options: dict[str, Any] | None) 
 
 
 def specifiers(root: Node) -> Iterator[tuple[str, Node]]:
-    for node in trees.descendants(root):
+    for node in nodes.descendants(root):
         is_call = node.type == "call_expression" and text_of(field(node, "function")) in ("require", "import")
-        source = next(iter(trees.arguments_of(node)), None) if is_call else node.child_by_field_name("source")
+        source = next(iter(nodes.arguments_of(node)), None) if is_call else node.child_by_field_name("source")
         if (name := string_value(source)) is not None:
             yield name, node
 
@@ -121,7 +121,7 @@ def _import_faults(code: Codebase, root: Node, path: str) -> Iterator[Fault]:
         file = code.sources.resolve(parent(path), name)
         if file is None and not _BUILT_IN.fullmatch(name) and (name[:1] in "./" or not code.has_package(name)):
             yield Fault("import", f"the import of {name} does not resolve", line_of(node))
-        for one in (one for one in trees.descendants(node) if one.type == "import_specifier") if file else ():
+        for one in (one for one in nodes.descendants(node) if one.type == "import_specifier") if file else ():
             wanted, text = text_of(field(one, "name")), code.text(file or "")
             if not re.search(rf"(?<![\w$]){re.escape(wanted)}(?![\w$])|export\s*\*", text):
                 yield Fault("import", f"{name} does not export {wanted}", line_of(node))
@@ -129,7 +129,7 @@ def _import_faults(code: Codebase, root: Node, path: str) -> Iterator[Fault]:
 
 def _undefined_names(program: Program, root: Node) -> Iterator[Fault]:
     """What a compiler would have found."""
-    for node in trees.descendants(root):
+    for node in nodes.descendants(root):
         head = node.child_by_field_name(
             {"call_expression": "function", "new_expression": "constructor"}.get(node.type, "object")
         )
@@ -147,14 +147,14 @@ def idle_tests(program: Program, file: Examination) -> Iterator[Fault]:
     root = file.root
     own = [node for name, node in specifiers(root.node) if program.sources.resolve(parent(root.path), name)]
     for test in (case for case in file.cases if case.kind == "test"):
-        could_fail = list(assertions(program, nodes := reached(program, [test.call.node])))
-        if could_fail and not any(could_fail) and not re.search(r"\.then[A-Z(]", code_of(nodes)):
+        could_fail = list(assertions(program, found := reached(program, [test.call.node])))
+        if could_fail and not any(could_fail) and not re.search(r"\.then[A-Z(]", code_of(found)):
             yield Fault("weak", "it asserts nothing that could fail", test.line)
         pending = with_hooks(file, test)
         for node in pending:
-            names = (program.declaration(one) for one in trees.descendants(node) if one.type in trees.NAMES)
+            names = (program.declaration(one) for one in nodes.descendants(node) if one.type in nodes.NAMES)
             pending += [
                 declared for declared in dict.fromkeys(found[1] for found in names if found) if declared not in pending
             ]
-        if not any(trees.contains(one, node) or trees.contains(node, one) for one in own for node in pending):
+        if not any(nodes.contains(one, node) or nodes.contains(node, one) for one in own for node in pending):
             yield Fault("weak", "it uses none of the project's code", test.line)

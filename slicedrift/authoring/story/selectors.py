@@ -10,14 +10,14 @@ from bs4 import Tag
 from soupsieve import SelectorSyntaxError
 from tree_sitter import Node
 
-from slicedrift.authoring.audit import trees
 from slicedrift.authoring.audit.program import Code, Program
 from slicedrift.authoring.generate.codebase import string_value
 from slicedrift.authoring.review.inspection import Fault
 from slicedrift.authoring.review.reach import possible_values
 from slicedrift.authoring.story.pages import Page
-from slicedrift.typescript.coercion import unescape
-from slicedrift.typescript.syntax import field, line_of, text_of
+from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.evaluator.coercion import unescape
+from slicedrift.languages.typescript.syntax import field, line_of, text_of
 
 _MOST_CHOICES = 50
 _CYPRESS = ("get", "find", "children", "closest", "parents", "siblings", "filter")
@@ -71,9 +71,9 @@ class _Unknown(Exception):
 
 def selector_faults(program: Program, root: Code, pages: list[Page], outcomes: list[str]) -> Iterator[Fault]:
     """`outcomes` are what the feature expects. A page shows such a text only later, so it is not invented."""
-    for node in trees.descendants(root.node):
+    for node in nodes.descendants(root.node):
         callee = field(node, "function") if node.type == "call_expression" else None
-        if callee is None or callee.type != "member_expression" or not trees.arguments_of(node):
+        if callee is None or callee.type != "member_expression" or not nodes.arguments_of(node):
             continue
         name, line = text_of(field(callee, "property")), line_of(field(callee, "property"))
         head, holder = program.spine(root.at(node)).words[0], text_of(field(callee, "object"))
@@ -104,7 +104,7 @@ def _matches(
 ) -> bool | None:
     """None for a call that takes no selector."""
     first = values[0]
-    if first.type in trees.FUNCTIONS or first.type == "object":
+    if first.type in nodes.FUNCTIONS or first.type == "object":
         return None
     if by := re.fullmatch(r"(?:get|find|query)(?:All)?By(\w+)", name):
         return _matches_by(by[1], values, pages) or (by[1] == "Text" and any(map(_matcher(first), outcomes)))
@@ -149,7 +149,7 @@ def _select(selector: str, pages: list[Page]) -> list[Tag]:
 
 def _matches_by(way: str, values: list[Node], pages: list[Page]) -> bool:
     options = {
-        trees.key_of(one): one.child_by_field_name("value") or one
+        nodes.key_of(one): one.child_by_field_name("value") or one
         for given in values[1:2]
         for one in given.named_children
     }

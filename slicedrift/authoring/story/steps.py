@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from slicedrift.authoring.audit import cases, trees
+from slicedrift.authoring.audit import cases
 from slicedrift.authoring.audit.program import Program
 from slicedrift.authoring.review.inspection import Fault
 from slicedrift.authoring.review.reach import assertions, code_of, reached
 from slicedrift.authoring.review.values import spells
 from slicedrift.authoring.story.features import Scenario, Step
 from slicedrift.core.names import name_key
-from slicedrift.typescript.syntax import field, line_of, text_of
+from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.syntax import field, line_of, text_of
 
 _BROWSER_CHECK = re.compile(r"\.(should|and|contains|waitFor(URL|Selector)?)\(")
 _UNAWAITED = re.compile(
@@ -42,7 +43,7 @@ def step_faults(program: Program, scenario: Scenario, places: list[cases.Case], 
     line, whole = places[-1].line, code_of(reached(program, (place.call.node for place in places)))
     if not re.search(r"\.(visit|goto)\(", whole):
         yield Fault("step", "it opens no page", line)
-    labels = [(node, text) for place in places for node in trees.descendants(place.call.node) if (text := _label(node))]
+    labels = [(node, text) for place in places for node in nodes.descendants(place.call.node) if (text := _label(node))]
     found: list[tuple[Step, Node]] = []
     for step in scenario.background + scenario.steps:
         at = next((i for i, (_, text) in enumerate(labels) if says(text, step.text)), None)
@@ -53,7 +54,7 @@ def step_faults(program: Program, scenario: Scenario, places: list[cases.Case], 
             labels = labels[at + 1 :]
     for step, node in found:
         below = _below(node, [mark for _, mark in found])
-        if any("MISSING" in text_of(one) for part in below for one in trees.descendants(part) if one.type == "comment"):
+        if any("MISSING" in text_of(one) for part in below for one in nodes.descendants(part) if one.type == "comment"):
             continue  # that is reported as it stands
         if lack := _lack(program, step, below, page_text):
             yield Fault("step", f"the step '{step.keyword} {step.text}' {lack}", line_of(node))
@@ -69,13 +70,13 @@ def step_faults(program: Program, scenario: Scenario, places: list[cases.Case], 
 
 def _label(node: Node) -> str:
     if node.type == "call_expression" and text_of(field(node, "function")) == "test.step":
-        return "".join(map(text_of, trees.arguments_of(node)[:1]))
+        return "".join(map(text_of, nodes.arguments_of(node)[:1]))
     return text_of(node) if node.type == "comment" else ""
 
 
 def _below(label: Node, labels: list[Node]) -> list[Node]:
     if label.type != "comment":
-        bodies = (one.child_by_field_name("body") or one for one in trees.arguments_of(label)[1:2])
+        bodies = (one.child_by_field_name("body") or one for one in nodes.arguments_of(label)[1:2])
         return [one for body in bodies for one in (body.named_children if body.type == "statement_block" else [body])]
     below, following = [], label.next_named_sibling
     while following is not None and following not in labels:

@@ -1,0 +1,1 @@
+"""Working out the values of TypeScript code without running it."""

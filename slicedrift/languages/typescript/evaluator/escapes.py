@@ -1,0 +1,84 @@
+"""Objects that are handed to code that cannot be seen. That code may change them, so they are unknown from then on."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from slicedrift.languages.typescript.evaluator.coercion import type_name
+from slicedrift.languages.typescript.evaluator.js_values import OPEN, Box, Function, Gap, Js, Lazy, Unknown
+
+if TYPE_CHECKING:
+    from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
+
+_ONLY_READ = re.compile(
+    "|".join(
+        (
+            r"log|info|warn|error|debug|trace|table|inspect|format|stringify",  # printing
+            r"clone|cloneDeep|omit|pick|isEqual|isMatch|isDeepStrictEqual|sortBy|groupBy|sumBy",  # lodash and `util`
+            r"parse|safeParse|validate",  # Zod and its kin
+            r"query|where\w*|andWhere|select|orderBy|insert|findOne|find|countDocuments|eq|sql|SQL|raw",  # databases
+            r"(insert|update|replace|delete)(One|Many)",  # MongoDB and Pongo
+            r"send|appendToStream",  # Supertest, and Emmett's event stores
+            r"(assert|expect)([A-Z]\w*)?",
+        )
+    )
+)
+_ONLY_READ_THEIR_OWNER = re.compile(r"(to|get|is)[A-Z]\w*|keys|values|entries|union|intersection|difference")
+
+
+def may_change_its_arguments(function: Unknown) -> bool:
+    return function.path[:1] not in (("console",), ("assert",)) and not _ONLY_READ.fullmatch(function.name)
+
+
+def may_change_its_owner(method: Unknown) -> bool:
+    """For a method of an array, a date, a map or a set that is not evaluated."""
+    return not _ONLY_READ_THEIR_OWNER.fullmatch(method.name)
+
+
+def forget_state(run: Interpreter, owner: list[Js] | Box, function: Unknown) -> None:
+    if isinstance(owner, Box):
+        run.write(owner.cell, "state", _cause(function))
+    else:
+        run.changing(owner)[:] = [Gap(_cause(function))]
+
+
+def forget_contents(run: Interpreter, values: list[Js], function: Unknown) -> None:
+    """Dates are left as they are: the libraries for them make new ones."""
+    cause, pending, seen = _cause(function), list(values), set()
+    while pending:
+        value = pending.pop()
+        if id(value) in seen or not _is_changeable(value):
+            continue
+        seen.add(id(value))
+        inside = _inside(value)
+        run.spend(len(inside) // 4)
+        pending += inside
+        if isinstance(value, dict):
+            _forget_fields(run, value, cause)
+        else:
+            forget_state(run, value, function)
+
+
+def _is_changeable(value: Js) -> bool:
+    return isinstance(value, dict | list) or (type(value) is Box and value.kind != "Date")
+
+
+def _inside(value: Js) -> list[Js]:
+    if type(value) is Box:
+        value = value.state
+    if isinstance(value, dict):
+        return list(value.values())
+    return list(value) if isinstance(value, list | tuple) else []
+
+
+def _forget_fields(run: Interpreter, holder: dict[str, Js], cause: Unknown) -> None:
+    for key, value in list(holder.items()):
+        if not isinstance(value, Function | Lazy | Unknown):
+            run.write(holder, key, cause.derived(type_name(value)))
+    run.write(holder, OPEN, holder.get(OPEN, cause))
+
+
+def _cause(function: Unknown) -> Unknown:
+    name = f"`{function.name}`" if function.name else "a function"
+    return Unknown(f"it was handed to {name}, whose code cannot be seen", failed=function.failed)

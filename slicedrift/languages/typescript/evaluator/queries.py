@@ -1,0 +1,29 @@
+"""Whether a call to a database asks for only some of its rows. Their number is then not that of the whole."""
+
+import re
+
+from slicedrift.languages.typescript.evaluator.js_values import Js, Unknown
+
+NARROWED = "where"
+"""In the path of a result that holds only some rows."""
+
+_NARROWING_SQL = re.compile(r"\b(where|limit|distinct|group\s+by|join)\b", re.IGNORECASE)
+_NARROWING_METHOD = re.compile(r"(and|or)?[wW]here\w*|limit|distinct|groupBy|\w*[jJ]oin|eq|first|slice|withId")
+_TAKES_A_FILTER = re.compile(r"find\w*|count\w*|matching|get\w*|fetch\w*|load\w*|list\w*|read\w*")
+
+
+def narrows(name: str, arguments: list[Js]) -> bool:
+    if _NARROWING_METHOD.fullmatch(name) or any(map(_is_narrow_query, arguments)):
+        return True
+    return _TAKES_A_FILTER.fullmatch(name) is not None and any(map(_is_filter, arguments))
+
+
+def _is_narrow_query(given: Js) -> bool:
+    if isinstance(given, Unknown):
+        return NARROWED in given.path
+    texts = given[:20] if type(given) is list else [given]  # a tagged template's texts come as a list
+    return any(type(text) is str and _NARROWING_SQL.search(text) for text in texts)
+
+
+def _is_filter(given: Js) -> bool:
+    return bool(given) if isinstance(given, dict | str) else isinstance(given, Unknown) and given.type is not None

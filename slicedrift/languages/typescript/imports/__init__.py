@@ -1,0 +1,1 @@
+"""Finding the file that an import names, as `tsc` does."""

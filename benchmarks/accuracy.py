@@ -11,7 +11,7 @@ import slicedrift
 from benchmarks import edits
 from benchmarks.edits import Edit, Subject
 from slicedrift.core.steps import Kind, Steps
-from slicedrift.drift.pair import Pair, Result
+from slicedrift.drift.pairing.pair import Pair, Result
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PROJECTS = ("fixtures/restaurant", "fixtures/library", "fixtures/ferry")

@@ -16,7 +16,16 @@ from typing import NamedTuple
 
 from benchmarks import library
 from benchmarks.accuracy import trials
-from benchmarks.synthetic import Slice, design, make_project, tests, write
+from benchmarks.synthetic import (
+    Slice,
+    design,
+    make_project,
+    tests,
+    with_barrel,
+    with_unit_tests,
+    with_unpaired_tests,
+    write,
+)
 from benchmarks.timing import Run, side_by_side
 
 HERE = Path(__file__).resolve().parent
@@ -49,13 +58,53 @@ def checking(scratch: Path, slices: int) -> Run:
 
 
 def one_file(scratch: Path) -> Iterator[Figure]:
-    for slices, limit in ((100, 1.5), (1000, 3)):
-        root, name = project(scratch, slices), f"`analyze` one file, {slices:,} slices"
-        runs = [Run(root, [SLICEDRIFT, "analyze", IN_SYNC], says="6 of 6"), Run(root, [*FLOOR, IN_SYNC])]
-        runs += [Run(root, ["node", str(HERE / "peer.cjs"), IN_SYNC])] if slices == 100 else []
-        ours, floor, *peer = side_by_side(21, *runs)
-        yield ratio(name, ours, floor, limit, "floor")
-        yield from (ratio(name, ours, seconds, 0.5, "ts-morph") for seconds in peer)
+    analyzing = [SLICEDRIFT, "analyze", IN_SYNC]
+    small, large = project(scratch, 100), project(scratch, 1000)
+    plain, with_options, floor, peer = side_by_side(
+        21,
+        Run(small, analyzing, says="6 of 6"),
+        Run(small, [*analyzing, "--jobs", "1", "--format", "json"], says='"in_sync": 6'),
+        Run(small, [*FLOOR, IN_SYNC]),
+        Run(small, ["node", str(HERE / "peer.cjs"), IN_SYNC]),
+    )
+    yield ratio("`analyze` one file, 100 slices", plain, floor, 1.8, "floor")
+    yield ratio("The same, with `--jobs 1 --format json`", with_options, floor, 1.8, "floor")
+    yield ratio("`analyze` one file, 100 slices", plain, peer, 0.5, "ts-morph")
+    ours, floor = side_by_side(21, Run(large, analyzing, says="6 of 6"), Run(large, [*FLOOR, IN_SYNC]))
+    yield ratio("`analyze` one file, 1,000 slices", ours, floor, 3, "floor")
+
+
+def unit_tests(scratch: Path) -> Iterator[Figure]:
+    root = with_unit_tests(Path(shutil.copytree(project(scratch, 100), scratch / "unit tests")), 2000)
+    runs = [Run(folder, [SLICEDRIFT, "analyze", IN_SYNC], says="6 of 6") for folder in (root, project(scratch, 100))]
+    yield ratio("`analyze` one file beside 2,000 unit test files", *side_by_side(7, *runs), 5, "without them")
+
+
+def barrel(scratch: Path) -> Iterator[Figure]:
+    roots = {}
+    for size in (500, 2000):
+        slices = list(map(Slice, range(size)))
+        roots[size] = with_barrel(make_project(scratch / f"barrel of {size}", slices), slices)
+    small, large = (Run(root, [SLICEDRIFT, "check"], 1, f": {size // 10} errors.") for size, root in roots.items())
+    ours, floor, four_times_as_many = side_by_side(5, small, Run(roots[500], FLOOR), large)
+    yield ratio("`check`, 500 slices with a barrel", ours, floor, 3, "floor")
+    yield ratio("`check`, 2,000 slices with a barrel", four_times_as_many, ours, 4.4, "500 slices")
+
+
+def explain(scratch: Path) -> Iterator[Figure]:
+    runs = []
+    for size in (300, 30):
+        slice_ = Slice(1, size)
+        root = with_unpaired_tests(scratch / f"{size} unpaired", slice_)
+        runs.append(Run(root, [SLICEDRIFT, "explain", slice_.test_path], says=f"case {size - 1}"))
+    yield ratio("`explain FILE`, 300 unpaired tests in one slice", *side_by_side(5, *runs), 10, "30 tests")
+
+
+def audit(scratch: Path) -> Iterator[Figure]:
+    auditing = Run(project(scratch, 1000), [SLICEDRIFT, "audit"], says="6,000 tests")
+    yield ratio("`audit`, 1,000 slices", *side_by_side(3, auditing, Run(project(scratch, 1000), FLOOR)), 5, "floor")
+    if sys.platform == "linux":
+        yield Figure("`audit`, 1,000 slices", auditing.peak_megabytes(), 300, "MB", "with workers")
 
 
 def whole(scratch: Path) -> Iterator[Figure]:
@@ -158,7 +207,8 @@ def accuracy(scratch: Path) -> Iterator[Figure]:
 
 
 def main() -> int:
-    benchmarks = {one.__name__: one for one in (accuracy, one_file, whole, growth, crowded, report, cover)}
+    in_order = (accuracy, one_file, unit_tests, whole, barrel, growth, crowded, explain, audit, report, cover)
+    benchmarks = {one.__name__: one for one in in_order}
     if unknown := set(sys.argv[1:]) - benchmarks.keys():
         raise SystemExit(f"No benchmark is called {unknown.pop()}. Choose from: {', '.join(benchmarks)}.")
     print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")

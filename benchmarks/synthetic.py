@@ -1,7 +1,7 @@
 """Projects of any size, for timing.
 
-A slice has a test file of about 5 kB with six scenarios, and a design of about 19 kB. Every third slice is a view.
-Every tenth design lacks its last spec, so that slice drifts.
+A slice has a test file of about 5 kB with six scenarios, a source file, and a design of about 19 kB. Every third
+slice is a view. Every tenth design lacks its last spec, so that slice drifts.
 """
 
 import json
@@ -138,7 +138,18 @@ def _decider_test(slice_: Slice, case: int, history: str) -> str:
 """
 
 
-def tests(slice_: Slice) -> str:
+def _factory(slice_: Slice, name: str) -> str:
+    return f"""const {name} = (weight: number, parcelId = '{PARCEL}f') => ({{
+  type: '{slice_.event}' as const,
+  data: {{ parcelId, recipient: 'Recipient 1', weight, postage: 4.95, handedInAt: '2026-03-01T07:00:00Z' }},
+  metadata: {{ streamName: `parcel-${{parcelId}}` }},
+}});"""
+
+
+def tests(slice_: Slice, through_barrel: bool = False) -> str:
+    factory = _factory(slice_, "sent")
+    if through_barrel:
+        factory = f"import {{ sentFor{slice_.name} as sent }} from '../../fixtures';"
     cases = []
     for case in range(slice_.scenarios):
         history = ", ".join(f"sent({index + 1})" for index in range(case % 3 + 1))
@@ -150,15 +161,32 @@ import {{ describe, it }} from 'node:test';
 import {{ {kind} }} from '@event-driven-io/emmett{"-postgresql" * slice_.is_view}';
 import {{ {names} }} from './{slice_.name}';
 
-const sent = (weight: number, parcelId = '{PARCEL}f') => ({{
-  type: '{slice_.event}' as const,
-  data: {{ parcelId, recipient: 'Recipient 1', weight, postage: 4.95, handedInAt: '2026-03-01T07:00:00Z' }},
-  metadata: {{ streamName: `parcel-${{parcelId}}` }},
-}});
+{factory}
 
 describe('{slice_.name} Specification', () => {{
   const given = {kind}.for({{ {"projection: " * slice_.is_view}{names} }});
 {"".join(cases)}}});
+"""
+
+
+def _source(slice_: Slice) -> str:
+    parcel = "{ parcelId: string; recipient: string; weight: number; postage: number; handedInAt: string }"
+    if slice_.is_view:
+        return f"""export const connectionString = process.env.DATABASE_URL ?? '';
+export type {slice_.name}ReadModel = {parcel};
+export const {slice_.name}Projection = {{ canHandle: ['{slice_.event}'], async handle() {{}} }};
+"""
+    return f"""import type {{ Command, Event }} from '@event-driven-io/emmett';
+type Parcel = {parcel};
+export type {slice_.event} = Event<'{slice_.event}', Parcel>;
+export type {slice_.name}Command = Command<'{slice_.name}', Parcel>;
+export const initialState = () => ({{ parcels: 0 }});
+export const evolve = ({{ parcels }}: {{ parcels: number }}) => ({{ parcels: parcels + 1 }});
+export function decide(command: {slice_.name}Command) {{
+  const {{ weight }} = command.data;
+  if (weight % 2 === 0) throw new Error(`Case ${{weight - 1}} is refused`);
+  return [{{ type: '{slice_.event}', data: command.data, metadata: {{}} }}];
+}}
 """
 
 
@@ -171,11 +199,51 @@ def make_project(root: Path, slices: list[Slice], spec_title: str = "spec: case 
     for slice_ in slices:
         write(root, slice_.design_path, design(slice_, slice_.scenarios - (slice_.number % 10 == 0), spec_title))
         write(root, slice_.test_path, tests(slice_))
-        write(root, slice_.test_path.replace(".test", ""), "export const initialState = () => ({ parcels: 0 });\n")
+        write(root, slice_.test_path.replace(".test", ""), _source(slice_))
     entries = [
         {"id": f"slice-{s.number}", "slice": f"slice: {s.name}", "context": s.context, "folder": s.name.lower()}
         for s in slices
     ]
     write(root, ".slices/index.json", json.dumps({"slices": entries}, indent=2))
     write(root, "package.json", '{"type": "module"}\n')
+    return root
+
+
+def with_barrel(root: Path, slices: list[Slice]) -> Path:
+    """Each slice's event factory moves to a file of its own, and all tests import theirs through one index."""
+    for slice_ in slices:
+        write(root, slice_.test_path, tests(slice_, through_barrel=True))
+        write(root, f"src/slices/{slice_.name}/events.ts", f"export {_factory(slice_, f'sentFor{slice_.name}')}\n")
+    write(root, "src/fixtures/index.ts", "".join(f"export * from '../slices/{s.name}/events';\n" for s in slices))
+    return root
+
+
+def with_unit_tests(root: Path, files: int) -> Path:
+    """Tests with no chain and no slice, each beside the module that it tests."""
+    for number in range(files):
+        name = f"tariff{number}"
+        cases = "".join(
+            f"""
+  it('charges {weight} kg', () => {{
+    const parcel = {{ weight: {weight}, zone: 'inland' }};
+    assert.deepEqual({name}(parcel), {{ postage: {weight * 2}, zone: 'inland' }});
+  }});
+"""
+            for weight in range(1, 7)
+        )
+        imports = "import assert from 'node:assert';\nimport { describe, it } from 'node:test';\n"
+        imports += f"import {{ {name} }} from './{name}';\n"
+        write(root, f"src/tariffs/{name}.test.ts", f"{imports}\ndescribe('{name}', () => {{{cases}}});\n")
+        module = f"export const {name} = ({{ weight, zone }}) => ({{ postage: weight * 2, zone }});\n"
+        write(root, f"src/tariffs/{name}.ts", module)
+    return root
+
+
+def with_unpaired_tests(root: Path, slice_: Slice) -> Path:
+    """One slice in which no test finds a spec: the specs have other titles, and one event more in `given`."""
+    make_project(root, [slice_], spec_title="rule number {}")
+    document = json.loads((root / slice_.design_path).read_text(encoding="utf-8"))
+    for spec in document["specifications"]:
+        spec["given"].append(_step("EVENT", "ParcelWeighed", 1, len(spec["given"])))
+    write(root, slice_.design_path, json.dumps(document, indent=2))
     return root

@@ -1,185 +1,68 @@
-"""The pipeline: find the projects, read both sides, judge, and write."""
+"""The pipeline: read the tests, place them, pair them, apply the rules, and plan `code-slice.json`.
 
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+Every command runs `judge`, on the work tree, on git's index or on a commit. It writes nothing.
+"""
 
-from slicedrift.baseline import accepted
-from slicedrift.core.errors import BrokenFile, UsageError
-from slicedrift.core.findings import Finding
-from slicedrift.core.settings import Dialect, suggestion
-from slicedrift.core.steps import TestFile
-from slicedrift.core.text import count
-from slicedrift.design.loader import load_model
-from slicedrift.design.reading import Remember
-from slicedrift.drift import writer
-from slicedrift.drift.assignment import Assignment
-from slicedrift.drift.docket import Docket
-from slicedrift.drift.fingerprints import finished
-from slicedrift.drift.judgement import Judge, Judgement
-from slicedrift.drift.results import Analysis, Gate
-from slicedrift.drift.selection import Selection
-from slicedrift.drift.unsupported import unsupported_tests
-from slicedrift.frontends.workers import reading
-from slicedrift.project.roots import Overrides, Project, StrPath, find_projects
-from slicedrift.project.staged import StagedFiles
+from collections.abc import Iterable
 
-Progress = Callable[[int, int], None]
-"""Is told how many test files have been read, and of how many."""
+from slicedrift.drift import project_findings
+from slicedrift.drift.blind_spots import BlindSpots
+from slicedrift.drift.code_slice.orphans import abandoned_slices, find_orphans
+from slicedrift.drift.code_slice.plan import plan_changes
+from slicedrift.drift.fingerprints import finalized
+from slicedrift.drift.judgement import Judgement
+from slicedrift.drift.placing.assignment import assign_tests
+from slicedrift.drift.placing.selection import other_tests_of, select_slices, selected_tests
+from slicedrift.drift.placing.sorted_tests import sort_into_slices
+from slicedrift.drift.results import Analysis
+from slicedrift.frontends.reading import IN_THIS_PROCESS, ReadOptions
+from slicedrift.project.opening import Project
+from slicedrift.workspace import Workspace
 
 
-def analyze(
-    paths: StrPath | Iterable[StrPath] = (),
-    *,
-    root: StrPath | None = None,
-    slices: StrPath | None = None,
-    dialect: str | None = None,
-    dry_run: bool = False,
-    staged: bool = False,
-    jobs: int | None = 1,
-    progress: Progress | None = None,
-) -> Analysis:
-    """Bring the `code-slice.json` of each slice that `paths` select up to date. No path means the whole project.
+def judge(workspace: Workspace, options: ReadOptions = IN_THIS_PROCESS, *, is_check: bool = True) -> Judgement:
+    """With `is_check`, a `code-slice.json` that is out of date or damaged is a finding."""
+    project = workspace.project
 
-    With `staged`, tests and designs are read from git's index.
-    `jobs` is the number of processes that read tests; None chooses by the size of the project.
-    Raises UsageError for a wrong path, option or setting. Files that cannot be read or written become findings.
-    """
-    projects = find_projects(listed(paths), overrides_from(root, slices, dialect)._replace(staged=staged, writes=True))
-    judgements = [judge(project, jobs, progress, report_stale=False) for project in projects]
-    return Analysis(judgements if dry_run else [_write(judgement) for judgement in judgements])
+    # Read the selected test files. They select slices, which may have more tests in other files.
+    test_files = workspace.test_files(selected_tests(project), options)
+    model, placer, code_slices = workspace.model, workspace.placer, workspace.code_slices
+    selection = select_slices(project, placer, workspace.placed(test_files.values()))
+    test_files |= workspace.test_files(other_tests_of(selection, project, placer), options)
 
+    # Place each test in a slice of the model, or in one that it implies.
+    tests = sort_into_slices(project, model, workspace.placed(test_files.values()))
+    blind_spots = BlindSpots(project, model, tests)
+    orphans = find_orphans(project, model, code_slices)
+    assignment = assign_tests(project, placer, selection, tests, orphans, blind_spots)
 
-def check(
-    paths: StrPath | Iterable[StrPath] = (),
-    *,
-    root: StrPath | None = None,
-    slices: StrPath | None = None,
-    dialect: str | None = None,
-    baseline: bool = True,
-    since: str | None = None,
-    staged: bool = False,
-    jobs: int | None = 1,
-    progress: Progress | None = None,
-) -> Analysis:
-    """Compare tests and designs in both directions, and write nothing.
+    # Pair each slice's tests with its specs, and apply the rules.
+    verdicts = [workspace.verdict(slice_tests) for slice_tests in assignment.slices]
 
-    Findings that are in `slicedrift.baseline`, or that were there where HEAD branched from the git reference `since`,
-    go to `known` and not to `findings`. The other arguments are those of `analyze`.
-    Raises UsageError too where a whole project has neither a design nor a scenario.
-    """
-    overrides = overrides_from(root, slices, dialect)._replace(staged=staged)
-    projects = find_projects(listed(paths), overrides)
-    checked = [_check(project, overrides, baseline, since, jobs, progress) for project in projects]
-    judgements = [judgement for judgement, _ in checked]
-    if all(map(_has_nothing_to_check, judgements)):
-        raise UsageError(_where_it_looked(projects[0]))
-    return Analysis(judgements, [gate for _, gate in checked])
+    # Plan what each code-slice.json should become.
+    abandoned = abandoned_slices(orphans, code_slices, selection, assignment, verdicts, blind_spots)
+    plan = plan_changes(verdicts, abandoned, code_slices, blind_spots)
+
+    # Gather the findings.
+    findings = [finding for verdict in verdicts for finding in verdict.findings]
+    if is_check:
+        findings += project_findings.about_code_slices(plan, code_slices)
+    findings += project_findings.about_plan(plan, blind_spots, is_check)
+    findings += project_findings.about_tests(project, placer, tests, assignment)
+    findings += project_findings.about_designs(verdicts, assignment, abandoned, blind_spots)
+
+    return Judgement(
+        project,
+        model,
+        verdicts=[verdict for verdict in verdicts if verdict.has_design_or_tests],
+        findings=finalized(findings, project.settings),
+        changes=list(plan.changes.values()),
+        unplaced_tests=assignment.unplaced_tests,
+        test_files=test_files,
+        blind_spots=blind_spots,
+    )
 
 
-def judge_all(
-    paths: StrPath | Iterable[StrPath] = (),
-    *,
-    root: StrPath | None = None,
-    slices: StrPath | None = None,
-    dialect: str | None = None,
-    jobs: int | None = 1,
-    progress: Progress | None = None,
-) -> Analysis:
+def judge_projects(projects: Iterable[Project], options: ReadOptions = IN_THIS_PROCESS) -> Analysis:
     """The verdicts, for the commands that build on them. It is no gate, so it may well find nothing."""
-    projects = find_projects(listed(paths), overrides_from(root, slices, dialect))
-    return Analysis([judge(project, jobs, progress, report_stale=False) for project in projects])
-
-
-def _check(
-    project: Project,
-    overrides: Overrides,
-    baseline: bool,
-    reference: str | None,
-    jobs: int | None,
-    progress: Progress | None,
-) -> tuple[Judgement, Gate]:
-    if reference is None:
-        judgement = judge(project, jobs, progress)
-        return judgement, Gate(*accepted(judgement)) if baseline else Gate()
-    from slicedrift.history.memory import Memory
-    from slicedrift.history.since import since
-
-    memory = Memory()
-    judgement = judge(project, jobs, progress, remember=memory.remember)
-    in_baseline, about_baseline = accepted(judgement) if baseline else (set(), [])
-    judgement, gate = since(reference, judgement, in_baseline, overrides, memory)
-    return judgement, gate._replace(known=gate.known | in_baseline, findings=about_baseline)
-
-
-def _has_nothing_to_check(judgement: Judgement) -> bool:
-    if not judgement.is_of_everything or judgement.model.has_designs:
-        return False
-    scenarios = (scenario for file in judgement.test_files.values() for scenario in file.scenarios)
-    return not any(scenario.steps for scenario in scenarios)
-
-
-def _where_it_looked(project: Project) -> str:
-    places = project.slices or ".slices, .build-kit*/.slices or config.json"
-    among = " among the staged files" if isinstance(project.files, StagedFiles) else ""
-    tests = count(len(project.inventory.tests), "test file")
-    return (
-        f"there is nothing to check in {project.root}{among}: no design in {places} or beside the code, "
-        f"and no scenario in {tests}. Run it in your project, or name the model with --slices."
-    )
-
-
-def overrides_from(root: StrPath | None, slices: StrPath | None, dialect: str | None) -> Overrides:
-    if dialect is not None and dialect not in list(Dialect):
-        raise UsageError(f"unknown dialect '{dialect}'. {suggestion(dialect, Dialect)}")
-    root_folder, model_folder = (None if folder is None else Path(folder).resolve() for folder in (root, slices))
-    return Overrides(root_folder, model_folder, Dialect(dialect) if dialect else None)
-
-
-def listed(paths: StrPath | Iterable[StrPath]) -> Iterable[StrPath]:
-    return paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
-
-
-def judge(
-    project: Project,
-    jobs: int | None,
-    progress: Progress | None,
-    report_stale: bool = True,
-    remember: Remember | None = None,
-) -> Judgement:
-    def read(paths: list[str]) -> list[TestFile]:
-        with reading(project.files, paths, jobs) as files:
-            return list(_counted(files, len(paths), progress))
-
-    selection, tests = Selection(project), project.inventory.tests
-    with reading(project.files, tests if selection.is_whole else [], jobs) as files:
-        model = load_model(project, selection.is_whole, remember)  # while the workers read
-        assignment = Assignment(model, project.settings)
-        docket = Docket(model, unsupported_tests(project.inventory, assignment.placer))
-        if selection.is_whole:
-            model.read_all()
-            docket.take_in(assignment, tests, _counted(files, len(tests), progress))
-        else:
-            selection.read(model, assignment, read)
-    return Judge(project, model, assignment, selection, docket).judgement(report_stale)
-
-
-def _counted(files: Iterator[TestFile], total: int, progress: Progress | None) -> Iterator[TestFile]:
-    for done, file in enumerate(files, 1):
-        if progress:
-            progress(done, total)
-        yield file
-
-
-def _write(judgement: Judgement) -> Judgement:
-    writer.remove_leftovers(judgement.project)
-    done, failures = [], []
-    for change in judgement.changes:
-        try:
-            writer.apply(judgement.project, change)
-            done.append(change)
-        except BrokenFile as error:
-            problem = f"{change.path} cannot be written: {error.cause}."
-            failures.append(Finding("broken-file", problem, error.advice, file=change.path))
-    return judgement._replace(
-        changes=done, findings=judgement.findings + finished(failures, judgement.project.settings)
-    )
+    return Analysis([judge(Workspace(project), options, is_check=False) for project in projects])

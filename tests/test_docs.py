@@ -10,7 +10,7 @@ import pytest
 import typer
 
 import slicedrift
-from slicedrift.cli.app import app
+from slicedrift.cli.app import build_app
 from slicedrift.core.rules import RULES
 from slicedrift.core.schemas import load_schema
 from tests.tools.programs import CHECKOUT
@@ -48,7 +48,7 @@ def test_every_rule_is_described_in_the_catalogues_words():
 
 
 def test_every_option_and_setting_is_described():
-    commands = typer.main.get_command(app).commands
+    commands = typer.main.get_command(build_app()).commands
     commands = [*commands.values(), *commands["story"].commands.values()]
     options = {name for command in commands for param in command.params for name in param.opts if name[:2] == "--"}
     assert options == set(re.findall(r"`(--[a-z-]+)", page("docs/commands.md")))

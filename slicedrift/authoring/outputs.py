@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from slicedrift.core.errors import UsageError
-from slicedrift.core.files import is_within, relative
 from slicedrift.core.jsonio import digest
 from slicedrift.core.names import split_words
+from slicedrift.core.paths import is_within, relative
 from slicedrift.reports.wording import printable
 
 BY_A_MODEL = "Written by a language model, through slicedrift. Review it."

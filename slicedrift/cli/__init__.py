@@ -3,8 +3,8 @@
 import gc
 import sys
 
+from slicedrift.cli.app import build_app
 from slicedrift.cli.console import complain, prepare_streams
-from slicedrift.cli.shortcut import shortcut
 from slicedrift.core.errors import BUG_ADVICE, UsageError
 
 
@@ -15,10 +15,7 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(50_000, 10, 100)
     try:
-        if command := shortcut(sys.argv[1:]):
-            sys.exit(command())
-        from slicedrift.cli.app import app
-
+        app = build_app(*sys.argv[1:2])
         app(prog_name="slicedrift")
     except KeyboardInterrupt:
         sys.exit(130)

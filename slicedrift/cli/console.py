@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from slicedrift.analysis import Progress
 from slicedrift.core.errors import UsageError
+from slicedrift.frontends.reading import Progress
 from slicedrift.reports.terminal import Terminal
 from slicedrift.reports.wording import printable
 

@@ -5,9 +5,13 @@ import sys
 import time
 from contextlib import closing
 from datetime import date
-from typing import NamedTuple
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, NamedTuple
 
-from slicedrift import analysis
+import typer
+
+from slicedrift.analysis import judge
 from slicedrift.authoring.cover import progress
 from slicedrift.authoring.cover.briefing import Workshop
 from slicedrift.authoring.cover.by_model import ModelledFile, model_targets
@@ -27,14 +31,23 @@ from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.llm.drafting import Drafter
 from slicedrift.authoring.programs import CannotRun
 from slicedrift.cli.console import say, terminal
-from slicedrift.cli.outcome import FAILED, NOT_JUDGED, Scope
-from slicedrift.cli.output import write_file
-from slicedrift.cli.project import one_project
+from slicedrift.cli.exit_codes import FAILED, NOT_JUDGED
+from slicedrift.cli.options import (
+    Debug,
+    Root,
+    Slices,
+    paths_argument,
+    refuse_with,
+)
+from slicedrift.cli.scope import Scope
 from slicedrift.core.errors import UsageError
-from slicedrift.core.files import is_within
+from slicedrift.core.paths import is_within
 from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.drift.judgement import Judgement
-from slicedrift.project.roots import Project
+from slicedrift.frontends.reading import ReadOptions
+from slicedrift.project.opening import Project
+from slicedrift.project.writing import write_file
+from slicedrift.workspace import Workspace
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
 
@@ -47,8 +60,63 @@ class Wishes(NamedTuple):
     uses_model: bool = False
 
 
-def init(scope: Scope) -> int:
-    project = one_project(scope)[0]
+class Proposer(StrEnum):
+    SEARCH = "search"
+    MODEL = "model"
+
+
+def command(
+    paths: Annotated[
+        list[Path] | None,
+        paths_argument("Source files, tests, folders or slice.json files. Default: every decider."),
+    ] = None,
+    init: Annotated[bool, typer.Option("--init", help="Show and save how the suite and its coverage are run.")] = False,
+    tag: Annotated[
+        str | None, typer.Option("--tag", metavar="TAG", help="For the branch autotest/TAG. Default: today's date.")
+    ] = None,
+    max_iterations: Annotated[
+        int | None, typer.Option("--max-iterations", min=1, metavar="N", help="Stop after so many attempts.")
+    ] = None,
+    time: Annotated[
+        str | None, typer.Option("--time", metavar="SPAN", help="Start no attempt after so long, such as 90s or 10m.")
+    ] = None,
+    seed: Annotated[
+        int, typer.Option("--seed", min=0, max=2**32 - 1, metavar="N", help="Another seed gives another search.")
+    ] = 0,
+    propose: Annotated[
+        Proposer, typer.Option("--propose", help="With model, a language model also proposes tests for other files.")
+    ] = Proposer.SEARCH,
+    run: Annotated[
+        bool, typer.Option("--run", help="Allow the model's tests to be run. --propose model needs it.")
+    ] = False,
+    root: Root = None,
+    slices: Slices = None,
+    debug: Debug = False,
+) -> None:
+    """Find the rules that only the code knows, and commit a test for each.
+
+    Runs your deciders and your suite. Needs a clean work tree and a passing suite, and works on a new branch. Exits 1
+    if it finds a bug, and 2 if a decider had to be skipped.
+
+    \b
+    Examples:
+      slicedrift cover --init
+      slicedrift cover --time 10m
+      slicedrift cover src/slices/PlanVacation --tag vacations
+    """
+    scope = Scope(paths, root, slices)
+    if init:
+        refuse_with("--init", {"--tag": tag, "--max-iterations": max_iterations, "--time": time})
+        raise typer.Exit(_init(scope))
+    if propose is Proposer.MODEL and not run:
+        raise UsageError(
+            "--propose model runs code that a language model wrote, with your rights: allow that with --run"
+        )
+    raise typer.Exit(_cover(scope, Wishes(tag, max_iterations, time, seed, propose is Proposer.MODEL)))
+
+
+def _init(scope: Scope) -> int:
+    project = scope.one_project()[0]
     worktree, code = Worktree(project.root), Codebase(project)
     with worktree.held():
         worktree.keep_logs_out()
@@ -64,9 +132,9 @@ def init(scope: Scope) -> int:
     return 0
 
 
-def cover(scope: Scope, wishes: Wishes) -> int:
+def _cover(scope: Scope, wishes: Wishes) -> int:
     limits = Limits(wishes.max_iterations, time.monotonic() + _seconds(wishes.time))
-    project, chosen = one_project(scope)
+    project, chosen = scope.one_project()
     worktree, code, screen = Worktree(project.root), Codebase(project), terminal()
     drafter = Drafter(project, "--propose model") if wishes.uses_model else None
     with worktree.held():
@@ -74,7 +142,7 @@ def cover(scope: Scope, wishes: Wishes) -> int:
         worktree.keep_logs_out()
         worktree.require_clean()
         branch = worktree.free_branch(wishes.tag or date.today().isoformat())
-        judgement = _judged(one_project(scope)[0])  # a killed run's test may have been there before
+        judgement = _judged(scope.one_project()[0])  # a killed run's test may have been there before
         deciders, unusable = find_deciders(code, judgement)
         words = Vocabulary(code, judgement.model, deciders)
         unusable = {path: why for path, why in unusable.items() if any(is_within(path, one) for one in chosen)}
@@ -105,7 +173,7 @@ def cover(scope: Scope, wishes: Wishes) -> int:
 
 
 def _judged(project: Project) -> Judgement:
-    return analysis.judge(project, None, None)
+    return judge(Workspace(project), ReadOptions(jobs=None))
 
 
 def _measure(suite: Suite) -> Coverage:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from slicedrift import analysis
+from slicedrift.analysis import judge
 from slicedrift.authoring.criteria.by_model import Writer
 from slicedrift.authoring.criteria.frameworks import framework_named
 from slicedrift.authoring.criteria.reading import Criterion, read_criteria
@@ -17,12 +17,14 @@ from slicedrift.authoring.llm.drafting import Drafter
 from slicedrift.authoring.llm.endpoint import NoModel
 from slicedrift.authoring.outputs import slug
 from slicedrift.cli.console import complain, say, terminal
-from slicedrift.cli.outcome import FAILED, NOT_JUDGED, Scope
-from slicedrift.cli.output import refuse_design, write_file
-from slicedrift.cli.project import one_project
+from slicedrift.cli.exit_codes import FAILED, NOT_JUDGED
+from slicedrift.cli.scope import Scope
 from slicedrift.core.rules import UNJUDGED
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.results import Analysis
+from slicedrift.frontends.reading import ReadOptions
+from slicedrift.project.writing import refuse_design, write_file
+from slicedrift.workspace import Workspace
 
 
 def generate(
@@ -30,8 +32,8 @@ def generate(
 ) -> int:
     if report:
         refuse_design(report)
-    criteria, (project, chosen), screen = read_criteria(file), one_project(scope), terminal()
-    judgement, code = analysis.judge(project, None, None), Codebase(project)
+    criteria, (project, chosen), screen = read_criteria(file), scope.one_project(), terminal()
+    judgement, code = judge(Workspace(project), ReadOptions(jobs=None)), Codebase(project)
     if broken := [finding for finding in judgement.findings if finding.rule in UNJUDGED]:
         say(
             [*screen.findings(Analysis([judgement]), broken), "Nothing is generated while some input cannot be judged."]

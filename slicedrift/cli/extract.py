@@ -1,19 +1,33 @@
 """`slicedrift extract`."""
 
-from slicedrift import analysis
-from slicedrift.cli.console import complain, emit, progress_bar
-from slicedrift.cli.outcome import Scope, exit_code_of
+import typer
+
+from slicedrift.cli.console import complain, emit
+from slicedrift.cli.exit_codes import exit_code_of
+from slicedrift.cli.options import Debug, Jobs, Paths, Root, Slices
+from slicedrift.cli.scope import Scope
+from slicedrift.commands.extract.implied_model import extract as implied_model
 from slicedrift.core.jsonio import dump_json
 from slicedrift.core.rules import UNJUDGED
-from slicedrift.drift.extraction import extract as implied_model
 from slicedrift.reports.wording import place
 
 
-def extract(scope: Scope) -> int:
-    with progress_bar() as progress:
-        result = analysis.judge_all(**scope.arguments, progress=progress)
+def command(
+    paths: Paths = None, root: Root = None, slices: Slices = None, jobs: Jobs = None, debug: Debug = False
+) -> None:
+    """Print the model that the tests imply.
+
+    For a team that has tests and no board yet. The output is Event Modeling JSON, and saving each slice of it as its
+    slice.json leaves no drift.
+
+    \b
+    Examples:
+      slicedrift extract > model.json
+      slicedrift extract src/slices/PlanVacation
+    """
+    result = Scope(paths, root, slices, jobs=jobs).judge()
     emit(dump_json(implied_model([slice_.verdict for slice_ in result.slices])))
     for finding in result.findings:
         if finding.rule in UNJUDGED or finding.rule == "unreadable-test":
             complain(f"{place(finding)}: {finding.message}")
-    return exit_code_of(result)
+    raise typer.Exit(exit_code_of(result))

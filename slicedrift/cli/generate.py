@@ -1,28 +1,82 @@
 """`slicedrift generate`."""
 
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
-from slicedrift import analysis
+import typer
+
 from slicedrift.authoring.generate import handoff
 from slicedrift.authoring.generate.pipeline import Generated, carry_out, plan_for, scored
-from slicedrift.cli.console import progress_bar, say, terminal
-from slicedrift.cli.outcome import Scope, exit_code_of
-from slicedrift.cli.output import refuse_design, write_file
-from slicedrift.core.files import relative
-from slicedrift.core.rules import UNJUDGED
+from slicedrift.cli import criteria as criteria_command
+from slicedrift.cli.console import say, terminal
+from slicedrift.cli.exit_codes import exit_code_of
+from slicedrift.cli.options import Debug, Paths, Report, Root, Slices, refuse_with
+from slicedrift.cli.scope import Scope
+from slicedrift.core.errors import UsageError
+from slicedrift.core.paths import relative
 from slicedrift.drift.results import rebased
+from slicedrift.project.writing import refuse_design, write_file
 
 
-def generate(scope: Scope, dry_run: bool, run: bool, report: Path | None) -> int:
+class Framework(StrEnum):
+    NODE = "node"
+    VITEST = "vitest"
+    JEST = "jest"
+    PYTEST = "pytest"
+    BATS = "bats"
+
+
+def command(
+    paths: Paths = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the diff, and write nothing.")] = False,
+    run: Annotated[bool, typer.Option("--run", help="Run the new tests, and exit 1 unless they pass.")] = False,
+    report: Report = None,
+    criteria: Annotated[
+        Path | None,
+        typer.Option(
+            "--criteria",
+            metavar="FILE",
+            readable=False,
+            help="Write a test for each acceptance criterion in a YAML file instead.",
+        ),
+    ] = None,
+    framework: Annotated[
+        Framework | None, typer.Option("--framework", help="With --criteria. Default: the project's runner.")
+    ] = None,
+    root: Root = None,
+    slices: Slices = None,
+    debug: Debug = False,
+) -> None:
+    """Write a test for each spec that has none.
+
+    It only adds. Where the design does not say enough, the test is marked CONFIDENCE: low, or written as a todo.
+
+    \b
+    Examples:
+      slicedrift generate --dry-run
+      slicedrift generate src/slices/PlanVacation --run --report generated.md
+      slicedrift generate --criteria criteria/vacations.yaml
+    """
+    refuse_with("--dry-run", {"--run": dry_run and run})
+    if criteria:
+        raise typer.Exit(
+            criteria_command.generate(Scope(paths, root, slices), criteria, framework, dry_run, run, report)
+        )
+    if framework:
+        raise UsageError("--framework goes with --criteria: the tests of specs follow the project")
+    raise typer.Exit(_generate(Scope(paths, root, slices), dry_run, run, report))
+
+
+def _generate(scope: Scope, dry_run: bool, run: bool, report: Path | None) -> int:
     if report:
         refuse_design(report)
-    with progress_bar() as progress:
-        result = analysis.judge_all(**scope.arguments, progress=progress)
+    result = scope.judge()
     screen = terminal()
     if not result.complete:
         # A test that cannot be read may be the very one that would be written.
-        say(screen.findings(result, [finding for finding in result.findings if finding.rule in UNJUDGED]))
+        say(screen.findings(result, result.unjudged))
         say(["Nothing is generated while some input cannot be judged."])
         return exit_code_of(result)
     tests: list[Generated] = []
@@ -36,7 +90,7 @@ def generate(scope: Scope, dry_run: bool, run: bool, report: Path | None) -> int
                 for line in handoff.diff(from_root(path), text.old_lines, text.assembled()[0])
             )
         else:
-            carry_out(plan, analysis.overrides_from(scope.root, scope.slices, None), write_file, run)
+            carry_out(plan, scope.overrides, write_file, run)
         tests += scored(plan, from_root)
         remarks += dict.fromkeys(plan.remarks)
     say(handoff.as_text(screen, tests, remarks, dry_run, "Every spec has a test or a todo. Nothing to write."))

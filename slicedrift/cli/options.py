@@ -12,6 +12,8 @@ from slicedrift.core.settings import Dialect
 
 
 class Format(StrEnum):
+    """What `check` and `audit` can print."""
+
     TEXT = "text"
     JSON = "json"
     SARIF = "sarif"
@@ -22,6 +24,8 @@ class Format(StrEnum):
 
 
 class FailOn(StrEnum):
+    """The mildest severity that makes a run exit 1."""
+
     ERROR = "error"
     WARNING = "warning"
     NOTE = "note"

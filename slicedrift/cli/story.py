@@ -4,10 +4,12 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from slicedrift import analysis
+import typer
+
 from slicedrift.authoring.generate import handoff
 from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.confidence import score
@@ -23,23 +25,139 @@ from slicedrift.authoring.story.pull_request import read_request
 from slicedrift.authoring.story.stories import Story, from_markdown, own_gherkin, read_text
 from slicedrift.authoring.story.to_gherkin import Written, vocabulary_for, with_model
 from slicedrift.cli.console import say, terminal
-from slicedrift.cli.outcome import FAILED, NOT_JUDGED, Scope, exit_code_of
-from slicedrift.cli.output import refuse_design, write_file
-from slicedrift.cli.project import one_project
+from slicedrift.cli.exit_codes import FAILED, NOT_JUDGED, exit_code_of
+from slicedrift.cli.options import (
+    Debug,
+    Report,
+    Root,
+    Slices,
+    refuse_with,
+)
+from slicedrift.cli.scope import Scope
 from slicedrift.core.errors import BrokenFile, UsageError
-from slicedrift.core.files import relative
 from slicedrift.core.names import bare_title
-from slicedrift.core.rules import UNJUDGED
+from slicedrift.core.paths import relative
 from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.core.text import count
-from slicedrift.design.loader import load_model
-from slicedrift.project.roots import Project
+from slicedrift.project.opening import Project
+from slicedrift.project.writing import refuse_design, write_file
 from slicedrift.reports.wording import printable
+from slicedrift.workspace import Workspace
 
 if TYPE_CHECKING:
     from slicedrift.authoring.story.pages import Page
 
 FEATURES = "features"
+
+
+command = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Carry a story to Gherkin and to browser tests."
+)
+
+
+class Browser(StrEnum):
+    CYPRESS = "cypress"
+    PLAYWRIGHT = "playwright"
+
+
+BrowserOption = Annotated[Browser, typer.Option("--framework", help="What the test is written for.")]
+Force = Annotated[bool, typer.Option("--force", help="Write over a file that was edited by hand.")]
+
+
+@command.command()
+def gherkin(
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[FILE | KEY | PATH...]", show_default=False, help="A Markdown file, or a Jira issue's key."
+        ),
+    ] = None,
+    title: Annotated[str | None, typer.Option("--title", help="The story's title, in place of a file or key.")] = None,
+    description: Annotated[str, typer.Option("--description", help="The story's text, with --title.")] = "",
+    from_design: Annotated[
+        bool, typer.Option("--from-design", help="Write the specs of the slices at PATH, with no language model.")
+    ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="The file; with --from-design, the folder. Default: in features/."),
+    ] = None,
+    force: Force = False,
+    root: Root = None,
+    slices: Slices = None,
+    debug: Debug = False,
+) -> None:
+    """Write a story, or the design, as Gherkin.
+
+    \b
+    Examples:
+      slicedrift story gherkin SHOP-12
+      slicedrift story gherkin --title 'Rent a bike' --description 'For at most 24 hours.'
+      slicedrift story gherkin --from-design
+    """
+    saving, sources = Saving(output, force), sources or []
+    if from_design:
+        refuse_with("--from-design", {"--title": title, "--description": description})
+        raise typer.Exit(_run_from_design(Scope(list(map(Path, sources)), root, slices), saving))
+    if len(sources) + bool(title) != 1 or (description and not title):
+        raise UsageError("give one story: a Markdown file, a Jira issue's key, or --title with --description")
+    raise typer.Exit(
+        _run_gherkin(Scope(None, root, slices), Story(title, description) if title else sources[0], saving)
+    )
+
+
+@command.command()
+def script(
+    feature: Annotated[Path, typer.Argument(metavar="FEATURE", readable=False, help="The .feature file.")],
+    page: Annotated[list[str], typer.Option("--page", metavar="FILE_OR_URL", help="A page that the scenarios use.")],
+    more_pages: Annotated[
+        list[str] | None, typer.Argument(metavar="[FILE_OR_URL]...", show_default=False, help="More pages.")
+    ] = None,
+    framework: BrowserOption = Browser.CYPRESS,
+    story_source: Annotated[
+        str | None,
+        typer.Option("--story", metavar="FILE_OR_KEY", help="The story, where the feature does not tell it."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: in cypress/e2e/ or e2e/.")
+    ] = None,
+    report: Report = None,
+    force: Force = False,
+    root: Root = None,
+    debug: Debug = False,
+) -> None:
+    """Write a browser test for a feature.
+
+    It is checked against the pages, and not run. What is still wrong after one repair is marked in the file, and
+    lowers its score.
+
+    \b
+    Examples:
+      slicedrift story script features/rent.feature --page http://localhost:3000/rent
+      slicedrift story script features/rent.feature --page rent.html done.html --framework playwright
+    """
+    pages, saving = [*page, *(more_pages or ())], Saving(output, force, report)
+    raise typer.Exit(_run_script(Scope(None, root), feature, pages, framework, story_source, saving))
+
+
+@command.command("pull-request")
+def pull_request(
+    description: Annotated[
+        Path, typer.Argument(metavar="FILE", readable=False, help="The description, or - for standard input.")
+    ],
+    framework: BrowserOption = Browser.CYPRESS,
+    report: Report = None,
+    root: Root = None,
+    slices: Slices = None,
+    debug: Debug = False,
+) -> None:
+    """Do both, from a pull request's description.
+
+    \b
+    It looks for lines such as:
+      Story: SHOP-12
+      Pages: /cart, /checkout
+    """
+    raise typer.Exit(_run_pull_request(Scope(None, root, slices), description, framework, report))
 
 
 class Saving(NamedTuple):
@@ -61,8 +179,8 @@ def _shown(file: Path) -> str:
     return relative(file.resolve(), Path.cwd().resolve())
 
 
-def from_design(scope: Scope, saving: Saving) -> int:
-    result, screen = analysis.judge_all(**scope.arguments), terminal()
+def _run_from_design(scope: Scope, saving: Saving) -> int:
+    result, screen = scope.judge(), terminal()
     files: dict[Path, str] = {}
     sources: dict[Path, Source] = {}
     for judgement in result.judgements:
@@ -80,7 +198,7 @@ def from_design(scope: Scope, saving: Saving) -> int:
     for file, text in files.items():
         write_file(file, sealed(text, "#", sources[file]))
     say(f"{screen.paint(_shown(file))}: {count(total, 'scenario')}" for file, total in totals.items())
-    say(screen.findings(result, [finding for finding in result.findings if finding.rule in UNJUDGED]))
+    say(screen.findings(result, result.unjudged))
     say([f"Wrote {count(sum(totals.values()), 'scenario')} in {count(len(files), 'file')}."])
     return exit_code_of(result)
 
@@ -106,8 +224,8 @@ def _accounted(drafter: Drafter | None) -> Iterator[None]:
         say(line for text in (drafter.closing_lines() if drafter else ()) for line in terminal().paragraph(text, ""))
 
 
-def gherkin(scope: Scope, source: str | Story, saving: Saving) -> int:
-    project = one_project(scope)[0]
+def _run_gherkin(scope: Scope, source: str | Story, saving: Saving) -> int:
+    project = scope.one_project()[0]
     story = _story_from(source, project) if isinstance(source, str) else source
     try:
         drafter = Drafter(project, "writing Gherkin for a story")
@@ -136,7 +254,7 @@ def _write_feature(project: Project, drafter: Drafter | None, story: Story, savi
     )
     try:
         if drafter and (not own or parse_feature(own).language == "en"):
-            written = with_model(drafter, story, own, vocabulary_for(story, load_model(project)))
+            written = with_model(drafter, story, own, vocabulary_for(story, Workspace(project).model))
     except (Unusable, Stopped) as reason:
         exit_code = NOT_JUDGED if isinstance(reason, Stopped) else 0 if own else FAILED
         remarks += [f"{'The model added none' if own else 'Rejected, and nothing is written'}: {reason}."] * isinstance(
@@ -160,8 +278,8 @@ def _base_url(project: Project) -> str | None:
     return base or None
 
 
-def script(scope: Scope, feature: Path, given: list[str], tool: str, story: str | None, saving: Saving) -> int:
-    project = one_project(scope)[0]
+def _run_script(scope: Scope, feature: Path, given: list[str], tool: str, story: str | None, saving: Saving) -> int:
+    project = scope.one_project()[0]
     drafter, base = Drafter(project, "writing a browser test"), _base_url(project)
     from slicedrift.authoring.story.pages import from_file, from_web
 
@@ -208,12 +326,12 @@ def _write_script(
     return NOT_JUDGED if drafter.model.stopped else 0
 
 
-def pull_request(scope: Scope, description: Path, tool: str, report: Path | None) -> int:
+def _run_pull_request(scope: Scope, description: Path, tool: str, report: Path | None) -> int:
     text = sys.stdin.buffer.read().decode(errors="replace") if str(description) == "-" else read_text(description)
     if (request := read_request(text)) is None:
         say(["The description has no `Story:` line, so there is nothing to do."])
         return 0
-    project = one_project(scope)[0]
+    project = scope.one_project()[0]
     drafter, base = Drafter(project, "writing a story's tests"), _base_url(project)
     if base is None:
         raise UsageError(

@@ -13,6 +13,8 @@ BOOLEAN_TYPES = ("boolean", "bool")
 
 
 class Field(NamedTuple):
+    """One field of an element, as the design declares it."""
+
     name: str
     type: str
     is_list: bool
@@ -20,6 +22,8 @@ class Field(NamedTuple):
 
 
 class Element(NamedTuple):
+    """A command, event or read model on the board."""
+
     id: str | None
     title: str
     kind: Kind

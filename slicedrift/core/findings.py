@@ -3,10 +3,14 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from slicedrift.core.errors import BrokenFile
+from slicedrift.core.model import Slice
 from slicedrift.core.steps import Scenario, Spec
 
 
 class Severity(StrEnum):
+    """How grave a finding is, the gravest first."""
+
     ERROR = "error"
     WARNING = "warning"
     NOTE = "note"
@@ -27,7 +31,7 @@ class Difference(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """A test as a baseline knows it. Both parts are digests."""
+    """Digests of a test's title and of what it claims, by which a baseline recognises the test."""
 
     title: str
     content: str
@@ -35,6 +39,8 @@ class Claim(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """One thing that a rule reports: what is wrong, where, and what to do next."""
+
     rule: str
     problem: str
     advice: str
@@ -70,3 +76,12 @@ class Finding(NamedTuple):
     @property
     def spec(self) -> str | None:
         return self.design.id if self.design else None
+
+    def about(self, slice_: Slice) -> "Finding":
+        return self._replace(slice=slice_.title, slice_id=slice_.id)
+
+
+def broken_file(path: str, error: BrokenFile, slice_: Slice | None = None) -> Finding:
+    problem = f"{path} cannot be read: {error.cause}."
+    finding = Finding("broken-file", problem, error.advice, file=path, line=error.line, traceback=error.traceback)
+    return finding.about(slice_) if slice_ else finding

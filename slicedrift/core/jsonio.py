@@ -5,8 +5,9 @@ from typing import Any
 
 import orjson
 
+from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.text import merge_conflict, refuse_deep_nesting, to_utf8
+from slicedrift.core.source_faults import merge_conflict, refuse_deep_nesting
 
 
 def parse_json(raw: bytes) -> Any:

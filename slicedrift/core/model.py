@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
 from slicedrift.core.elements import Element
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.names import NameIndex, name_key
+from slicedrift.core.paths import join
 from slicedrift.core.spelling import Speller
 from slicedrift.core.steps import Kind, Spec, Storyline
 
@@ -17,51 +19,60 @@ BUILT = ("done", "review")
 
 
 class State(Enum):
+    """How much of a design a slice has."""
+
     DESIGNED = "designed"
     STUB = "stub"
     BROKEN = "broken"
     UNDESIGNED = "undesigned"
 
 
-class Slice:
-    """One part of the model. Its specs are read only when it is judged."""
+class Slice(NamedTuple):
+    """One part of the model, without its specs. `Model.behaviour` has those."""
 
-    def __init__(self, id: str, title: str, context: str, folder: str, state: State) -> None:
-        self.id = id
-        self.title = title
-        self.context = context
-        self.folder = folder
-        """Where its `code-slice.json` belongs."""
-        self.state = state
-        self.file: str | None = None
-        """The file that its design is read from."""
-        self.titles: tuple[str, ...] = (title,)
-        self.status = ""
-        self.position: int | None = None
-        """Its place in the index, if it has one."""
-        self.elements: tuple[Element, ...] = ()
-        self.dependencies: tuple[Element, ...] = ()
-        self.copies: tuple[str, ...] = ()
-        """Other `slice.json` files with its id."""
+    id: str
+    titles: tuple[str, ...]
+    """That of its design first, then those of its copies and index entries."""
+    context: str
+    folder: str
+    """Where its `code-slice.json` belongs."""
+    state: State
+    file: str | None = None
+    """The file that its design is read from."""
+    status: str = ""
+    is_indexed: bool = False
+    elements: tuple[Element, ...] = ()
+    dependencies: tuple[Element, ...] = ()
+    copies: tuple[str, ...] = ()
+    """Other `slice.json` files with its id."""
+
+    def __hash__(self) -> int:
+        return hash(self.id)  # elements hold dicts, which have no hash
+
+    @property
+    def title(self) -> str:
+        return self.titles[0]
 
     @property
     def code_slice(self) -> str:
-        return f"{self.folder}/{CODE_SLICE}" if self.folder else CODE_SLICE
+        return join(self.folder, CODE_SLICE)
 
     @property
     def keys(self) -> tuple[str, ...]:
+        """The name keys of its titles."""
         return tuple(map(name_key, self.titles))
 
     def own(self, kind: Kind) -> list[Element]:
         return [element for element in self.elements if element.kind is kind]
 
-    def __repr__(self) -> str:
-        return f"Slice({self.title!r}, {self.folder!r})"
-
 
 class Behaviour(NamedTuple):
+    """The specs and storylines of one slice."""
+
     specs: tuple[Spec, ...] = ()
     storylines: tuple[Storyline, ...] = ()
+    broken: BrokenFile | None = None
+    """Why they cannot be read. The slice is not judged then."""
 
 
 class Pointer(NamedTuple):
@@ -73,69 +84,67 @@ class Pointer(NamedTuple):
 
 
 class Model:
+    """A project's slices, with indexes of their elements. It never changes, but reads specs only when asked."""
+
     def __init__(
         self,
         slices: Iterable[Slice],
+        positions: dict[str, int],
         pointers: dict[str, Pointer],
         broken: dict[str, BrokenFile],
         tree: str,
         read_behaviour: Callable[[Slice], Behaviour],
     ) -> None:
         self.slices = list(slices)
+        self._positions = positions
         self.pointers = pointers
         """By folder."""
         self.broken = broken
-        """By path."""
+        """By path: the files of which not even the names and elements can be read."""
         self.tree = tree
         """The folder that takes slices which have no design yet."""
-        self._read_behaviour = read_behaviour
-        self._behaviours: dict[Slice, Behaviour] = {}
-        self.elements: NameIndex[tuple[Element, Slice]] = NameIndex()
-        self.dependencies: NameIndex[tuple[Element, Slice]] = NameIndex()
-        self.elements_by_id: dict[str | None, Element] = {}
-        for slice_ in self.slices:
-            for element in slice_.elements:
-                self.elements.add(element.title, (element, slice_))
-                self.elements_by_id.setdefault(element.id, element)
-        for slice_ in self.slices:
-            for element in slice_.dependencies:
-                self.dependencies.add(element.title, (element, slice_))
-                if element.title:
-                    self.elements_by_id.setdefault(element.id, element)
-        self.elements_by_id.pop(None, None)
+        self.elements = NameIndex((one.title, (one, slice_)) for slice_ in self.slices for one in slice_.elements)
+        self.dependencies = NameIndex(
+            (one.title, (one, slice_)) for slice_ in self.slices for one in slice_.dependencies
+        )
+        self.elements_by_id = _elements_by_id(self.slices)
         self.has_unread_elements = any(slice_.state is State.BROKEN for slice_ in self.slices)
+        self._read_behaviour = cache(read_behaviour)
         self._spellers: dict[Kind, Speller] = {}
 
     @property
     def has_designs(self) -> bool:
         return any(slice_.file for slice_ in self.slices)
 
+    def order_of(self, slice_: Slice) -> tuple[int, str]:
+        """A key that sorts slices as the index lists them, and the rest after those by folder."""
+        if slice_.is_indexed:
+            return self._positions[slice_.id], slice_.folder
+        return len(self._positions), slice_.folder
+
     def nearest_title(self, kind: Kind, name: str) -> str | None:
         """The element that a name may be a misspelling of."""
         if kind not in self._spellers:
-            elements = (e for slice_ in self.slices for e in slice_.elements + slice_.dependencies if e.kind is kind)
-            self._spellers[kind] = Speller(element.title for element in elements)
+            elements = [element for slice_ in self.slices for element in slice_.elements + slice_.dependencies]
+            self._spellers[kind] = Speller(element.title for element in elements if element.kind is kind)
         return self._spellers[kind].nearest(name)
 
     def behaviour(self, slice_: Slice) -> Behaviour:
-        """The slice's specs and storylines. A fault in them marks the slice as broken."""
         if slice_.state is not State.DESIGNED:
             return Behaviour()
-        if slice_ not in self._behaviours:
-            try:
-                self._behaviours[slice_] = self._read_behaviour(slice_)
-            except BrokenFile as error:
-                slice_.state = State.BROKEN
-                self.broken[slice_.file or slice_.folder] = error
-                return Behaviour()
-        return self._behaviours[slice_]
+        return self._read_behaviour(slice_)
 
-    def read_all(self) -> None:
-        if len(self._behaviours) < len(self.slices):
-            for slice_ in self.slices:
-                self._behaviours[slice_] = self.behaviour(slice_)
+    def broken_with_specs_of(self, slices: Iterable[Slice]) -> dict[str, BrokenFile]:
+        """`broken`, and the designs among these slices whose specs cannot be read."""
+        broken = dict(self.broken)
+        for slice_ in slices:
+            if error := self.behaviour(slice_).broken:
+                broken[slice_.file or slice_.folder] = error
+        return broken
 
-    def is_whole(self) -> bool:
-        """Whether every design file can be read. This reads them all, so ask only when it matters."""
-        self.read_all()
-        return not self.broken
+
+def _elements_by_id(slices: list[Slice]) -> dict[str | None, Element]:
+    """An element beats a dependency that only refers to it."""
+    elements = [element for slice_ in slices for element in slice_.elements]
+    references = [element for slice_ in slices for element in slice_.dependencies if element.title]
+    return {element.id: element for element in reversed(elements + references) if element.id is not None}

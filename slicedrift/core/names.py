@@ -47,6 +47,11 @@ def stem(key: str) -> str:
     return key
 
 
+def short_key(name: str) -> str:
+    """A name's key without its ending, so that `RentBikeCommand` and `Rent bike` give the same."""
+    return stem(name_key(name))
+
+
 def same_stem(key: str, keys: Iterable[str]) -> str | None:
     """For a key that is not among the keys: the one that differs only in an ending."""
     return next((other for other in keys if stem(other) == stem(key)), None)

@@ -7,6 +7,8 @@ from slicedrift.core.findings import Severity
 
 
 class Rule(NamedTuple):
+    """The name, default severity and help text of one kind of finding."""
+
     name: str
     severity: Severity
     meaning: str

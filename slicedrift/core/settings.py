@@ -5,21 +5,27 @@ from enum import StrEnum
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.files import MEGABYTE, Files
 from slicedrift.core.findings import Severity
 from slicedrift.core.rules import RULES, UNJUDGED
-from slicedrift.core.text import merge_conflict, to_utf8
+from slicedrift.core.source_faults import merge_conflict
+from slicedrift.core.spelling import suggestion
 
 SETTINGS_FILE = "slicedrift.toml"
 
 
 class Dialect(StrEnum):
+    """The JSON that `code-slice.json` is written in: the board's own, or the official schema's."""
+
     BOARD = "board"
     EVENTMODELING = "eventmodeling"
 
 
 class Settings(NamedTuple):
+    """What `slicedrift.toml` sets, with the defaults for what it leaves out."""
+
     slices: str | None = None
     dialect: Dialect = Dialect.BOARD
     require_prefix: bool = False
@@ -45,17 +51,11 @@ def load_settings(files: Files, shown_as: str) -> Settings:
         table = tomllib.loads(source.decode())
         _refuse_unknown("setting", table, _READERS)
         return Settings(**{key.replace("-", "_"): _READERS[key](key, value) for key, value in table.items()})
-    except (BrokenFile, ValueError, RecursionError) as error:
-        broken = error if isinstance(error, BrokenFile) else merge_conflict(source)
-        raise UsageError(f"{shown_as}: {broken.cause if broken else error}") from None
-
-
-def suggestion(name: str, known: Iterable[str]) -> str:
-    from difflib import get_close_matches
-
-    names = sorted(known)
-    close = get_close_matches(name.lower(), names, n=1)
-    return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(names)}."
+    except BrokenFile as error:
+        raise UsageError(f"{shown_as}: {error.cause}") from None
+    except (ValueError, RecursionError) as error:
+        conflict = merge_conflict(source)
+        raise UsageError(f"{shown_as}: {conflict.cause if conflict else error}") from None
 
 
 def _refuse_unknown(what: str, names: Iterable[str], known: Iterable[str]) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from slicedrift.core.names import name_key
 
-_WEIGHED = 30
-_COMMON = 200
+_MOST_CANDIDATES = 30
+_MOST_NAMES_WITH_A_RARE_TRIPLE = 200
 
 
 def _triples(key: str) -> set[str]:
@@ -14,6 +14,8 @@ def _triples(key: str) -> set[str]:
 
 
 class Speller:
+    """Finds the title that is most like a name, fast enough for a model with thousands of elements."""
+
     def __init__(self, titles: Iterable[str]) -> None:
         self._titles = {name_key(title)[:100]: title for title in titles}
         self._having: dict[str, list[str]] = {}
@@ -32,9 +34,20 @@ class Speller:
         return self._answers[key]
 
     def _candidates(self, key: str) -> list[str]:
-        """Weighing a name is slow, so in a large model only those that share rare runs of letters are."""
-        if len(self._titles) <= _WEIGHED:
+        """Comparing two names is slow, so in a large model only those that share rare runs of letters are."""
+        if len(self._titles) <= _MOST_CANDIDATES:
             return list(self._titles)
         sharing = (self._having.get(triple, []) for triple in sorted(_triples(key)))
-        shared = Counter(other for others in sharing if len(others) <= _COMMON for other in others)
-        return [other for other, _ in shared.most_common(_WEIGHED)]
+        shared = Counter(
+            other for others in sharing if len(others) <= _MOST_NAMES_WITH_A_RARE_TRIPLE for other in others
+        )
+        return [other for other, _ in shared.most_common(_MOST_CANDIDATES)]
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The sentence that follows "unknown setting" and the like."""
+    from difflib import get_close_matches
+
+    names = sorted(known)
+    close = get_close_matches(name.lower(), names, n=1)
+    return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(names)}."

@@ -5,7 +5,6 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.test_paths import has_test_name
 from slicedrift.core.values import Data
 
 NO_ERROR_TEXT = "Error-Case"
@@ -14,6 +13,8 @@ UNRESOLVED = ""
 
 
 class Kind(StrEnum):
+    """What a step or an element is."""
+
     EVENT = "EVENT"
     COMMAND = "COMMAND"
     READMODEL = "READMODEL"
@@ -21,7 +22,7 @@ class Kind(StrEnum):
 
 
 class Mark(StrEnum):
-    """What a design says of a field, so that its example proves nothing."""
+    """Why a field's example is not compared with a test's value."""
 
     KEY = "key"
     """An `idAttribute`."""
@@ -35,6 +36,8 @@ NO_MARKS: Marks = {}
 
 
 class Step(NamedTuple):
+    """One event, command, read model or error in a spec or a scenario."""
+
     kind: Kind
     name: str
     data: Data
@@ -84,6 +87,8 @@ def as_one_read_model(views: Steps) -> Step:
 
 
 class Spec(NamedTuple):
+    """A given/when/then in a design."""
+
     id: str
     title: str
     given: Steps
@@ -97,12 +102,16 @@ class Spec(NamedTuple):
 
 
 class Storyline(NamedTuple):
+    """A sequence of steps in a design. Each stretch of it can be tested like a spec."""
+
     id: str
     title: str
     beats: Steps
 
 
 class Style(StrEnum):
+    """What a scenario tests."""
+
     DECIDER = "decider"
     WORKFLOW = "workflow"
     VIEW = "view"
@@ -111,6 +120,8 @@ class Style(StrEnum):
 
 
 class Scenario(NamedTuple):
+    """A given/when/then read from a test. A test that has none is a scenario too, with the style `OTHER`."""
+
     title: str
     file: str
     line: int
@@ -145,21 +156,27 @@ class Scenario(NamedTuple):
         return self.given + self.when + self.then
 
     @property
+    def counts(self) -> bool:
+        """It is neither skipped nor ignored."""
+        return not self.skipped and self.ignored is None
+
+    @property
     def is_plain(self) -> bool:
         """A test that is no scenario, and does not claim to be one."""
         return self.style is Style.OTHER and self.problem is None
 
 
 class TestFile(NamedTuple):
+    """What a front end read from one test file."""
+
     path: str
     scenarios: tuple[Scenario, ...]
     broken: BrokenFile | None = None
     slice_pins: tuple[str, ...] = ()
     """Only where it is broken: what its `@slice` comments name."""
+    opens_with_pin: bool = False
+    """Only where it is broken: a `@slice` comment stands above its first test, and so places all of them."""
     imports: frozenset[str] = frozenset()
     """The other files that its reading depends on."""
-
-    @property
-    def is_helper(self) -> bool:
-        """It only lies in a test folder, and declares no test."""
-        return not self.scenarios and not has_test_name(self.path)
+    is_helper: bool = False
+    """It only lies in a test folder, and declares no test."""

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
-from slicedrift.core.files import base_name, parent
 from slicedrift.core.names import name_key
+from slicedrift.core.paths import base_name, parent
+from slicedrift.design.lenient_json import Raw
 from slicedrift.design.outline import Outline
-from slicedrift.design.shapes import Raw
 
 
 class Source(IntEnum):

@@ -8,7 +8,7 @@ from slicedrift.core.elements import BOOLEAN_TYPES, NUMBER_TYPES, Field
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Mark, Marks
 from slicedrift.core.values import Data, Value
-from slicedrift.design.shapes import Raw, flag, is_list, objects, text
+from slicedrift.design.lenient_json import Raw, flag, is_list, objects, text
 
 _DECLARING_KEYS = ("name", "type", "cardinality", "optional", "generated", "technicalAttribute", "idAttribute")
 _RESULT_TYPES = (*NUMBER_TYPES, *BOOLEAN_TYPES)

@@ -5,10 +5,10 @@ import re
 from typing import Any, NamedTuple
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import is_within, join, parent
 from slicedrift.core.names import bare_title
+from slicedrift.core.paths import is_within, join, parent
+from slicedrift.design.lenient_json import Raw, objects, text, wrong_shape
 from slicedrift.design.outline import Outline, read_outline
-from slicedrift.design.shapes import Raw, objects, text, wrong_shape
 
 _UNUSUAL = re.compile(r"[.:\0\ud800-\udfff]|(?:^|/)(?:/|$)")
 _ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:[/\\]")

@@ -1,22 +1,24 @@
 """Design files on disk, in whichever layout, to one model."""
 
-from slicedrift.core.files import base_name, parent
 from slicedrift.core.jsonio import digest
 from slicedrift.core.model import BUILT, Model, Pointer, Slice, State
 from slicedrift.core.names import name_key
+from slicedrift.core.paths import base_name, parent
 from slicedrift.design.copies import Copy, Source, best_first, folder_key, without_aliases
+from slicedrift.design.design_files import DesignFiles
 from slicedrift.design.index import Entry, safe_name
-from slicedrift.design.reading import DesignFiles, Remember
+from slicedrift.design.outline import NO_OUTLINE
 from slicedrift.project.inventory import WHOLE_EXPORT, Inventory
-from slicedrift.project.roots import Project
+from slicedrift.project.opening import Project
+from slicedrift.project.parsed_files import ParsedFiles
 
 Copies = dict[str, list[Copy]]
 """By slice id."""
 
 
-def load_model(project: Project, with_specs: bool = False, remember: Remember | None = None) -> Model:
-    """Specs are read when a slice is judged. `with_specs` saves parsing each file twice where all will be."""
-    inventory, files = project.inventory, DesignFiles(project, with_specs, remember)
+def load_model(project: Project, parsed: ParsedFiles) -> Model:
+    inventory = project.inventory
+    files = DesignFiles(project, parsed)
     entries = [entry for path in inventory.indexes for entry in files.entries(path)]
     pointers, designs_beside_code = _pointers(files, inventory)
     on_disk = [Copy(path, parent(path), files.outline(path)) for path in inventory.designs] + designs_beside_code
@@ -25,26 +27,46 @@ def load_model(project: Project, with_specs: bool = False, remember: Remember | 
     listed = _entries_by_id(entries, ids_by_folder)
     _add_definitions(copies, listed)
     _add_whole_exports(copies, files, inventory, ids_by_folder)
+    slices, designs = _slices(project, files, copies, listed, taken_folders=set(ids_by_folder))
+    return Model(
+        slices,
+        positions={id_: position for position, id_ in enumerate(listed)},
+        pointers=pointers,
+        broken=files.broken,
+        tree=_main_tree(files, inventory),
+        read_behaviour=lambda slice_: files.behaviour(designs[slice_.id]),
+    )
 
-    contexts = {name_key(files.current_context(path)) for path in inventory.current_contexts} - {""}
-    positions = {id_: position for position, id_ in enumerate(listed)}
-    taken = set(ids_by_folder)
-    slices, designs = [], {}
+
+def _slices(
+    project: Project, files: DesignFiles, copies: Copies, listed: dict[str, list[Entry]], taken_folders: set[str]
+) -> tuple[list[Slice], dict[str, Copy]]:
+    """One slice for each id, and by id the copy that is its design."""
+    contexts = {name_key(files.current_context(path)) for path in project.inventory.current_contexts} - {""}
+    slices = []
+    designs = {}
     for id_ in dict.fromkeys([*copies, *listed]):
-        own = listed.get(id_, [])
-        ranked = best_first(copies.get(id_, []), {folder_key(entry.folder) for entry in own}, contexts)
-        in_files = [copy for copy in ranked if copy.source is Source.OWN_FILE]
-        in_files = without_aliases(in_files, project.files.identity, project.files.is_link)
-        design = in_files[0] if in_files and ranked[0].source is Source.OWN_FILE else next(iter(ranked), None)
-        if (folder := _folder(id_, in_files, design, own, taken)) is not None:
-            slice_ = _slice(files, id_, folder, design, in_files, own)
-            slice_.position = positions.get(id_)
-            slices.append(slice_)
+        entries = listed.get(id_, [])
+        ranked = best_first(copies.get(id_, []), {folder_key(entry.folder) for entry in entries}, contexts)
+        design, in_files = _design_and_own_files(project, ranked)
+        folder = _folder(id_, in_files, design, entries, taken_folders)
+        if folder is not None:
+            slices.append(_slice(files, id_, folder, design, in_files, entries))
+            taken_folders.add(folder_key(folder))
             if design:
-                designs[slice_] = design
-            taken.add(folder_key(slice_.folder))
-    tree = _main_tree(files, inventory)
-    return Model(slices, pointers, files.broken, tree, lambda slice_: files.behaviour(designs[slice_]))
+                designs[id_] = design
+    return slices, designs
+
+
+def _design_and_own_files(project: Project, ranked: list[Copy]) -> tuple[Copy | None, list[Copy]]:
+    """The copy that counts, and the copies that are files of their own."""
+    in_files = [copy for copy in ranked if copy.source is Source.OWN_FILE]
+    in_files = without_aliases(in_files, project.files.identity, project.files.is_link)
+    if not ranked:
+        return None, []
+    if ranked[0].source is Source.OWN_FILE:
+        return in_files[0], in_files
+    return ranked[0], in_files
 
 
 def _generated_id(folder: str) -> str:
@@ -117,22 +139,27 @@ def _folder(id_: str, in_files: list[Copy], design: Copy | None, entries: list[E
 def _slice(
     files: DesignFiles, id_: str, folder: str, design: Copy | None, in_files: list[Copy], entries: list[Entry]
 ) -> Slice:
-    outline = design.outline if design else None
+    outline = (design and design.outline) or NO_OUTLINE
     entry = min(entries, key=lambda entry: entry.folder != folder, default=None)
-    titles = [
-        *(copy.outline.title for copy in (design, *in_files) if copy and copy.outline),
-        *(listed.title for listed in (entry, *entries) if listed),
-    ]
-    titles = list(dict.fromkeys(filter(None, titles))) or [base_name(folder)]
-    context = (outline and outline.context) or _context(files, folder, entry)
-    slice_ = Slice(id_, titles[0], context, folder, _state(design))
-    slice_.titles = tuple(titles)
-    slice_.file = design.path if design else None
-    slice_.copies = tuple(copy.path for copy in in_files[1:])
-    slice_.status = _status([design, *in_files[:1]], entry)
-    if outline:
-        slice_.elements, slice_.dependencies = outline.elements, outline.dependencies
-    return slice_
+    return Slice(
+        id_,
+        _titles([design, *in_files], [entry, *entries]) or (base_name(folder),),
+        outline.context or _context(files, folder, entry),
+        folder,
+        _state(design),
+        file=design.path if design else None,
+        status=_status([design, *in_files[:1]], entry),
+        is_indexed=bool(entries),
+        elements=outline.elements,
+        dependencies=outline.dependencies,
+        copies=tuple(copy.path for copy in in_files[1:]),
+    )
+
+
+def _titles(copies: list[Copy | None], entries: list[Entry | None]) -> tuple[str, ...]:
+    titles = [copy.outline.title for copy in copies if copy and copy.outline]
+    titles += [entry.title for entry in entries if entry]
+    return tuple(dict.fromkeys(filter(None, titles)))
 
 
 def _state(design: Copy | None) -> State:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from slicedrift.core.elements import Element
 from slicedrift.core.steps import Kind
 from slicedrift.design.fields import read_fields
-from slicedrift.design.shapes import Raw, kind_named, objects, text, wrong_shape
+from slicedrift.design.lenient_json import Raw, kind_named, objects, text, wrong_shape
 
 _SECTIONS = {"commands": Kind.COMMAND, "events": Kind.EVENT, "readmodels": Kind.READMODEL}
 
@@ -18,6 +18,9 @@ class Outline(NamedTuple):
     is_stub: bool
     elements: tuple[Element, ...]
     dependencies: tuple[Element, ...]
+
+
+NO_OUTLINE = Outline("", "", "", "", is_stub=True, elements=(), dependencies=())
 
 
 def as_design(document: Any) -> Raw:

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from slicedrift.core.files import join, parent
 from slicedrift.core.model import DEFAULT_CONTEXT
+from slicedrift.core.paths import join, parent
 from slicedrift.design.index import folder_name, safe_name
-from slicedrift.design.shapes import Raw, text
+from slicedrift.design.lenient_json import Raw, text
 
 
 class Exported(NamedTuple):

@@ -1,1 +1,1 @@
-"""Placing scenarios in slices, pairing them with specs, and writing what is left over."""
+"""Holding tests against designs. Each stage is a function from values to values; `analysis.py` puts them in order."""

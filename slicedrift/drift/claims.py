@@ -8,9 +8,9 @@ from slicedrift.core.jsonio import digest
 from slicedrift.core.names import is_identifier, name_key, title_key
 from slicedrift.core.steps import Kind, Marks, Scenario, Step
 from slicedrift.core.values import RunTime, Value, type_of
-from slicedrift.drift.looseness import as_time, rough_key
+from slicedrift.drift.comparing.value_equality import as_time, rough_key
+from slicedrift.drift.pairing.vocabulary import Vocabulary
 from slicedrift.drift.verdict import Verdict
-from slicedrift.drift.vocabulary import Vocabulary
 
 DRIFT_RULES = ("undesigned-test", "changed-spec", "undesigned-slice")
 """A new title can turn one of these into another, so they share their claims."""
@@ -24,7 +24,7 @@ def claims_of(finding: Finding, verdict: Verdict) -> tuple[Claim, ...]:
         scenarios = [finding.scenario] if finding.scenario else []
     rule = "drift" if finding.rule in DRIFT_RULES else finding.rule
     about = rule, verdict.slice.id, finding.subject
-    return tuple(Claim(title_of(one, verdict), digest(*about, _content(one, verdict.words))) for one in scenarios)
+    return tuple(Claim(title_of(one, verdict), digest(*about, _content(one, verdict.vocabulary))) for one in scenarios)
 
 
 def title_of(scenario: Scenario, verdict: Verdict) -> str:

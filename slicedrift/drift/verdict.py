@@ -1,21 +1,27 @@
-"""Judging one slice."""
+"""How one slice's tests stand to its design."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
-from slicedrift.core.model import Model, Slice, State
-from slicedrift.core.names import title_key
-from slicedrift.core.steps import Scenario, Spec, Style
-from slicedrift.drift.assignment import Placed
-from slicedrift.drift.pair import Pair, Result
-from slicedrift.drift.pairing import pair_scenarios
-from slicedrift.drift.sides import content_of
-from slicedrift.drift.vocabulary import Vocabulary
-from slicedrift.drift.weighing import prepared
+from slicedrift.core.findings import Finding
+from slicedrift.core.model import Slice, State
+from slicedrift.core.names import short_key
+from slicedrift.core.steps import Kind, Scenario, Spec, Style
+from slicedrift.drift.counts import Counts, counted
+from slicedrift.drift.pairing.pair import Pair, Result
+from slicedrift.drift.pairing.vocabulary import Vocabulary
+from slicedrift.drift.pairing.weighing import SliceDesign
+from slicedrift.drift.placing.placed_files import PlacedTest
 
 DRIFT = (Result.CHANGED, Result.UNDESIGNED)
+_NOT_READ = (Result.UNVERIFIED, Result.UNREADABLE)
 
 
 class Status(StrEnum):
+    """One word for how a slice stands."""
+
     NOT_JUDGED = "not-judged"
     DRIFT = "drift"
     UNVERIFIED = "unverified"
@@ -25,65 +31,43 @@ class Status(StrEnum):
     """It has neither specs nor scenarios."""
 
 
+@dataclass(frozen=True, eq=False)
 class Verdict:
-    def __init__(
-        self,
-        model: Model,
-        slice_: Slice,
-        placed: list[Placed],
-        is_blocked: bool = False,
-        has_unsupported_tests: bool = False,
-    ) -> None:
-        self.has_unsupported_tests = has_unsupported_tests
-        behaviour = model.behaviour(slice_)
-        self.slice = slice_
-        self.placed = sorted(placed, key=lambda p: (p.scenario.file, p.scenario.line))
-        self.is_judged = not is_blocked and slice_.state in (State.DESIGNED, State.UNDESIGNED)
-        self.specs = behaviour.specs
-        self.words = Vocabulary(model, slice_, behaviour)
-        self.pairs: list[Pair] = []
-        self.untested: list[Spec] = []
-        self.plain: list[Scenario] = []
-        """Tests of the slice that are no scenarios."""
-        self.design = prepared(self.words, behaviour, slice_.keys)
-        if self.is_judged:
-            self._judge()
+    """One slice with its tests, each paired with a spec or with none, and the findings about them."""
 
-    def _judge(self) -> None:
-        counted: list[Scenario] = []
-        ignored: list[Scenario] = []
-        for scenario, _ in self.placed:
-            if scenario.skipped:
-                self.pairs.append(Pair(self.words.link(scenario), Result.SKIPPED))
-            elif scenario.is_plain:
-                self.plain += [scenario] if scenario.ignored is None else []
-            else:
-                (counted if scenario.ignored is None else ignored).append(self.words.link(scenario))
-        first = pair_scenarios(self.design, self.distinct(counted), self.design.specs)
-        second = pair_scenarios(self.design, ignored, first.free)  # so they never take a spec from a test that counts
-        self.pairs += [_unless_left_out(pair) for pair in first.pairs]
-        self.pairs += [pair._replace(result=Result.IGNORED) for pair in second.pairs]
-        self.pairs.sort(key=lambda pair: (pair.scenario.file, pair.scenario.line))
-        covered = {id(pair.spec) for pair in self.pairs if not pair.scenario.left_out}
-        self.untested = [spec for spec in self.specs if id(spec) not in covered]
-
-    def distinct(self, scenarios: list[Scenario]) -> list[Scenario]:
-        """A scenario that is written twice counts once, unless the two are pinned to different specs."""
-        keys = self.slice.keys
-        titles = [title_key(scenario.title, keys) for scenario in scenarios]
-        if len(set(titles)) == len(titles):
-            return scenarios
-        twins: dict[tuple[str, str, object], dict[str | None, Scenario]] = {}
-        for title, scenario in sorted(zip(titles, scenarios, strict=True), key=lambda twin: twin[1].left_out):
-            steps = (*scenario.given, *scenario.when, *sorted(scenario.then, key=lambda step: step.name))
-            same = twins.setdefault((title, content_of(steps), _beside_the_steps(scenario)), {})
-            same.setdefault(scenario.spec_pin, scenario)
-        kept = {id(s) for same in twins.values() for pin, s in same.items() if pin or len(same) == 1}
-        return [scenario for scenario in scenarios if id(scenario) in kept]
+    slice: Slice
+    tests: Sequence[PlacedTest]
+    """In the order of their files and lines."""
+    specs: Sequence[Spec]
+    design: SliceDesign
+    has_unsupported_tests: bool
+    is_judged: bool = False
+    """False for a stub, a broken design and a slice that a test file blocks. It has no pairs then."""
+    pairs: Sequence[Pair] = ()
+    untested: Sequence[Spec] = ()
+    plain: Sequence[Scenario] = ()
+    """Tests of the slice that are no scenarios."""
+    findings: Sequence[Finding] = ()
+    """They get their severity and fingerprint with those of the whole project."""
 
     @property
+    def vocabulary(self) -> Vocabulary:
+        return self.design.words
+
+    @cached_property
     def drift(self) -> list[Pair]:
         return [pair for pair in self.pairs if pair.result in DRIFT]
+
+    @cached_property
+    def counts(self) -> Counts:
+        if not self.is_judged:
+            return Counts()
+        return counted(self.pairs, len(self.specs), len(self.untested))
+
+    @property
+    def has_design_or_tests(self) -> bool:
+        """False for a slice that only an index lists. No report shows such a slice."""
+        return self.slice.state is not State.UNDESIGNED or bool(self.tests)
 
     @property
     def has_only_unknown_tests(self) -> bool:
@@ -92,35 +76,49 @@ class Verdict:
             return False
         if self.plain or self.has_unsupported_tests:
             return True
-        return any(pair.result in (Result.UNVERIFIED, Result.UNREADABLE) for pair in self.pairs)
+        return any(pair.result in _NOT_READ for pair in self.pairs)
 
     @property
     def may_hide_tests(self) -> bool:
         """Whether a test that was not found may be there all the same."""
-        return not self.is_judged or self.has_only_unknown_tests or any(p.scenario.hides_tests for p in self.pairs)
+        if not self.is_judged or self.has_only_unknown_tests:
+            return True
+        return any(pair.scenario.hides_tests for pair in self.pairs)
+
+    @cached_property
+    def test_paths(self) -> set[str]:
+        return {test.scenario.file for test in self.tests}
+
+    @cached_property
+    def mentions(self) -> set[str | None]:
+        """The ids and short keys of the elements that its tests and specs name."""
+        steps = [step for test in self.tests for step in test.scenario.steps]
+        steps += [step for spec in self.specs for step in spec.given + spec.when + spec.then]
+        steps += [step for storyline in self.design.storylines for step in storyline.beats]
+        names = {step.name for step in steps} | {test.scenario.projection or "" for test in self.tests}
+        return {step.element_id for step in steps} | set(map(short_key, names))
+
+    @cached_property
+    def names_unknown_elements(self) -> bool:
+        """Whether one of its scenarios has a command, event or read model that the model lacks."""
+        steps = (step for pair in self.pairs for step in pair.scenario.steps if step.kind is not Kind.ERROR)
+        return any(self.vocabulary.element(step) is None for step in steps)
 
     @property
     def status(self) -> Status:
-        results = {pair.result for pair in self.pairs}
         if not self.is_judged:
             return Status.NOT_JUDGED
-        if not results.isdisjoint(DRIFT):
+        if self.drift:
             return Status.DRIFT
-        if Result.UNVERIFIED in results or Result.UNREADABLE in results or self.has_only_unknown_tests:
-            return Status.UNVERIFIED
-        if self.untested and self.has_unsupported_tests:
+        if self._is_unverified:
             return Status.UNVERIFIED
         if self.untested:
             return Status.UNTESTED
-        return Status.IN_SYNC if self.specs or Result.IN_SYNC in results else Status.EMPTY
+        if self.specs or self.counts.in_sync:
+            return Status.IN_SYNC
+        return Status.EMPTY
 
-
-def _unless_left_out(pair: Pair) -> Pair:
-    """A test that an `.only` leaves out covers no spec, and its drift stays."""
-    if pair.scenario.left_out and pair.result not in DRIFT:
-        return Pair(pair.scenario, Result.SKIPPED)
-    return pair
-
-
-def _beside_the_steps(scenario: Scenario) -> object:
-    return scenario.problem is None, scenario.unread_assertion is None, tuple(step.row_count for step in scenario.then)
+    @property
+    def _is_unverified(self) -> bool:
+        may_be_tested_unread = self.has_unsupported_tests and bool(self.untested)
+        return self.counts.unverified > 0 or self.has_only_unknown_tests or may_be_tested_unread

@@ -3,28 +3,28 @@
 import os
 import posixpath
 
-from slicedrift.core.files import is_within, relative
+from slicedrift.core.paths import is_within, relative
 from slicedrift.drift.judgement import Judgement
-from slicedrift.history.repository import Repository
-from slicedrift.history.snapshot import Snapshot
+from slicedrift.project.commit_files import CommitFiles
 from slicedrift.project.ignores import ignored_by_git
-from slicedrift.project.sight import may_hold_designs, may_hold_tests
+from slicedrift.project.out_of_sight import may_hold_designs, may_hold_tests
+from slicedrift.project.repository import Repository
 
 
-def gap_in_the_past(today: Judgement, repository: Repository, snapshot: Snapshot) -> str | None:
+def gap_in_the_past(today: Judgement, repository: Repository, files: CommitFiles) -> str | None:
     """The reason, with what to do about it. Ask after the commit has been judged."""
     if repository.missing_objects:
         return "this partial clone lacks some of its files. Clone without `--filter`, or check that commit out once."
     project = today.project
-    for submodule in sorted(snapshot.missing_submodules):
-        path = posixpath.relpath(f"/{submodule}", f"/{snapshot.from_top('')}")
+    for submodule in sorted(files.missing_submodules):
+        path = posixpath.relpath(f"/{submodule}", f"/{files.from_top('')}")
         if may_hold_designs(project, path) or may_hold_tests(project, path):
             return (
                 f"the submodule {path} is not checked out, or lacks its commit of that time. Run `git submodule "
                 "update --init`, or list it under `exclude` if it holds no tests."
             )
     designs = sorted({slice_.file for slice_ in today.model.slices if slice_.file})
-    absent = [path for path in designs if not snapshot.is_file(path)]
+    absent = [path for path in designs if not files.is_file(path)]
     return _outside_git(absent, today, repository) if absent else None
 
 

@@ -1,26 +1,25 @@
-"""The trend over days, and when each open finding came."""
+"""The trend over days, and the commit that brought each open finding."""
 
-from collections.abc import Callable, Iterable
 from contextlib import closing
 from datetime import date, datetime, time, timedelta
-from pathlib import Path
 from typing import NamedTuple
 
-from slicedrift.core.files import relative
 from slicedrift.core.findings import Finding
-from slicedrift.drift.judgement import Judgement
-from slicedrift.drift.results import Analysis, Counts, in_project, total
-from slicedrift.history.memory import Memory
+from slicedrift.drift.counts import Counts, total
+from slicedrift.drift.results import Analysis, in_project
 from slicedrift.history.replay import Replay
-from slicedrift.history.repository import Commit, Repository
 from slicedrift.project.git import GitError, git_root
-from slicedrift.project.roots import Overrides
+from slicedrift.project.opening import Overrides
+from slicedrift.project.repository import Commit, Repository
+from slicedrift.workspace import Workspace
 
 Key = tuple[str, str]
 """A finding's project and fingerprint."""
 
 
 class Day(NamedTuple):
+    """The counts at the end of one day."""
+
     day: date
     commit: Commit | None
     """None for today, which is the work tree."""
@@ -28,17 +27,30 @@ class Day(NamedTuple):
 
 
 class Origin(NamedTuple):
+    """The commit that brought a finding."""
+
     commit: Commit | None
     """None for a finding that is not committed yet."""
     is_exact: bool = True
     """False where the finding was there already in the oldest commit that was looked at."""
 
 
+class Standing(NamedTuple):
+    """The counts and findings of a run at one commit."""
+
+    counts: Counts
+    findings: dict[Key, Finding]
+    lacks_model: bool = False
+    """A project that has designs today has none there."""
+
+
 class Timeline(NamedTuple):
+    """What the report shows of the past."""
+
     days: list[Day]
     origins: dict[Key, Origin]
     head: Commit | None = None
-    yesterday: tuple[Counts, dict[Key, Finding]] | None = None
+    yesterday: Standing | None = None
     """How things stood 24 hours ago."""
     note: str | None = None
     """Why there is no history."""
@@ -48,24 +60,26 @@ def key_of(finding: Finding) -> Key:
     return finding.project, finding.fingerprint
 
 
-def timeline(analysis: Analysis, overrides: Overrides, memories: list[Memory], days: int, now: datetime) -> Timeline:
-    def today_alone(note: str | None) -> Timeline:
-        return Timeline([Day(now.date(), None, analysis.counts)], {}, note=note)
+def timeline(today: Analysis, workspaces: list[Workspace], overrides: Overrides, days: int, now: datetime) -> Timeline:
+    """`workspaces` are those that `today` was judged on."""
 
-    if git_root(analysis.root) is None:
-        return today_alone("The project is not in a git repository." if days else None)
+    def today_alone(note: str, head: Commit | None = None) -> Timeline:
+        return Timeline([Day(now.date(), None, today.counts)], {}, head, note=note if days else None)
+
+    if git_root(today.root) is None:
+        return today_alone("The project is not in a git repository.")
     try:
-        with closing(Repository(analysis.root)) as repository:
+        with closing(Repository(today.root)) as repository:
             if repository.commit_named("HEAD") is None:
-                return today_alone("The repository has no commit yet." if days else None)
+                return today_alone("The repository has no commit yet.")
             commits = repository.main_line()
             if not days or repository.is_shallow:
-                shallow = "This clone is shallow: check out with `fetch-depth: 0`, or run `git fetch --unshallow`."
-                return today_alone(shallow if days else None)._replace(head=commits[0])
-            past = _Past(repository, commits, analysis.root, zip(analysis.judgements, memories, strict=True), overrides)
-            if not past.has_model():
-                return today_alone("The model is not committed to this repository.")._replace(head=commits[0])
-            walked = _walk(analysis, past, commits, days, now)
+                advice = "check out with `fetch-depth: 0`, or run `git fetch --unshallow`."
+                return today_alone(f"This clone is shallow: {advice}", commits[0])
+            main_line = _MainLine(commits, today, [Replay(repository, one, overrides) for one in workspaces])
+            if main_line.at(0).lacks_model:
+                return today_alone("The model is not committed to this repository.", commits[0])
+            walked = _walk(today, main_line, days, now)
             if repository.missing_objects:
                 return today_alone("This partial clone lacks older files: clone without `--filter`.")
             return walked
@@ -73,69 +87,74 @@ def timeline(analysis: Analysis, overrides: Overrides, memories: list[Memory], d
         return today_alone("Git cannot read the history: run `git log` to see why.")
 
 
-class _Past:
-    """Standings by their place in the main line, where 0 is HEAD."""
+class _MainLine:
+    """The commits from HEAD back, each judged once. A commit's place is its distance from HEAD."""
 
-    def __init__(
-        self,
-        repository: Repository,
-        commits: list[Commit],
-        root: Path,
-        projects: Iterable[tuple[Judgement, Memory]],
-        overrides: Overrides,
-    ) -> None:
-        self._commits = commits
-        self._replays = [
-            (relative(today.project.root, root), today, Replay(repository, today, overrides, memory))
-            for today, memory in projects
-        ]
-        self._standings: dict[int, tuple[Counts, dict[Key, Finding]]] = {len(commits): (Counts(), {})}
+    def __init__(self, commits: list[Commit], today: Analysis, replays: list[Replay]) -> None:
+        self.commits = commits
+        self._today = today
+        self._replays = replays
+        self.before_the_first = len(commits)
+        self._standings = {self.before_the_first: Standing(Counts(), {})}
 
-    def has_model(self) -> bool:
-        self.at(0)
-        return all(replay.has_designs or not today.model.has_designs for _, today, replay in self._replays)
+    def last_before(self, moment: datetime) -> int:
+        earlier = (place for place, commit in enumerate(self.commits) if commit.time < moment)
+        return next(earlier, self.before_the_first)
 
-    def at(self, place: int) -> tuple[Counts, dict[Key, Finding]]:
+    def at(self, place: int) -> Standing:
         if place not in self._standings:
-            standings = [(project, replay.at(self._commits[place].id)) for project, _, replay in self._replays]
-            findings = {
-                (project, fingerprint): in_project(project, finding)
-                for project, standing in standings
-                for fingerprint, finding in standing.findings.items()
-            }
-            self._standings[place] = total(standing.counts for _, standing in standings), findings
+            self._standings[place] = self._judge(self.commits[place])
         return self._standings[place]
 
+    def _judge(self, commit: Commit) -> Standing:
+        counts = []
+        findings = []
+        lacks_model = False
+        for today, replay in zip(self._today.judgements, self._replays, strict=True):
+            then = replay.at(commit.id)
+            project = self._today.path_of(today)
+            counts += [verdict.counts for verdict in then.verdicts]
+            findings += [in_project(project, finding) for finding in then.findings]
+            lacks_model |= today.model.has_designs and not then.model.has_designs
+        return Standing(total(counts), {key_of(finding): finding for finding in findings}, lacks_model)
 
-def _walk(analysis: Analysis, past: _Past, commits: list[Commit], days: int, now: datetime) -> Timeline:
-    def last_before(moment: datetime) -> int:
-        return next((place for place, commit in enumerate(commits) if commit.time < moment), len(commits))
 
+def _walk(today: Analysis, main_line: _MainLine, days: int, now: datetime) -> Timeline:
     dates = [now.date() - timedelta(days=back) for back in range(days, 0, -1)]
-    ends = {day: last_before(datetime.combine(day + timedelta(days=1), time(), now.tzinfo)) for day in dates}
-    yesterday = last_before(now - timedelta(days=1))
-    open_ = {key_of(finding) for finding in analysis.findings}
-    origins = dict.fromkeys(open_ - past.at(0)[1].keys(), Origin(None))
-    open_ -= origins.keys()
+    ends = {day: main_line.last_before(datetime.combine(day + timedelta(days=1), time(), now.tzinfo)) for day in dates}
+    yesterday = main_line.last_before(now - timedelta(days=1))
+    origins = _origins(set(map(key_of, today.findings)), main_line, sorted({*ends.values(), yesterday}))
+    trend = [
+        Day(day, main_line.commits[place], main_line.at(place).counts)
+        for day, place in ends.items()
+        if place != main_line.before_the_first
+    ]
+    trend.append(Day(now.date(), None, today.counts))
+    if yesterday == main_line.before_the_first:
+        return Timeline(trend, origins, main_line.commits[0])
+    return Timeline(trend, origins, main_line.commits[0], main_line.at(yesterday))
+
+
+def _origins(keys: set[Key], main_line: _MainLine, places: list[int]) -> dict[Key, Origin]:
+    """Goes back from one of `places` to the next, and searches between two of them for what came there."""
+    origins = dict.fromkeys(keys - main_line.at(0).findings.keys(), Origin(None))
     newer = 0
-    for older in sorted({*ends.values(), yesterday}):
-        came = open_ - past.at(older)[1].keys()
-        for place, keys in _bisect(lambda place: past.at(place)[1], newer, older, came):
-            origins |= dict.fromkeys(keys, Origin(commits[place]))
-        open_, newer = open_ - came, older
-    if open_:
-        origins |= dict.fromkeys(open_, Origin(commits[newer], is_exact=newer == len(commits) - 1))
-    trend = [Day(day, commits[place], past.at(place)[0]) for day, place in ends.items() if place < len(commits)]
-    before = past.at(yesterday) if yesterday < len(commits) else None
-    return Timeline([*trend, Day(now.date(), None, analysis.counts)], origins, commits[0], before)
+    for older in places:
+        came = keys - origins.keys() - main_line.at(older).findings.keys()
+        origins |= _bisect(main_line, newer, older, came)
+        newer = older
+    if older_still := keys - origins.keys():
+        is_first_commit = newer == len(main_line.commits) - 1
+        origins |= dict.fromkeys(older_still, Origin(main_line.commits[newer], is_exact=is_first_commit))
+    return origins
 
 
-def _bisect(
-    findings_at: Callable[[int], dict[Key, Finding]], newer: int, older: int, keys: set[Key]
-) -> list[tuple[int, set[Key]]]:
-    """Where each finding came, of those that are there at `newer` and not at `older`."""
-    if not keys or older - newer <= 1:
-        return [(newer, keys)] if keys else []
+def _bisect(main_line: _MainLine, newer: int, older: int, keys: set[Key]) -> dict[Key, Origin]:
+    """For findings that are there at `newer` and not at `older`."""
+    if not keys:
+        return {}
+    if older - newer <= 1:
+        return dict.fromkeys(keys, Origin(main_line.commits[newer]))
     middle = (newer + older) // 2
-    earlier = keys & findings_at(middle).keys()
-    return _bisect(findings_at, newer, middle, keys - earlier) + _bisect(findings_at, middle, older, earlier)
+    earlier = keys & main_line.at(middle).findings.keys()
+    return _bisect(main_line, newer, middle, keys - earlier) | _bisect(main_line, middle, older, earlier)

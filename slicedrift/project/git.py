@@ -1,6 +1,8 @@
-"""Asking git. Nothing here changes a repository."""
+"""Running git. Every call to it goes through this module."""
 
 import os
+import subprocess
+from collections.abc import Mapping
 from pathlib import Path
 
 from slicedrift.core.environment import program_environment
@@ -15,46 +17,52 @@ class GitError(Exception):
     """Git is missing, or it refused."""
 
 
+def git_root(folder: Path) -> Path | None:
+    return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None)
+
+
 def git_command(*arguments: str) -> list[str]:
     # A file-system monitor is a program that the repository names.
     return ["git", "-c", "core.fsmonitor=false", *arguments]
 
 
-def git_environment() -> dict[str, str]:
-    kept = {name: value for name, value in program_environment().items() if name not in _HOOK_VARIABLES}
+def start_git(
+    folder: Path, *arguments: str, environment: Mapping[str, str] | None = None, stderr: int = subprocess.PIPE
+) -> "subprocess.Popen[bytes]":
+    """With pipes for its input and output."""
+    variables = {name: value for name, value in program_environment().items() if name not in _HOOK_VARIABLES}
     # A partial clone must not fetch what it lacks: judging never needs a network.
-    return kept | {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
-
-
-def git_on_index(top: Path, *arguments: str) -> bytes:
-    """On the index that is being committed: `git commit --all` and `git commit FILE` hand their hooks another."""
-    named = os.environ.get("GIT_INDEX_FILE")
-    if not named or not _is_index_of(top, top / named):
-        return git(top, *arguments)
-    return git(top, *arguments, environment={"GIT_INDEX_FILE": str(top / named)})
-
-
-def _is_index_of(top: Path, index: Path) -> bool:
-    """A hook may judge a project in another repository than its own, such as a submodule."""
-    if not (index.parent / "HEAD").exists():
-        return index.exists()
-    return index.parent.samefile(os.fsdecode(git(top, "rev-parse", "--absolute-git-dir").rstrip(b"\r\n")))
-
-
-def git(folder: Path, *arguments: str, environment: dict[str, str] | None = None) -> bytes:
-    import subprocess
-
-    variables = git_environment() | (environment or {})
+    variables |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
+    variables |= environment or {}
+    pipe = subprocess.PIPE
     try:
-        done = subprocess.run(
-            git_command(*arguments), cwd=folder, env=variables, stdin=subprocess.DEVNULL, capture_output=True
+        return subprocess.Popen(
+            git_command(*arguments), cwd=folder, env=variables, stdin=pipe, stdout=pipe, stderr=stderr
         )
     except OSError as error:
         raise GitError(f"git cannot be run ({error.strerror})") from None
-    if done.returncode:
-        raise GitError(done.stderr.decode(errors="replace").strip() or f"git {arguments[0]} failed")
-    return done.stdout
 
 
-def git_root(folder: Path) -> Path | None:
-    return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None)
+def git(
+    folder: Path, *arguments: str, environment: Mapping[str, str] | None = None, seconds: float | None = None
+) -> bytes:
+    """What git prints. Raises GitError with its complaint, or once it has run for `seconds`."""
+    with start_git(folder, *arguments, environment=environment) as process:
+        try:
+            output, complaint = process.communicate(timeout=seconds)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            raise GitError(f"it did not finish in {seconds:.0f} seconds") from None
+    if process.returncode:
+        raise GitError(complaint.decode(errors="replace").strip() or f"git {arguments[0]} failed")
+    return output
+
+
+def git_line(folder: Path, *arguments: str) -> str:
+    """The one line, such as a path or a commit's id, that git prints."""
+    return os.fsdecode(git(folder, *arguments)).rstrip("\r\n")
+
+
+def git_entries(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> list[str]:
+    """What a command with `-z` lists."""
+    return os.fsdecode(git(folder, *arguments, environment=environment)).split("\0")[:-1]

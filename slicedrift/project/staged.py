@@ -4,9 +4,11 @@ import os
 from pathlib import Path
 
 from slicedrift.core.errors import BrokenFile, UsageError
-from slicedrift.core.files import DiskFiles, base_name, join, parent, relative, too_large
+from slicedrift.core.files import too_large
 from slicedrift.core.model import CODE_SLICE
-from slicedrift.project.git import LINK_MODE, SUBMODULE_MODE, GitError, git, git_on_index, git_root
+from slicedrift.core.paths import base_name, folders_above, join, parent, relative
+from slicedrift.project.disk_files import DiskFiles
+from slicedrift.project.git import LINK_MODE, SUBMODULE_MODE, GitError, git, git_entries, git_line, git_root
 
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
@@ -21,25 +23,28 @@ Names = list[str]
 
 
 class StagedFiles:
-    """Implements `Files`. It reads the disk, but for what differs from git's index. So ignored files count too."""
+    """The `Files` of git's index. What does not differ from the disk is read from there, ignored files too."""
 
     def __init__(self, root: Path, with_code_slices: bool) -> None:
         """Without `with_code_slices`, those come from the disk: `analyze` must see what it would replace."""
         self._disk = DiskFiles(root)
         self._root = root
         self._top = _top_of(root)
-        differences = _differences(self._top)
-        self._blobs = {path: blob for path, blob in differences.items() if with_code_slices or not _is_output(path)}
+        self._blobs = _differences(self._top)
+        if not with_code_slices:
+            self._blobs = {path: blob for path, blob in self._blobs.items() if base_name(path) != CODE_SLICE}
         self._names: dict[str, set[str]] = {}
         """By folder: the files and folders in it that hold something which is read from the index."""
-        for path in (path for path, blob in self._blobs.items() if blob):
-            while path:
-                self._names.setdefault(parent(path), set()).add(base_name(path))
-                path = parent(path)
+        for path, blob in self._blobs.items():
+            if blob:
+                for inner in (path, *folders_above(path)):
+                    self._names.setdefault(parent(inner), set()).add(base_name(inner))
 
     def _from_top(self, path: str) -> str:
         """Git names a file where it really lies, and the project may know it by a link."""
-        return relative(Path(os.path.realpath(self._root / path)), self._top) if self._blobs else path
+        if not self._blobs:
+            return path  # nothing is looked up by it then
+        return relative(Path(os.path.realpath(self._root / path)), self._top)
 
     def read(self, path: str, limit: int) -> bytes:
         real = self._from_top(path)
@@ -70,7 +75,10 @@ class StagedFiles:
         folders, files = self._disk.list(folder, follow_links)
         real = self._from_top(folder)
         for name in self._names.get(real, set()).difference(folders, files):
-            (folders if join(real, name) in self._names else files).append(name)
+            if join(real, name) in self._names:
+                folders.append(name)
+            else:
+                files.append(name)
         return self._staged(real, folders), self._staged(real, files)
 
     def _staged(self, folder: str, names: Names) -> Names:
@@ -87,10 +95,6 @@ def unstaged_code_slices(root: Path) -> list[Path]:
     return sorted({top / path for path in listing})
 
 
-def _is_output(path: str) -> bool:
-    return base_name(path) == CODE_SLICE
-
-
 def _top_of(root: Path) -> Path:
     top = git_root(root)
     if top is None:
@@ -100,9 +104,24 @@ def _top_of(root: Path) -> Path:
 
 def _listing(top: Path, *options: str) -> list[str]:
     try:
-        return os.fsdecode(git_on_index(top, "ls-files", "-z", *options)).split("\0")[:-1]
+        return git_entries(top, "ls-files", "-z", *options, environment=_index_being_committed(top))
     except GitError as error:
         raise UsageError(f"judging what is staged needs a git repository: {error}") from None
+
+
+def _index_being_committed(top: Path) -> dict[str, str]:
+    """The variable that names it. `git commit --all` and `git commit FILE` hand their hooks an index of their own."""
+    named = os.environ.get("GIT_INDEX_FILE")
+    if named and _is_index_of(top, top / named):
+        return {"GIT_INDEX_FILE": str(top / named)}
+    return {}
+
+
+def _is_index_of(top: Path, index: Path) -> bool:
+    """A hook may judge a project in another repository than its own, such as a submodule."""
+    if not (index.parent / "HEAD").exists():
+        return index.exists()
+    return index.parent.samefile(git_line(top, "rev-parse", "--absolute-git-dir"))
 
 
 def _differences(top: Path) -> dict[str, str | None]:
@@ -119,5 +138,6 @@ def _differences(top: Path) -> dict[str, str | None]:
         if stage != "0":
             conflicts.add(path)
         elif tag not in _AS_ON_DISK and mode not in (LINK_MODE, SUBMODULE_MODE):
-            differences[path] = None if tag in _CHANGED and blob in _EMPTY_BLOBS else blob
+            is_only_intended = tag in _CHANGED and blob in _EMPTY_BLOBS
+            differences[path] = None if is_only_intended else blob
     return {path: blob for path, blob in differences.items() if path not in conflicts}

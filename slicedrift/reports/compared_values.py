@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from slicedrift.core.steps import error_in
-from slicedrift.drift.comparison import StepResult
-from slicedrift.drift.error_texts import ErrorMatch
-from slicedrift.drift.field_values import Outcome
-from slicedrift.drift.pair import Pair
+from slicedrift.drift.comparing.comparison import StepResult
+from slicedrift.drift.comparing.error_texts import ErrorMatch
+from slicedrift.drift.comparing.field_values import Outcome
+from slicedrift.drift.pairing.pair import Pair
 
 _ERROR_LINES = {
     ErrorMatch.SHARES_A_WORD: "the error: it shares a telling word with the design's",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from deepdiff import DeepDiff
 
 from slicedrift.core.text import shorten
-from slicedrift.drift.entries import Json
+from slicedrift.drift.code_slice.entries import Json
 
 
 def entry_changes(old: Json, new: Json) -> Iterator[str]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from slicedrift.core.rules import RULES, Rule
 from slicedrift.core.steps import Kind, Scenario
 from slicedrift.core.values import show
-from slicedrift.drift.assignment import Placed
-from slicedrift.drift.comparison import Agreement
+from slicedrift.drift.comparing.comparison import Agreement
 from slicedrift.drift.judgement import Judgement
-from slicedrift.drift.misses import nearest_miss
-from slicedrift.drift.pair import Pair, Result
+from slicedrift.drift.pairing.misses import nearest_miss
+from slicedrift.drift.pairing.pair import Pair, Result
+from slicedrift.drift.placing.placed_files import PlacedTest
 from slicedrift.drift.verdict import Verdict
 from slicedrift.reports.compared_values import compared_values
 from slicedrift.reports.side_by_side import label, side_by_side
@@ -37,13 +37,16 @@ def list_rules(terminal: Terminal) -> Iterator[str]:
         )
 
 
-def tests_in(judgement: Judgement, path: str) -> list[tuple[Placed, Verdict | None]]:
-    found: list[tuple[Placed, Verdict | None]] = [(placed, None) for placed in judgement.homeless]
-    found += [(placed, verdict) for verdict in judgement.verdicts for placed in verdict.placed]
+Explained = tuple[PlacedTest, Verdict | None]
+
+
+def tests_in(judgement: Judgement, path: str) -> list[Explained]:
+    found: list[Explained] = [(placed, None) for placed in judgement.unplaced_tests]
+    found += [(placed, verdict) for verdict in judgement.verdicts for placed in verdict.tests]
     return sorted((item for item in found if item[0].scenario.file == path), key=lambda item: item[0].scenario.line)
 
 
-def explain_test(terminal: Terminal, placed: Placed, verdict: Verdict | None) -> Iterator[str]:
+def explain_test(terminal: Terminal, placed: PlacedTest, verdict: Verdict | None) -> Iterator[str]:
     scenario = placed.scenario
     yield f"{terminal.paint(f'{scenario.file}:{scenario.line}', 'dim')} {terminal.paint(scenario.title, 'bold')}"
     pair = _pair_of(scenario, verdict)
@@ -54,7 +57,9 @@ def explain_test(terminal: Terminal, placed: Placed, verdict: Verdict | None) ->
     for heading, text in lines:
         yield from terminal.paragraph(text, "  ", lead=f"{heading:<8}")
     if pair and verdict and pair.spec and (pair.result is Result.CHANGED or pair.comparison.differences):
-        yield from terminal.table(side_by_side(verdict.words, pair.spec, pair.scenario, pair.comparison.differences))
+        yield from terminal.table(
+            side_by_side(verdict.vocabulary, pair.spec, pair.scenario, pair.comparison.differences)
+        )
     yield ""
 
 
@@ -78,7 +83,7 @@ def _steps(scenario: Scenario) -> Iterator[tuple[str, str]]:
             yield "" if number else part, f"{step.name if is_message else label(step)} {values}".rstrip()
 
 
-def _slice(placed: Placed, verdict: Verdict | None) -> str:
+def _slice(placed: PlacedTest, verdict: Verdict | None) -> str:
     slices, reason = placed.placement.slices, placed.placement.reason
     if len(slices) > 1:
         return f"ambiguous: {reason}, which fits " + ", ".join(f"'{s.title}' in {s.context}" for s in slices)
@@ -113,7 +118,7 @@ def _spec(pair: Pair, verdict: Verdict) -> Iterator[tuple[str, str]]:
         why = "the same title" if pair.scenario.problem and pair.pass_number != 1 else _PASSES[pair.pass_number or 2]
         yield "spec", f"'{pair.spec.title}' (id {pair.spec.id}), in pass {pair.pass_number}: {why}"
     elif pair.result is not Result.SKIPPED:
-        miss = nearest_miss(verdict.design, pair.scenario, verdict.untested)
+        miss = nearest_miss(verdict.design, pair.scenario, list(verdict.untested))
         yield (
             "spec",
             f"none. The nearest is '{miss[0].title}' (id {miss[0].id}): {miss[1]}"

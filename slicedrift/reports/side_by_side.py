@@ -8,7 +8,7 @@ from slicedrift.core.findings import Difference
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Kind, Scenario, Spec, Step, Steps
 from slicedrift.core.values import Value, show
-from slicedrift.drift.vocabulary import Vocabulary
+from slicedrift.drift.pairing.vocabulary import Vocabulary
 from slicedrift.reports.wording import step_name
 
 _LOOKAHEAD = 20

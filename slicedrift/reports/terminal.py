@@ -6,7 +6,8 @@ from textwrap import wrap
 from slicedrift.core.findings import Finding, Severity
 from slicedrift.core.names import bare_title
 from slicedrift.core.text import count, shorten
-from slicedrift.drift.plan import Action, Change, entries_of
+from slicedrift.drift.code_slice.existing import entries_of
+from slicedrift.drift.code_slice.plan import Action, Change
 from slicedrift.drift.results import Analysis, SliceResult
 from slicedrift.reports.side_by_side import StepRow, label, side_by_side
 from slicedrift.reports.wording import about, outline, place, printable, scope, set_aside, shown, tally
@@ -113,7 +114,7 @@ class Terminal:
         yield from self.paragraph(finding.problem, "    ")
         if result and finding.rule == "changed-spec":
             yield from self.table(
-                side_by_side(result.verdict.words, finding.design, finding.scenario, finding.differences)
+                side_by_side(result.verdict.vocabulary, finding.design, finding.scenario, finding.differences)
             )
         elif subject := finding.scenario or finding.design:
             yield from self.paragraph(outline(subject), "    ", "dim")

@@ -2,11 +2,13 @@
 
 import pytest
 
-from slicedrift.analysis import judge_all
+from slicedrift.analysis import judge_projects
 from slicedrift.authoring.cover.deciders import find_deciders
 from slicedrift.authoring.criteria.frameworks import JavaScript
 from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.placing import marked_as_test
+from slicedrift.project.opening import Overrides
+from slicedrift.workspace import open_projects
 
 DECIDER = """
 export type Rent = { type: 'Rent'; data: { hours: number } };
@@ -38,7 +40,7 @@ def test_a_test_beside_the_code_never_gets_the_codes_name(sibling, path):
 )
 def test_a_file_that_a_model_writes_is_named_as_a_test(project, sibling, path):
     project.write("src/rent.ts", DECIDER)
-    (judgement,) = judge_all(project.root).judgements
+    (judgement,) = judge_projects(open_projects([project.root], Overrides())).judgements
     assert JavaScript(Codebase(judgement.project), None).test_path("fees", "src/rent.ts", sibling) == path
 
 
@@ -47,6 +49,6 @@ def test_a_helper_that_imports_a_decider_is_none_of_its_test_files(project):
     project.write("src/rent.ts", DECIDER)
     project.write("test/helpers.ts", f"{imports}export const run = decide;")
     project.write("test/rent.ts", f"{imports}it('a', () => {{}});")
-    (judgement,) = judge_all(project.root).judgements
+    (judgement,) = judge_projects(open_projects([project.root], Overrides())).judgements
     (decider,), _ = find_deciders(Codebase(judgement.project), judgement)
     assert decider.test_files == ["test/rent.ts"]

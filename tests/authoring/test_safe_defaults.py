@@ -8,7 +8,8 @@ from slicedrift.authoring.cover.worktree import Worktree
 from slicedrift.authoring.llm.guidance import shareable
 from slicedrift.authoring.machine_paths import without_machine_paths
 from slicedrift.authoring.story.pages import from_file
-from slicedrift.project.roots import Overrides, find_projects
+from slicedrift.project.opening import Overrides
+from slicedrift.workspace import open_projects
 from tests.support.servers import KEY
 from tests.tools.repo import Repo
 
@@ -42,7 +43,7 @@ def test_a_prompt_holds_nothing_that_git_ignores_or_keeps(project, has_git, path
     (project.root / "link.md").symlink_to(".env")
     if has_git:
         Repo(project.root)
-    (opened,) = find_projects([project.root], Overrides())
+    (opened,) = open_projects([project.root], Overrides())
     assert (shareable(opened, path), shareable(opened, "src/a.md")) == ("", "text")
     assert shareable(opened, ".env", named=[".env"]) == "text"
 

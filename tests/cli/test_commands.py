@@ -118,9 +118,11 @@ def test_analyze_says_what_it_did_and_what_would_change(drifting):
 @pytest.mark.parametrize(
     "arguments", [["analyze", "--dry-run", "--exit-code", BOOK_TEST], ["check", "src", "--verbose"]]
 )
-def test_the_shortcut_for_hooks_does_what_the_full_parser_does(drifting, arguments):
-    no_typer = "import sys; sys.modules.update(dict.fromkeys(['typer', 'rich', 'jsonschema', 'deepdiff', 'jinja2']))"
-    assert drifting.run(*arguments, prelude=no_typer) == drifting.run(*arguments, "--jobs=1")
+def test_what_hooks_run_loads_nothing_that_only_other_commands_need(drifting, arguments):
+    libraries = ["rich", "jsonschema", "deepdiff", "jinja2", "yaml", "multiprocessing"]
+    layers = [f"slicedrift.{layer}" for layer in ("commands", "llm", "codegen", "toolchain", "audit", "history.replay")]
+    without_them = f"import sys; sys.modules.update(dict.fromkeys({libraries + layers}))"
+    assert drifting.run(*arguments, prelude=without_them) == drifting.run(*arguments, "--jobs=1")
 
 
 def on_terminal(project, *arguments, **options):

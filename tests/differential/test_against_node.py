@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from slicedrift.core.files import DiskFiles
 from slicedrift.core.steps import Kind, Style
 from slicedrift.core.values import RunTime, type_of
 from slicedrift.frontends.emmett.reader import read_test_file
 from slicedrift.languages.typescript.source_files import SourceFiles
+from slicedrift.project.disk_files import DiskFiles
 from tests.differential.recording import record
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from slicedrift.drift.extraction import extract
+from slicedrift.commands.extract.implied_model import extract
 from tests.support import cinema as c
 
 

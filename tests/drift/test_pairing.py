@@ -2,7 +2,7 @@
 
 import pytest
 
-from slicedrift.drift.looseness import is_same_plain_value
+from slicedrift.drift.comparing.value_equality import is_same_plain_value
 from tests.support import cinema as c
 
 PIN = "// @spec s1\n"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from slicedrift.drift.matching import best_matches
+from slicedrift.drift.comparing.matching import best_matches
 from tests.support import cinema as c
 
 FULL, CLOSED = c.refusal("s1", "Full", text="The hall is full"), c.refusal("s2", "Closed", text="The hall is closed")

@@ -15,10 +15,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from slicedrift import UsageError
-from slicedrift.core.files import DiskFiles
+from slicedrift.commands.extract.implied_model import extract
 from slicedrift.core.jsonio import dump_json
 from slicedrift.core.settings import load_settings
-from slicedrift.drift.extraction import extract
+from slicedrift.project.disk_files import DiskFiles
 from slicedrift.reports.json_report import as_json
 from tests.support import cinema as c
 from tests.support.workspace import Workspace

@@ -7,10 +7,12 @@ from contextlib import closing
 import pytest
 
 from slicedrift.analysis import judge
-from slicedrift.history.memory import Memory
+from slicedrift.commands.watch.saves import after_save
+from slicedrift.drift.results import Analysis
 from slicedrift.history.replay import Replay
-from slicedrift.history.repository import Repository
-from slicedrift.project.roots import Overrides, find_projects
+from slicedrift.project.opening import Overrides
+from slicedrift.project.repository import Repository
+from slicedrift.workspace import Workspace, open_projects
 from tests.support import cinema
 from tests.support.cinema import BOOK, BOOK_TEST, PLAN, PROGRAMME, PROGRAMME_TEST, deciders, it, message, refuses
 from tests.tools.repo import Repo
@@ -67,8 +69,9 @@ def change(project, chance, paths):
             project.write(path, content)
 
 
-def essence(counts, findings):
-    return counts, sorted((f.fingerprint, f.rule, f.severity, f.file, f.line, f.problem) for f in findings)
+def essence(result):
+    findings = sorted((f.fingerprint, f.rule, f.severity, f.file, f.line, f.message) for f in result.findings)
+    return result.counts, findings, result.changes
 
 
 @pytest.mark.parametrize("seed", [*range(8), 40, 53])
@@ -78,15 +81,53 @@ def test_every_commit_in_any_order(project, seed):
     change(project, chance, CHOICES)
     for _ in range(25):
         change(project, chance, chance.sample(list(CHOICES), chance.choice([1, 1, 2])))
-        result = project.check()
-        expected[repo.commit()] = essence(result.counts, result.findings)
+        expected[repo.commit()] = essence(project.check())
     change(project, chance, chance.sample(list(CHOICES), 2))
-    memory, (opened,) = Memory(), find_projects([project.root], Overrides())
+    (workspace,) = map(Workspace, open_projects([project.root], Overrides()))
+    judge(workspace)
     with closing(Repository(project.root)) as repository:
-        replay = Replay(repository, judge(opened, 1, None, remember=memory.remember), Overrides(), memory)
+        replay = Replay(repository, workspace, Overrides())
         for commit in [*reversed(expected), *chance.sample(list(expected), 10)]:
-            counts, findings, _ = replay.at(commit)
-            assert essence(counts, findings.values()) == expected[commit]
+            assert essence(Analysis([replay.at(commit)])) == expected[commit]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_workspace_that_is_carried_from_save_to_save(project, seed):
+    chance, workspaces = random.Random(seed), []
+    project.model()
+    change(project, chance, CHOICES)
+    for _ in range(25):
+        saved = chance.sample(list(CHOICES), chance.choice([1, 1, 2]))
+        change(project, chance, saved)
+        projects = open_projects([project.root], Overrides())
+        workspaces = after_save(workspaces, projects, {project.root / path for path in saved})
+        assert essence(Analysis([judge(workspaces[0])])) == essence(project.check())
+
+
+def test_a_save_costs_only_what_depends_on_it(project):
+    project.model()
+    project.write(BOOK_TEST, deciders(refuses("a")))
+    project.write(PROGRAMME_TEST, cinema.views(cinema.lists("lists")))
+    workspaces = after_save([], open_projects([project.root], Overrides()), set())
+    before = judge(workspaces[0])
+    saved = project.write(BOOK_TEST, deciders(refuses("b")))
+    workspaces = after_save(workspaces, open_projects([project.root], Overrides()), {saved})
+    after = judge(workspaces[0])
+    assert [verdict.slice.id for verdict in after.verdicts if verdict not in before.verdicts] == ["book"]
+    assert after.test_files[PROGRAMME_TEST] is before.test_files[PROGRAMME_TEST]
+
+
+def test_a_save_also_rereads_what_lies_outside_the_watched_folders(project):
+    project.model()
+    project.write(BOOK_TEST, IMPORTING.replace("../history", "../../../history"))
+    project.write("../history.ts", "export const history = [];")
+    workspaces = after_save([], open_projects([project.root], Overrides()), set())
+    judge(workspaces[0])
+    project.write("../history.ts", f"export const history = [{cinema.PLANNED}];")
+    saved = project.write("slicedrift.toml", "")
+    workspaces = after_save(workspaces, open_projects([project.root], Overrides()), {saved})
+    (scenario,) = judge(workspaces[0]).test_files[BOOK_TEST].scenarios
+    assert len(scenario.given) == 1
 
 
 def test_a_model_behind_a_link(project):

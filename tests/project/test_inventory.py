@@ -4,13 +4,14 @@ import os
 
 import pytest
 
-from slicedrift.project.roots import Overrides, find_projects
+from slicedrift.project.opening import Overrides
+from slicedrift.workspace import open_projects
 from tests.support import cinema as c
 from tests.support.workspace import Workspace
 
 
 def found(folder):
-    (only,) = find_projects([folder], Overrides())
+    (only,) = open_projects([folder], Overrides())
     return only.inventory.tests
 
 

@@ -7,7 +7,8 @@ import signal
 import pytest
 
 import slicedrift
-from slicedrift.drift import plan, rules, verdict
+from slicedrift.drift import judging, rules
+from slicedrift.drift.code_slice import merging
 from tests.support import cinema as c
 
 DESIGN = f"{c.BOOK}/slice.json"
@@ -20,13 +21,13 @@ def titles(project):
 
 def on_reading(action, condition="'BookSeats' in path"):
     return f"""{FORK}
-from slicedrift.frontends import workers
-read = workers.read_test_file
-def faulty(sources, path):
+from slicedrift.frontends.registry import TestReader
+read = TestReader.read
+def faulty(reader, path):
     if {condition}:
         {action}
-    return read(sources, path)
-workers.read_test_file = faulty
+    return read(reader, path)
+TestReader.read = faulty
 """
 
 
@@ -43,21 +44,22 @@ def test_a_worker_that_dies_costs_only_its_file(busy):
     assert titles(busy) == ["old", "new"]
 
 
-def test_a_worker_that_dies_in_mid_message(busy, tmp_path):
+def test_a_worker_that_dies_halfway_through_its_results(busy, tmp_path):
     prelude = f"""{FORK}
-from multiprocessing.connection import Connection
-send = Connection.send
-def half(pipe, message):
+from pathlib import Path
+write = Path.write_bytes
+def half(file, results):
     try:
         os.mkdir({str(tmp_path / "once")!r})
     except FileExistsError:
-        return send(pipe, message)
-    os.write(pipe.fileno(), b"\\0\\0\\1\\0half")
+        return write(file, results)
+    write(file, results[: len(results) // 2])
     os._exit(1)
-Connection.send = half
+Path.write_bytes = half
 """
     assert busy.run("analyze", "--jobs", "2", prelude=prelude)[0] == 0
     assert titles(busy) == ["new", "new"]
+    assert (tmp_path / "once").exists()
 
 
 @pytest.mark.parametrize(
@@ -65,8 +67,11 @@ Connection.send = half
     [
         "import multiprocessing; multiprocessing.set_start_method('spawn')",
         FORK + "def refuse(): raise BlockingIOError(11, 'no more processes')\nos.fork = refuse",
+        FORK + "def refuse(): raise BlockingIOError(11, 'no more processes')\n"
+        "def once(fork=os.fork): os.fork = refuse; return fork()\nos.fork = once",
+        "import tempfile; tempfile.tempdir = '/no such folder'",
     ],
-    ids=["spawned", "refused"],
+    ids=["spawned", "refused", "refused after the first", "no temporary folder"],
 )
 def test_workers_that_are_not_forked(busy, prelude):
     code, output = busy.run("analyze", "--jobs", "2", prelude=prelude)
@@ -92,8 +97,8 @@ def test_no_worker_outlives_the_run(busy, send, code):
 
 
 BUGS = {
-    "test": "from slicedrift.parser import reader as module; name = 'parse'",
-    "design": "from slicedrift.design import reading as module; name = 'read_outline'",
+    "test": "from slicedrift.frontends.emmett import reader as module; name = 'parse'",
+    "design": "from slicedrift.design import design_files as module; name = 'read_outline'",
 }
 
 
@@ -110,7 +115,7 @@ setattr(module, name, lambda *given: 1 / 0 if 'BookSeats' in repr(given).replace
     assert ("Traceback (most" in output) == bool(debug)
 
 
-@pytest.mark.parametrize("owner, name", [(verdict, "pair_scenarios"), (rules, "findings_of"), (plan, "entry")])
+@pytest.mark.parametrize("owner, name", [(judging, "pair_scenarios"), (rules, "findings_of"), (merging, "entry")])
 def test_a_bug_in_judging_costs_only_that_slice(outdated, monkeypatch, owner, name):
     real = getattr(owner, name)
 

@@ -59,7 +59,7 @@ LINKS = {
 CHILD = """
 import json, resource, sys
 from pathlib import Path
-from slicedrift.core.files import DiskFiles
+from slicedrift.project.disk_files import DiskFiles
 from slicedrift.frontends.emmett.reader import read_test_file
 from slicedrift.languages.typescript.source_files import SourceFiles
 

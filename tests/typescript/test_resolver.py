@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from slicedrift.core.files import DiskFiles
 from slicedrift.languages.typescript.imports.resolver import Resolver
+from slicedrift.project.disk_files import DiskFiles
 from tests.support.workspace import Workspace
 from tests.tools.programs import program
 

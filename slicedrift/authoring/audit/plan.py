@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from slicedrift.authoring.audit.examination import Examination, Examined
+from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import MAX_DESIGN_BYTES, Files
 from slicedrift.core.jsonio import parse_json
 from slicedrift.core.model import Slice
 from slicedrift.core.names import split_words
 from slicedrift.core.steps import Kind, Style
-from slicedrift.core.text import to_utf8
+from slicedrift.design.lenient_json import Raw, objects, text
 from slicedrift.design.outline import as_design
-from slicedrift.design.shapes import Raw, objects, text
 from slicedrift.drift.verdict import Verdict
 
 _SENSITIVE = {
@@ -59,7 +59,7 @@ class SlicePlan(NamedTuple):
 
 def plan_for(verdict: Verdict, files: Files, examined: Mapping[str, Examination]) -> SlicePlan:
     slice_ = verdict.slice
-    own = {(placed.scenario.file, placed.scenario.line) for placed in verdict.placed}
+    own = {(placed.scenario.file, placed.scenario.line) for placed in verdict.tests}
     has: dict[str, set[str]] = {}
     for path in {path for path, _ in own} & examined.keys():
         for test in examined[path].tests:

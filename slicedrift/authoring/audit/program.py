@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import parent
+from slicedrift.core.paths import parent
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.nodes import FUNCTIONS, NAMES
 from slicedrift.languages.typescript.source_files import SourceFiles

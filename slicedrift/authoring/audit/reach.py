@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from slicedrift.authoring.audit.checks import Chain, Check, Strength, chain_of, check_of
 from slicedrift.authoring.audit.program import CALL, Code, External, Program, Spine, function_in
-from slicedrift.core.test_paths import has_test_name
+from slicedrift.frontends.emmett.test_files import has_test_name
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.imports.config_files import is_relative
 from slicedrift.languages.typescript.syntax import field, parts, text_of

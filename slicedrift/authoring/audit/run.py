@@ -11,17 +11,15 @@ from slicedrift.authoring.audit.rules import Setting
 from slicedrift.authoring.audit.scores import FileScore, score
 from slicedrift.authoring.audit.versions import Packages
 from slicedrift.core.errors import BrokenFile, blame_on_bug
-from slicedrift.core.files import relative
-from slicedrift.core.findings import Finding, Severity
+from slicedrift.core.findings import Finding, Severity, broken_file
 from slicedrift.core.model import State
+from slicedrift.core.paths import relative
 from slicedrift.core.rules import RULES, UNJUDGED
 from slicedrift.core.steps import Kind, Scenario, Style
 from slicedrift.core.text import shorten
-from slicedrift.drift.assignment import broken_file
-from slicedrift.drift.fingerprints import finished
+from slicedrift.drift.fingerprints import finalized
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.results import Analysis, rebased
-from slicedrift.drift.selection import Selection
 from slicedrift.drift.verdict import Verdict
 from slicedrift.languages.typescript.source_files import SourceFiles
 from slicedrift.languages.typescript.syntax import line_of
@@ -52,14 +50,16 @@ class _Auditor:
         self._verdicts: dict[str, list[Verdict]] = {}
         self._slice_at: dict[tuple[str, int], Verdict] = {}
         for verdict in judgement.verdicts:
-            self._slice_at |= {(scenario.file, scenario.line): verdict for scenario, _ in verdict.placed}
-            for path in dict.fromkeys(placed.scenario.file for placed in verdict.placed):
+            self._slice_at |= {(scenario.file, scenario.line): verdict for scenario, _ in verdict.tests}
+            for path in dict.fromkeys(placed.scenario.file for placed in verdict.tests):
                 self._verdicts.setdefault(path, []).append(verdict)
-        selection = Selection(self._project)
         chosen = {
             path
             for path in judgement.test_files
-            if selection.has(path) or any(selection.has(one.slice.file) for one in self._verdicts.get(path, ()))
+            if judgement.project.selects(path)
+            or any(
+                judgement.project.selects(one.slice.file or one.slice.folder) for one in self._verdicts.get(path, ())
+            )
         }
         # A slice's other files count towards its coverage and its plan.
         self._examined = {
@@ -107,7 +107,7 @@ class _Auditor:
 
     def plan(self) -> list[SlicePlan]:
         designed = (verdict for verdict in self._judgement.verdicts if verdict.slice.state is State.DESIGNED)
-        ordered = sorted(designed, key=lambda one: (one.slice.position is None, one.slice.position or 0))
+        ordered = sorted(designed, key=lambda one: self._judgement.model.order_of(one.slice))
         return [plan_for(verdict, self._project.files, self._examined) for verdict in ordered]
 
     def findings(self, scores: list[FileScore], min_score: int | None) -> list[Finding]:
@@ -124,7 +124,7 @@ class _Auditor:
             found.append(Finding("low-score", problem, worst.next or "", file=low.file))
         return [
             f._replace(severity=Severity.WARNING) if (f.rule, f.file, f.line, f.problem) in mild else f
-            for f in finished(found, settings)
+            for f in finalized(found, settings)
         ]
 
     def _finding(self, case: Case, flaw: Flaw) -> Finding:

@@ -9,7 +9,7 @@ from slicedrift.authoring.audit.program import Program
 from slicedrift.core.names import bare_title, name_key
 from slicedrift.core.steps import Kind, Scenario, Spec, Style
 from slicedrift.core.text import count, shorten
-from slicedrift.drift.pair import Result
+from slicedrift.drift.pairing.pair import Result
 from slicedrift.drift.verdict import Verdict
 from slicedrift.languages.typescript import nodes
 
@@ -134,7 +134,7 @@ def _coverage(verdicts: list[Verdict], hollow: Places) -> Criterion:
             for pair in verdict.pairs
             if pair.result is not Result.SKIPPED and (pair.scenario.file, pair.scenario.line) not in hollow
         ]
-        used = (verdict.words.element(step) for pair in pairs for step in pair.scenario.steps)
+        used = (verdict.vocabulary.element(step) for pair in pairs for step in pair.scenario.steps)
         names = {name_key(element.title) for element in used if element}
         elements = [*verdict.slice.own(Kind.COMMAND), *verdict.slice.own(Kind.EVENT)]
         elements += [] if elements else [one for one in verdict.slice.dependencies if one.kind is Kind.EVENT]

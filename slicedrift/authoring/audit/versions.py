@@ -8,8 +8,9 @@ from typing import Any
 
 from slicedrift.authoring.audit.program import EMMETT
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import MEGABYTE, DiskFiles
+from slicedrift.core.files import MEGABYTE
 from slicedrift.core.jsonio import parse_json
+from slicedrift.project.disk_files import DiskFiles
 
 
 class Packages:

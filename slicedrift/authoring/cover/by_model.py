@@ -17,7 +17,7 @@ from slicedrift.authoring.llm.drafting import Drafter, Unusable
 from slicedrift.authoring.llm.guidance import shareable
 from slicedrift.authoring.outputs import BY_A_MODEL, inside
 from slicedrift.authoring.review.inspection import Fault, Inspection, marked
-from slicedrift.core.files import base_name, is_within
+from slicedrift.core.paths import base_name, is_within
 from slicedrift.core.text import shorten
 
 _CRASH = re.compile(r"\b(Type|Reference)Error\b|Cannot read prop|is not a function")

@@ -17,7 +17,7 @@ from slicedrift.authoring.cover.targets import Proposal, Skipped
 from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.compiling import type_errors
 from slicedrift.authoring.programs import CannotRun
-from slicedrift.core.files import relative
+from slicedrift.core.paths import relative
 from slicedrift.core.text import shorten
 from slicedrift.frontends.emmett.reader import read_test_file
 

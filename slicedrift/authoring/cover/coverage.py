@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from slicedrift.authoring.programs import CannotRun
-from slicedrift.core.files import relative
+from slicedrift.core.paths import relative
 
 
 class Share(NamedTuple):

@@ -13,10 +13,10 @@ from slicedrift.authoring.generate.style import Import
 from slicedrift.authoring.generate.subject import Export, find_decider
 from slicedrift.authoring.generate.suite_setup import imports_of
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import is_within, parent
+from slicedrift.core.paths import is_within, parent
 from slicedrift.core.steps import Scenario, Style
-from slicedrift.core.test_paths import has_test_name
 from slicedrift.drift.judgement import Judgement
+from slicedrift.frontends.emmett.test_files import has_test_name
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.nodes import descendants
 from slicedrift.languages.typescript.syntax import has_token, text_of
@@ -145,6 +145,6 @@ def _with_imports(code: Codebase, start: list[str]) -> list[str]:
 
 def is_chosen(decider: Decider, judgement: Judgement, paths: list[str]) -> bool:
     """By its source, one of its tests, or the design of a slice that those test."""
-    tested = (v for v in judgement.verdicts if any(one.scenario.file in decider.test_files for one in v.placed))
+    tested = (v for v in judgement.verdicts if any(one.scenario.file in decider.test_files for one in v.tests))
     own = [decider.file, *decider.test_files, *(verdict.slice.file for verdict in tested if verdict.slice.file)]
     return any(is_within(file, path) for file in own for path in paths)

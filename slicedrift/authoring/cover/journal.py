@@ -8,8 +8,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from slicedrift.authoring.machine_paths import without_machine_paths
+from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile, UsageError
-from slicedrift.core.text import to_utf8
 from slicedrift.reports.wording import printable
 
 RESULTS = "results.tsv"

@@ -21,7 +21,7 @@ from slicedrift.core import steps
 from slicedrift.core.model import State
 from slicedrift.core.names import as_title, bare_title, name_key
 from slicedrift.drift.judgement import Judgement
-from slicedrift.drift.placement import Placer
+from slicedrift.drift.placing.placer import Placer
 from slicedrift.drift.verdict import Verdict
 from slicedrift.frontends.emmett.reader import read_test_file
 
@@ -76,7 +76,7 @@ class Recorder:
     def _owner(self, command: str) -> Verdict | None:
         designed = [verdict for verdict in self._judgement.verdicts if verdict.slice.state is State.DESIGNED]
         own = [one for one in self._decider.scenarios if one.when[0].name == command]
-        tested = (verdict for verdict in designed if any(placed.scenario in own for placed in verdict.placed))
+        tested = (verdict for verdict in designed if any(placed.scenario in own for placed in verdict.tests))
         owning = (
             v for v in designed if any(name_key(e.title) == name_key(command) for e in v.slice.own(steps.Kind.COMMAND))
         )

@@ -15,7 +15,7 @@ from slicedrift.authoring.cover.deciders import Decider
 from slicedrift.authoring.generate.codebase import Codebase, string_value
 from slicedrift.authoring.generate.runners import gist, node_options
 from slicedrift.authoring.programs import CannotRun, node_program, started
-from slicedrift.core.files import parent
+from slicedrift.core.paths import parent
 
 _MARK = b"slicedrift:"
 _LOAD_SECONDS = 30

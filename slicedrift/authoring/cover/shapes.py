@@ -8,7 +8,7 @@ from slicedrift.authoring.generate.code_types import UNKNOWN, Type
 from slicedrift.authoring.generate.literals import as_iso, as_number, plausible
 from slicedrift.core.names import name_key, split_words
 from slicedrift.core.values import Data, RunTime, Value, example_of, type_of
-from slicedrift.drift.looseness import as_structure, is_same_plain_value
+from slicedrift.drift.comparing.value_equality import as_structure, is_same_plain_value
 
 Json = Any
 Path = tuple[str | int, ...]

@@ -8,7 +8,7 @@ from slicedrift.authoring.cover.vocabulary import Vocabulary
 from slicedrift.core.names import is_identifier, name_key
 from slicedrift.core.steps import Kind, Spec, Step
 from slicedrift.core.values import show
-from slicedrift.drift.looseness import is_same_plain_value, is_time
+from slicedrift.drift.comparing.value_equality import is_same_plain_value, is_time
 from slicedrift.drift.verdict import Verdict
 
 
@@ -25,7 +25,7 @@ class Seed(NamedTuple):
 
 
 def _names(verdict: Verdict, step: Step) -> set[str]:
-    element = verdict.words.design_element(step)
+    element = verdict.vocabulary.design_element(step)
     return {name_key(step.name), name_key(element.title if element else step.name)}
 
 
@@ -95,7 +95,7 @@ def _has_open_values(seed: Seed) -> bool:
 def _agrees(seed: Seed, step: Step, event: Json) -> bool:
     if _has_open_values(seed):
         return True
-    element = seed.verdict.words.design_element(step)
+    element = seed.verdict.vocabulary.design_element(step)
     actual = {name_key(str(path[0])): value for path, value in leaves(event.get("data")) if len(path) == 1}
     return all(
         is_same_plain_value(value, actual[key])

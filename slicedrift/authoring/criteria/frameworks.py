@@ -20,7 +20,7 @@ from slicedrift.authoring.review.bats import inspect_bats
 from slicedrift.authoring.review.inspection import Inspection
 from slicedrift.authoring.review.javascript import idle_tests, inspect_javascript
 from slicedrift.authoring.review.python import inspect_python, python_of
-from slicedrift.core.files import base_name, join, parent
+from slicedrift.core.paths import base_name, join, parent
 from slicedrift.languages.typescript.nodes import descendants
 from slicedrift.languages.typescript.syntax import text_of
 

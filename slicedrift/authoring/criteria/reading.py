@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile, UsageError
-from slicedrift.core.files import MEGABYTE, DiskFiles
-from slicedrift.core.text import merge_conflict, to_utf8
+from slicedrift.core.files import MEGABYTE
+from slicedrift.core.source_faults import merge_conflict
+from slicedrift.project.disk_files import DiskFiles
 
 _MOST_VALUES = 100_000
 _ID = re.compile(r"\w[\w .#/-]{0,59}")

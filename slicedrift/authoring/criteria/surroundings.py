@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from slicedrift.authoring.criteria.frameworks import Framework
 from slicedrift.authoring.llm.guidance import is_shareable
-from slicedrift.core.files import is_within, parent
 from slicedrift.core.names import split_words
+from slicedrift.core.paths import is_within, parent
 from slicedrift.core.text import shorten
 
 _MOST_SOURCES = 4

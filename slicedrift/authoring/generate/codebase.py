@@ -7,13 +7,13 @@ from typing import Any
 from tree_sitter import Node
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import join, parent
-from slicedrift.core.test_paths import has_test_name
+from slicedrift.core.paths import join, parent
+from slicedrift.frontends.emmett.test_files import has_test_name
 from slicedrift.languages.typescript.evaluator.coercion import unescape
 from slicedrift.languages.typescript.nodes import descendants
 from slicedrift.languages.typescript.source_files import SourceFiles
 from slicedrift.languages.typescript.syntax import field, parts, text_of
-from slicedrift.project.roots import Project
+from slicedrift.project.opening import Project
 
 _EXTENSIONS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
 _SKIPPED = ("node_modules", "dist", "build", "coverage", "venv", "__pycache__")

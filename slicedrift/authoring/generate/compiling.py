@@ -8,7 +8,7 @@ from typing import Any
 from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.planning import Plan
 from slicedrift.authoring.programs import CannotRun, node_program, run, temporary_file
-from slicedrift.core.files import join, parent
+from slicedrift.core.paths import join, parent
 
 _ERROR = re.compile(r"^(?:(.+?)\((\d+),\d+\): )?error (TS\d+: .*)$", re.MULTILINE)
 

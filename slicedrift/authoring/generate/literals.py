@@ -10,7 +10,7 @@ from slicedrift.core.elements import Field
 from slicedrift.core.jsonio import digest
 from slicedrift.core.names import is_identifier, name_key, split_words
 from slicedrift.core.values import Value, example_of
-from slicedrift.drift.looseness import as_structure, as_time, is_same_plain_value
+from slicedrift.drift.comparing.value_equality import as_structure, as_time, is_same_plain_value
 
 _KINDS = {
     **dict.fromkeys(("int", "integer", "long", "double", "decimal", "number", "float"), "number"),

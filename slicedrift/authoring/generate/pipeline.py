@@ -12,14 +12,16 @@ from slicedrift.authoring.generate.draft import Draft
 from slicedrift.authoring.generate.planning import Order, Plan
 from slicedrift.authoring.generate.running import run_tests
 from slicedrift.authoring.outputs import inside
+from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile, UsageError
-from slicedrift.core.files import DiskFiles
 from slicedrift.core.names import name_key
-from slicedrift.core.text import to_utf8
 from slicedrift.drift.judgement import Judgement
-from slicedrift.drift.pair import Result
+from slicedrift.drift.pairing.pair import Result
+from slicedrift.frontends.reading import ReadOptions
 from slicedrift.languages.typescript.syntax import parse
-from slicedrift.project.roots import Overrides, open_project
+from slicedrift.project.disk_files import DiskFiles
+from slicedrift.project.opening import Overrides, open_project
+from slicedrift.workspace import Workspace
 
 
 class Generated(NamedTuple):
@@ -32,7 +34,11 @@ class Generated(NamedTuple):
 def plan_for(judgement: Judgement, order: Order | None = None) -> Plan:
     project = judgement.project
     needs_siblings = not project.is_wholly_selected and any(verdict.untested for verdict in judgement.verdicts)
-    plan = Plan(judgement, judge(project._replace(selected=("",)), None, None) if needs_siblings else judgement, order)
+    plan = Plan(
+        judgement,
+        judge(Workspace(project._replace(selected=("",))), ReadOptions(jobs=None)) if needs_siblings else judgement,
+        order,
+    )
     for path, text in plan.files.items():
         inside(project.root, path)
         try:
@@ -60,9 +66,9 @@ def carry_out(plan: Plan, overrides: Overrides | None, write: Callable[[Path, by
 def _read_back(plan: Plan, overrides: Overrides) -> None:
     """A generated test that `check` does not pair with its spec is not to be passed off as done."""
     root = plan.code.project.root
-    project = open_project(root, DiskFiles(root), overrides, None)
+    project = open_project(root, DiskFiles(root), overrides, plan.code.project.conventions, None)
     chosen = tuple(path for path in plan.files if path in project.inventory.tests)
-    verdicts = judge(project._replace(selected=chosen), None, None).verdicts
+    verdicts = judge(Workspace(project._replace(selected=chosen)), ReadOptions(jobs=None)).verdicts
     covered = {(v.slice.title, p.spec.id) for v in verdicts for p in v.pairs if p.spec and p.result is Result.IN_SYNC}
     for draft in plan.drafts:
         if not draft.is_todo and (draft.slice, draft.spec.id) not in covered:

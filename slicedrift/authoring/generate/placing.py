@@ -6,12 +6,12 @@ from collections import Counter
 
 from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.generate.subject import pascal_case
-from slicedrift.core.files import base_name, join, parent
 from slicedrift.core.names import name_key, split_words
+from slicedrift.core.paths import base_name, join, parent
 from slicedrift.core.steps import Style
-from slicedrift.core.test_paths import has_test_name, is_test_file, tested_name
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.verdict import Verdict
+from slicedrift.frontends.emmett.test_files import has_test_name, is_test_file, tested_name
 
 
 def sibling_tests(judgement: Judgement, style: Style) -> list[str]:
@@ -23,8 +23,8 @@ def sibling_tests(judgement: Judgement, style: Style) -> list[str]:
 
 def own_test_file(verdict: Verdict, style: Style) -> str | None:
     """The file with most of the slice's scenarios of this style, else one that has only its todos."""
-    files = Counter(p.scenario.file for p in verdict.placed if p.scenario.style is style)
-    files = files or Counter(p.scenario.file for p in verdict.placed if p.scenario.skipped and not p.scenario.steps)
+    files = Counter(p.scenario.file for p in verdict.tests if p.scenario.style is style)
+    files = files or Counter(p.scenario.file for p in verdict.tests if p.scenario.skipped and not p.scenario.steps)
     return min(files, key=lambda path: (-files[path], path), default=None)
 
 

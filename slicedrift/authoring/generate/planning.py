@@ -15,14 +15,14 @@ from slicedrift.authoring.generate.subject import Export, candidates, find_decid
 from slicedrift.authoring.generate.suite_setup import decider_setup, view_setup
 from slicedrift.authoring.generate.views import Store, store_of
 from slicedrift.core import steps
-from slicedrift.core.files import join, parent
 from slicedrift.core.model import Slice
 from slicedrift.core.names import bare_title, has_spec_prefix, name_key, title_key
+from slicedrift.core.paths import join, parent
 from slicedrift.core.steps import Kind, Spec
-from slicedrift.core.test_paths import tested_name
 from slicedrift.drift.judgement import Judgement
-from slicedrift.drift.placement import Placer
+from slicedrift.drift.placing.placer import Placer
 from slicedrift.drift.verdict import Verdict
+from slicedrift.frontends.emmett.test_files import tested_name
 
 ROLES = ("decide", "evolve", "initialState")
 
@@ -86,7 +86,7 @@ class Plan:
             exports = {role: decider.get(role, Export(role, conventional)) for role in ROLES}
             setup = decider_setup(style, exports, has_foreign_events)
         opening = text.opening(
-            [p.scenario for p in verdict.placed if (p.scenario.file, p.scenario.style) == (path, kind)]
+            [p.scenario for p in verdict.tests if (p.scenario.file, p.scenario.style) == (path, kind)]
         )
         given, it = (opening.given, opening.it) if opening else (setup.given, "test" if "test" in text.bound else "it")
         drafts = [write_test(context, spec, store, given, it, self._prefix) for spec in specs]
@@ -141,7 +141,7 @@ def uses_prefix(judgement: Judgement) -> bool:
 def _unwritten(verdict: Verdict) -> Iterator[Spec]:
     """A skipped or todo test covers no spec, but it is not to be written twice."""
     keys = verdict.slice.keys
-    waiting = [placed.scenario for placed in verdict.placed if placed.scenario.skipped]
+    waiting = [placed.scenario for placed in verdict.tests if placed.scenario.skipped]
     pins = {scenario.spec_pin for scenario in waiting}
     titles = {title_key(scenario.title, keys) for scenario in waiting if not scenario.spec_pin}
     return (

@@ -6,7 +6,7 @@ from slicedrift.authoring.generate.codebase import string_value
 from slicedrift.authoring.generate.story import Context
 from slicedrift.core.names import is_identifier, name_key, split_words
 from slicedrift.core.steps import Kind, Spec
-from slicedrift.drift.looseness import is_same_plain_value
+from slicedrift.drift.comparing.value_equality import is_same_plain_value
 from slicedrift.languages.typescript.nodes import descendants
 from slicedrift.languages.typescript.syntax import field, text_of
 
@@ -18,7 +18,7 @@ _SHORTEST_PART = 8
 
 def why_only_by_accident(context: Context, spec: Spec) -> str | None:
     """Set where nothing in the spec is known to break the rule."""
-    words, command = context.verdict.words, spec.when[0]
+    words, command = context.verdict.vocabulary, spec.when[0]
     said = " ".join((spec.title, *spec.then[0].texts))
     successes = [
         other for other in context.verdict.specs if other.when and not any(s.kind is Kind.ERROR for s in other.then)

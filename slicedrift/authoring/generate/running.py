@@ -10,7 +10,7 @@ from slicedrift.authoring.generate.planning import Plan
 from slicedrift.authoring.generate.runners import comparable, gist, run_file
 from slicedrift.authoring.generate.suite_setup import DATABASE_URL
 from slicedrift.authoring.programs import CannotRun, temporary_file
-from slicedrift.core.files import base_name, join, parent
+from slicedrift.core.paths import base_name, join, parent
 
 _SURROUNDINGS = re.compile(
     r"ECONNREFUSED|ENOTFOUND|authentication failed|container runtime|timed out|Exceeded timeout|command not found",

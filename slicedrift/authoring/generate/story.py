@@ -39,7 +39,7 @@ class Slot(NamedTuple):
 
 def slots(context: Context, step: Step, in_code: Type, data: Data) -> dict[str, Slot]:
     """By name key. The code's spelling wins."""
-    element = context.verdict.words.design_element(step)
+    element = context.verdict.vocabulary.design_element(step)
     designed = element.fields if element else {}
     found = {
         name_key(name): Slot(
@@ -79,7 +79,7 @@ class Story:
         return self.literals.imports | ({Import("randomUUID", "node:crypto")} if self.constants else set())
 
     def _in_code(self, step: Step) -> tuple[str, Message | None]:
-        element = self.context.verdict.words.design_element(step)
+        element = self.context.verdict.vocabulary.design_element(step)
         titles = [title for title in (element and element.title, step.name) if title] or ["Unnamed"]
         message = next(filter(None, (self.context.types.message(t, self.context.files) for t in titles)), None)
         return message.type if message else pascal_case(titles[0]), message

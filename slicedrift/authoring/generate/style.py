@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from slicedrift.authoring.generate.codebase import Codebase
-from slicedrift.core.files import parent
+from slicedrift.core.paths import parent
 from slicedrift.reports.wording import printable
 
 RUNNER_MODULES = {"node": "node:test", "vitest": "vitest", "jest": "@jest/globals"}

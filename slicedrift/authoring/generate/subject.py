@@ -6,11 +6,11 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from slicedrift.authoring.generate.codebase import Codebase
-from slicedrift.core.files import base_name, parent
 from slicedrift.core.names import bare_title, name_key, split_words, stem
+from slicedrift.core.paths import base_name, parent
 from slicedrift.core.steps import Kind
-from slicedrift.core.test_paths import tested_name
 from slicedrift.drift.verdict import Verdict
+from slicedrift.frontends.emmett.test_files import tested_name
 from slicedrift.languages.typescript.syntax import text_of
 
 _ROLES = {"decide": r"decide\w*", "evolve": r"evolve\w*", "initialState": r"\w*initial\w*state\w*"}

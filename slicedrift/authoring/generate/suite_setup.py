@@ -9,7 +9,7 @@ from slicedrift.authoring.generate.codebase import Codebase, declared_by, string
 from slicedrift.authoring.generate.style import RUNNER_MODULES, Import, Style
 from slicedrift.authoring.generate.subject import Export
 from slicedrift.authoring.generate.views import EMMETT, Store
-from slicedrift.core.files import parent
+from slicedrift.core.paths import parent
 from slicedrift.languages.typescript.nodes import descendants
 from slicedrift.languages.typescript.syntax import field, has_token, parts, text_of
 

@@ -10,7 +10,7 @@ from slicedrift.authoring.generate.subject import Export
 from slicedrift.core.names import is_identifier, name_key, split_words
 from slicedrift.core.steps import Step
 from slicedrift.core.values import Value
-from slicedrift.drift.looseness import is_same_plain_value
+from slicedrift.drift.comparing.value_equality import is_same_plain_value
 from slicedrift.languages.typescript.syntax import parts, text_of
 
 EMMETT = "@event-driven-io/emmett"
@@ -101,7 +101,7 @@ class ViewCheck:
 
     def _row_type(self, step: Step) -> tuple[str | None, Type]:
         """The type in the projection's file that is most like the read model, and the list that holds such rows."""
-        element = self._context.verdict.words.design_element(step)
+        element = self._context.verdict.vocabulary.design_element(step)
         wanted = {*(element.fields if element else ()), *(name_key(name) for row in step.rows for name in row)}
         declared = [
             t

@@ -13,7 +13,7 @@ from slicedrift.authoring.llm.ledger import Ledger
 from slicedrift.authoring.scratch import scratch_folder
 from slicedrift.core.environment import MODEL_KEY
 from slicedrift.core.text import shorten
-from slicedrift.project.roots import Project
+from slicedrift.project.opening import Project
 
 _ATTEMPTS = 4
 _ATTEMPTS_AFTER_SILENCE = 2

@@ -7,7 +7,7 @@ from slicedrift.authoring.llm.client import Model, Stopped
 from slicedrift.authoring.llm.guidance import Guidance
 from slicedrift.authoring.llm.prompting import file_in, prompt
 from slicedrift.authoring.review.inspection import Inspection
-from slicedrift.project.roots import Project
+from slicedrift.project.opening import Project
 
 _FAULTS_SHOWN = 20
 

@@ -7,13 +7,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from slicedrift.authoring.outputs import stays_inside
+from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile, UsageError
-from slicedrift.core.files import MEGABYTE, relative
+from slicedrift.core.files import MEGABYTE
 from slicedrift.core.jsonio import digest
+from slicedrift.core.paths import relative
 from slicedrift.core.settings import SETTINGS_FILE
-from slicedrift.core.text import shorten, to_utf8
+from slicedrift.core.text import shorten
 from slicedrift.project.ignores import ignored_by_git, is_ignored
-from slicedrift.project.roots import Project
+from slicedrift.project.opening import Project
 
 LESSONS_FILE = "slicedrift-lessons.md"
 _CONVENTIONS_FILES = ("CONVENTIONS.md", "AGENTS.md", "CLAUDE.md")

@@ -23,7 +23,7 @@ from slicedrift.authoring.programs import CannotRun, node_program, run, temporar
 from slicedrift.authoring.review.inspection import Case, Fault, Inspection, own_doubts, with_leading_comments
 from slicedrift.authoring.review.reach import assertions, code_of, reached, with_hooks
 from slicedrift.core.errors import BrokenFile, UsageError
-from slicedrift.core.files import base_name, join, parent
+from slicedrift.core.paths import base_name, join, parent
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.syntax import field, line_of, parse, text_of
 

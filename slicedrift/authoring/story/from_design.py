@@ -32,7 +32,7 @@ def _steps(verdict: Verdict, spec: Spec) -> Iterator[str]:
 def _sentence(verdict: Verdict, step: Step) -> str:
     if step.kind is Kind.ERROR:
         return f'it is refused with "{printable(step.texts[0])}"' if step.texts else "it is refused"
-    element = verdict.words.design_element(step)
+    element = verdict.vocabulary.design_element(step)
     subject = f'the {KIND_NAMES[step.kind]} "{printable((element and element.title) or step.name)}"'
     if step.kind is Kind.READMODEL:
         return f"{subject} {'is empty' if step.empty else 'shows' if any(_table(step)) else 'is shown'}"

@@ -11,7 +11,8 @@ from bs4 import BeautifulSoup, Comment, Tag
 from slicedrift.authoring.llm.endpoint import is_web_address
 from slicedrift.authoring.story.web import fetch
 from slicedrift.core.errors import BrokenFile, UsageError
-from slicedrift.core.files import MEGABYTE, DiskFiles
+from slicedrift.core.files import MEGABYTE
+from slicedrift.project.disk_files import DiskFiles
 
 LONGEST = 60_000
 """In characters, of what a model is shown of one page."""

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from slicedrift.authoring.outputs import Source
 from slicedrift.authoring.story.features import parse_feature
 from slicedrift.authoring.story.prose import scenarios_in
+from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile, UsageError
-from slicedrift.core.files import MEGABYTE, DiskFiles
+from slicedrift.core.files import MEGABYTE
 from slicedrift.core.jsonio import digest
-from slicedrift.core.text import to_utf8
+from slicedrift.project.disk_files import DiskFiles
 from slicedrift.reports.wording import printable
 
 _FENCED = re.compile(r"^[ \t]*(```+|~~~+).*\n((?:.*\n)*?)[ \t]*\1[ \t]*$", re.MULTILINE)

@@ -1,26 +1,30 @@
-"""The rules: each is a function from one slice's verdict to findings. `core.rules` has their names and help."""
+"""The rules about one slice. Each is a function that yields findings. `core/rules.py` has their names and help."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 
 from slicedrift.core.findings import Finding
-from slicedrift.core.model import Model, State
+from slicedrift.core.model import Model
 from slicedrift.drift.claims import claims_of
-from slicedrift.drift.rules import elements, pairs, slices
+from slicedrift.drift.rules import about_elements, about_pairs, about_slices
 from slicedrift.drift.verdict import Verdict
 
+SliceRule = Callable[[Verdict, Model], Iterable[Finding]]
 
-def findings_of(verdict: Verdict, model: Model) -> Iterator[Finding]:
-    slice_ = verdict.slice
-    found = list(slices.incomplete_design(verdict) if slice_.state is State.STUB else slices.stale_copies(verdict))
-    if verdict.is_judged:
-        found += slices.undesigned_slice(verdict)
-        found += slices.only_unknown_tests(verdict)
-        found += slices.untested_specs(verdict)
-        for pair in verdict.pairs:
-            found += pairs.findings_of(verdict, pair)
-        if slice_.state is State.DESIGNED:
-            found += elements.findings_of(verdict, model)
-    return (
-        finding._replace(slice=slice_.title, slice_id=slice_.id, claims=claims_of(finding, verdict))
-        for finding in found
-    )
+FOR_EVERY_SLICE: tuple[SliceRule, ...] = (
+    about_slices.incomplete_design,
+    about_slices.stale_copies,
+)
+FOR_JUDGED_SLICES: tuple[SliceRule, ...] = (
+    about_slices.undesigned_slice,
+    about_slices.only_unknown_tests,
+    about_slices.untested_specs,
+    about_pairs.of_each_pair,
+    about_elements.of_each_step,
+)
+"""These see only a slice whose tests were paired with its specs."""
+
+
+def findings_of(verdict: Verdict, model: Model) -> list[Finding]:
+    rules = FOR_EVERY_SLICE + FOR_JUDGED_SLICES if verdict.is_judged else FOR_EVERY_SLICE
+    found = (finding for rule in rules for finding in rule(verdict, model))
+    return [finding.about(verdict.slice)._replace(claims=claims_of(finding, verdict)) for finding in found]

@@ -5,19 +5,20 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from slicedrift.core.encoding import NotUtf8
 from slicedrift.core.errors import BrokenFile, blame_on_bug
 from slicedrift.core.files import MAX_SOURCE_BYTES
 from slicedrift.core.steps import TestFile
-from slicedrift.core.test_paths import has_test_name
-from slicedrift.core.text import NotUtf8
 from slicedrift.frontends.emmett.directives import read_directives
 from slicedrift.frontends.emmett.session import Session
+from slicedrift.frontends.emmett.test_files import has_test_name
 from slicedrift.frontends.emmett.text_scan import may_hold_scenarios
 from slicedrift.languages.typescript.source_files import SourceFiles
 from slicedrift.languages.typescript.syntax import parse
 
 # Room for the deepest nesting that a file may have, at several Python frames a level.
 _PYTHON_FRAMES = 6000
+_TEST_OR_SUITE = re.compile(rb"\b(describe|suite|it|test)\s*[.(]")
 _PIN_LINE = re.compile(rb"^.{0,200}@slice\b.*$", re.MULTILINE)
 
 
@@ -28,16 +29,26 @@ def read_test_file(sources: SourceFiles, path: str) -> TestFile:
         with _room_to_recurse():
             may_hold, scanned = may_hold_scenarios(sources, path, source)
             session = Session(sources, path, source, parse(source, path), may_hold)
-            return TestFile(path, tuple(session.scenarios()), imports=frozenset(session.imports | scanned))
+            scenarios = tuple(session.scenarios())
     except BrokenFile as error:
         if _is_harmless(sources, path, error):
-            return TestFile(path, ())
-        broken = error
+            return TestFile(path, (), is_helper=not has_test_name(path))
+        return _broken(path, source, error)
     except Exception as error:
-        broken = blame_on_bug(error)
-    lines = b"\n".join(_PIN_LINE.findall(source) if b"@slice" in source else ())
-    pins = [value for name, value in read_directives(lines.decode()) if name == "slice"]
-    return TestFile(path, (), broken, tuple(pins))
+        return _broken(path, source, blame_on_bug(error))
+    is_helper = not scenarios and not has_test_name(path)
+    return TestFile(path, scenarios, imports=frozenset(session.imports | scanned), is_helper=is_helper)
+
+
+def _broken(path: str, source: bytes, error: BrokenFile) -> TestFile:
+    """Its pins are still read, from the text alone. They tell which slices must be left as they are."""
+    before_first_pin, pin, _ = source.partition(b"@slice")
+    if not pin:
+        return TestFile(path, (), error, is_helper=not has_test_name(path))
+    lines = b"\n".join(_PIN_LINE.findall(source))
+    pins = tuple(value for name, value in read_directives(lines.decode()) if name == "slice")
+    opens_with_pin = not _TEST_OR_SUITE.search(before_first_pin)
+    return TestFile(path, (), error, pins, opens_with_pin, is_helper=not has_test_name(path))
 
 
 def _is_harmless(sources: SourceFiles, path: str, error: BrokenFile) -> bool:

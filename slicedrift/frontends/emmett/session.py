@@ -8,7 +8,6 @@ from tree_sitter import Node
 
 from slicedrift.core.names import has_spec_prefix
 from slicedrift.core.steps import Kind, Scenario, Style
-from slicedrift.core.test_paths import has_test_name
 from slicedrift.frontends.emmett import decisions, stand_ins
 from slicedrift.frontends.emmett.assertions import ASSERT, EXPECT
 from slicedrift.frontends.emmett.directives import Directives
@@ -29,6 +28,7 @@ from slicedrift.frontends.emmett.suites import (
     first_argument_text,
     size_of,
 )
+from slicedrift.frontends.emmett.test_files import has_test_name, is_test_file
 from slicedrift.frontends.emmett.unknown_calls import (
     is_named_like_a_suite,
     is_named_like_an_assertion,
@@ -104,6 +104,9 @@ class Session:
 
     def global_named(self, name: str) -> Js:
         return _TESTING.get(name) or stand_ins.DISTINCTIVE.get(name, MISSING)
+
+    def is_read_by_itself(self, path: str) -> bool:
+        return is_test_file(path)
 
     def may_provide(self, name: str) -> bool:
         return name in stand_ins.EXPORTS

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import parent
+from slicedrift.core.paths import parent
 from slicedrift.frontends.emmett import stand_ins
 from slicedrift.languages.typescript.source_files import SourceFiles
 

@@ -4,8 +4,8 @@ from functools import cache, lru_cache
 
 from tree_sitter import Node
 
+from slicedrift.core.encoding import to_utf8
 from slicedrift.core.files import MAX_SOURCE_BYTES, Files
-from slicedrift.core.text import to_utf8
 from slicedrift.languages.typescript.imports.resolver import Resolver
 from slicedrift.languages.typescript.syntax import parse
 

@@ -8,7 +8,8 @@ import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.text import merge_conflict, refuse_deep_nesting, shorten
+from slicedrift.core.source_faults import merge_conflict, refuse_deep_nesting
+from slicedrift.core.text import shorten
 from slicedrift.languages.typescript.grammar_repairs import repair
 
 _MAX_REPAIR_ROUNDS = 4

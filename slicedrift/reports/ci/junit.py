@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from slicedrift.core.findings import Finding, Severity
 from slicedrift.core.names import bare_title
 from slicedrift.core.rules import UNJUDGED
-from slicedrift.drift.pair import Result
+from slicedrift.drift.pairing.pair import Result
 from slicedrift.drift.results import Analysis, rebased
 from slicedrift.reports.ci.paths import from_top
 from slicedrift.reports.wording import outline, place, printable, shown

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from slicedrift.core.files import relative
 from slicedrift.core.findings import Finding
 from slicedrift.core.jsonio import digest
+from slicedrift.core.paths import relative
 from slicedrift.drift.results import Analysis, rebased
 from slicedrift.project.git import git_root
 

@@ -70,6 +70,6 @@ def _notes(result: SliceResult) -> list[tuple[Kind, str]]:
     outcomes = [step for spec in verdict.specs for step in spec.then]
     if verdict.slice.state is State.UNDESIGNED:
         outcomes = [step for pair in verdict.pairs for step in pair.scenario.when + pair.scenario.then]
-        notes += [(step.kind, verdict.words.title(step)) for step in outcomes if step.kind is not Kind.ERROR]
+        notes += [(step.kind, verdict.vocabulary.title(step)) for step in outcomes if step.kind is not Kind.ERROR]
     errors = (step.texts[0] if step.texts else step.name for step in outcomes if step.kind is Kind.ERROR)
     return list(dict.fromkeys(notes + [(Kind.ERROR, "Refused" if text == NO_ERROR_TEXT else text) for text in errors]))

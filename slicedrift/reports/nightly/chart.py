@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from slicedrift.drift.results import Counts
+from slicedrift.drift.counts import Counts
 from slicedrift.history.timeline import Day
 from slicedrift.reports.nightly.data import Share, designed, tested
 

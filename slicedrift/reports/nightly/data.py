@@ -6,9 +6,11 @@ from urllib.parse import quote
 
 from slicedrift.core.findings import Finding
 from slicedrift.core.text import count
-from slicedrift.drift.results import Analysis, Counts
-from slicedrift.history.repository import Commit
+from slicedrift.drift.counts import Counts
+from slicedrift.drift.results import Analysis
+from slicedrift.history.fixes import fixed_in_run
 from slicedrift.history.timeline import Timeline, key_of
+from slicedrift.project.repository import Commit
 from slicedrift.reports.ci.paths import from_top
 from slicedrift.reports.json_report import as_json, finding_as_json
 from slicedrift.reports.wording import shown
@@ -48,10 +50,10 @@ class Report:
         self.new: list[Finding] = []
         self.fixed: list[Finding] = []
         if timeline.yesterday:
-            before, today = timeline.yesterday[1], {key_of(finding) for finding in analysis.findings}
+            before, today = timeline.yesterday.findings, {key_of(finding) for finding in analysis.findings}
             gone = [finding for key, finding in sorted(before.items()) if key not in today]
             self.new = shown([finding for finding in analysis.findings if key_of(finding) not in before], False)
-            self.fixed = shown(analysis.fixed_among(gone), False)
+            self.fixed = shown(fixed_in_run(gone, analysis), False)
 
     @property
     def title(self) -> str:

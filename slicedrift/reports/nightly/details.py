@@ -6,8 +6,8 @@ from slicedrift.core.findings import Finding
 from slicedrift.core.jsonio import dump_json
 from slicedrift.core.settings import Dialect
 from slicedrift.core.steps import Spec, Step
-from slicedrift.drift.entries import entry
-from slicedrift.drift.pair import Pair, Result
+from slicedrift.drift.code_slice.entries import entry
+from slicedrift.drift.pairing.pair import Pair, Result
 from slicedrift.drift.results import SliceResult, rebased
 from slicedrift.drift.verdict import DRIFT
 from slicedrift.reports.nightly.board import Card
@@ -51,7 +51,7 @@ def _place(report: Report, file: str | None, line: int | None) -> list[str | Non
 
 def _pair(report: Report, result: SliceResult, pair: Pair, dialect: Dialect) -> Json:
     verdict, scenario, spec = result.verdict, pair.scenario, pair.spec
-    missing = entry(verdict.slice, scenario, verdict.words, dialect) if pair.result in DRIFT else None
+    missing = entry(verdict.slice, scenario, verdict.vocabulary, dialect) if pair.result in DRIFT else None
     return {
         "state": pair.result,
         "title": scenario.title,
@@ -60,7 +60,7 @@ def _pair(report: Report, result: SliceResult, pair: Pair, dialect: Dialect) -> 
         else pair.storyline and f"Storyline: {pair.storyline.title}",
         "design": spec and _place(report, result.design, spec.line),
         "test": _place(report, rebased(result.project, scenario.file), scenario.line),
-        "rows": list(map(_row, side_by_side(verdict.words, spec, scenario, pair.comparison.differences))),
+        "rows": list(map(_row, side_by_side(verdict.vocabulary, spec, scenario, pair.comparison.differences))),
         "json": missing and dump_json(missing).decode(),
     }
 
@@ -70,7 +70,7 @@ def _untested(report: Report, result: SliceResult, spec: Spec) -> Json:
         "state": "untested",
         "title": spec.title,
         "design": _place(report, result.design, spec.line),
-        "rows": list(map(_row, side_by_side(result.verdict.words, spec, None))),
+        "rows": list(map(_row, side_by_side(result.verdict.vocabulary, spec, None))),
     }
 
 

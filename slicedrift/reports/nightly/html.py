@@ -10,7 +10,7 @@ import orjson
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from slicedrift.core.files import relative
+from slicedrift.core.paths import relative
 from slicedrift.core.rules import RULES
 from slicedrift.core.text import count
 from slicedrift.reports.nightly.board import STATUSES, Card, by_context, cards

@@ -1,13 +1,19 @@
 """An audit of a project, as its JSON."""
 
-from slicedrift.analysis import judge_all
+from slicedrift.analysis import judge_projects
 from slicedrift.authoring.audit.formats import as_json
 from slicedrift.authoring.audit.run import audit
 from slicedrift.core.schemas import schema_error
+from slicedrift.project.opening import Overrides
+from slicedrift.workspace import open_projects
 
 
 def audited(project, *paths):
-    document = as_json(audit(judge_all([project.root / path for path in paths or [""]]), with_plan=True))
+    document = as_json(
+        audit(
+            judge_projects(open_projects([project.root / path for path in paths or [""]], Overrides())), with_plan=True
+        )
+    )
     assert schema_error("audit", document) is None
     return document
 

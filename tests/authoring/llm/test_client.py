@@ -10,7 +10,8 @@ from slicedrift import UsageError
 from slicedrift.authoring import programs
 from slicedrift.authoring.llm.client import Model, Reply, Stopped
 from slicedrift.authoring.llm.prompting import file_in
-from slicedrift.project.roots import Overrides, find_projects
+from slicedrift.project.opening import Overrides
+from slicedrift.workspace import open_projects
 from tests.support.servers import KEY, Answer, completion
 
 PRICES = "input-price = 10\noutput-price = 50\nmax-tokens = 200\n"
@@ -18,7 +19,7 @@ PRICES = "input-price = 10\noutput-price = 50\nmax-tokens = 200\n"
 
 def client(project, settings=""):
     project.write("slicedrift.toml", f"[llm]\n{settings}")
-    return Model(find_projects([project.root], Overrides())[0], "this")
+    return Model(open_projects([project.root], Overrides())[0], "this")
 
 
 def test_a_reply_is_cached_by_prompt_and_model_and_is_paid_for_once(project, model, monkeypatch):

@@ -65,6 +65,9 @@ class Host(Protocol):
     def imported(self, package: str, name: str, from_source: bool) -> Js:
         """A stand-in for a package's export, or MISSING. With `from_source`, the real one could be read instead."""
 
+    def is_read_by_itself(self, path: str) -> bool:
+        """Whether an import of this file for its effects alone can be passed over."""
+
     def intercept(self, name: str, arguments: list[Js]) -> Js:
         """The result of a call to a function of this name, or MISSING to let the call go ahead."""
 

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import parent
+from slicedrift.core.paths import parent
 from slicedrift.core.steps import UNRESOLVED
-from slicedrift.core.test_paths import is_test_file
 from slicedrift.languages.typescript.evaluator.js_values import (
     IMPORTED,
     MISSING,
@@ -104,11 +103,11 @@ class Modules:
         run_block(self._run, statements, module.scope)
 
     def _import_for_its_effects(self, module: Module, source: str) -> None:
-        """`import './cases'` may declare tests. A file that is a test file itself is read in its own right."""
+        """`import './cases'` may declare tests."""
         path = self._sources.resolve(parent(module.path), source)
         if path is None:
             self.unread_for_effects.append(source)
-        elif not is_test_file(path):
+        elif not self._run.host.is_read_by_itself(path):
             self._load(path)
 
     def _load(self, path: str) -> Module:

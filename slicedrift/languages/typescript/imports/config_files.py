@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import MAX_SOURCE_BYTES, Files, join, parent
-from slicedrift.core.text import to_utf8
+from slicedrift.core.files import MAX_SOURCE_BYTES, Files
+from slicedrift.core.paths import join, parent
 
 Config = dict[str, Any]
 

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import join
+from slicedrift.core.paths import join
 from slicedrift.languages.typescript.imports.config_files import Config, Configs, best_pattern, resolved, texts_in
 
 _NAME_AND_REST = re.compile(r"((?:@[^/]+/)?[^/]*)/?(.*)", re.DOTALL)

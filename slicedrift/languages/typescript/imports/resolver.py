@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from slicedrift.core.files import Files, is_within, join, parent
+from slicedrift.core.files import Files
+from slicedrift.core.paths import is_within, join, parent
 from slicedrift.languages.typescript.imports.config_files import Configs, is_relative, resolved, texts_in
 from slicedrift.languages.typescript.imports.packages import Packages, exported, mapped, split_specifier
 from slicedrift.languages.typescript.imports.tsconfig import CompilerOptions, TsConfigs

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from slicedrift.core.files import join, parent
+from slicedrift.core.paths import join, parent
 from slicedrift.languages.typescript.imports.config_files import Configs, best_pattern, is_relative, resolved, texts_in
 from slicedrift.languages.typescript.imports.packages import Packages, exported, split_specifier
 

@@ -1,0 +1,1 @@
+"""`extract`: the model that the tests imply."""

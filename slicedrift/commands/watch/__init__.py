@@ -1,0 +1,1 @@
+"""`analyze --watch`: running again on each save."""

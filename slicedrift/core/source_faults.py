@@ -1,0 +1,34 @@
+"""Faults that any input file can have, whatever its language: a merge conflict, and nesting past the limit."""
+
+import re
+from itertools import accumulate
+
+from slicedrift.core.errors import BrokenFile
+
+MAX_NESTING = 500
+
+_CONFLICT = re.compile(rb"^<{7}(?: |$)", re.MULTILINE)
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"([{}])"))
+_DEPTH_CHANGE = [(byte in b"([{") - (byte in b"}])") for byte in range(256)]
+_QUOTED = re.compile(rb"""//[^\n]*+|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""", re.DOTALL)
+
+
+def refuse_deep_nesting(source: bytes) -> None:
+    if _too_deep(source) and _too_deep(_QUOTED.sub(b"", source)):
+        raise BrokenFile(f"it is nested more than {MAX_NESTING} levels deep", advice="Flatten it, then run again.")
+
+
+def _too_deep(source: bytes) -> bool:
+    brackets = source.translate(None, _NOT_BRACKETS)
+    if len(brackets) <= MAX_NESTING:
+        return False
+    return any(map(MAX_NESTING.__lt__, accumulate(map(_DEPTH_CHANGE.__getitem__, brackets))))
+
+
+def merge_conflict(source: bytes) -> BrokenFile | None:
+    """The likeliest reason why a file does not parse."""
+    marker = _CONFLICT.search(source)
+    if marker is None:
+        return None
+    line = source.count(b"\n", 0, marker.start()) + 1
+    return BrokenFile("it holds a merge conflict", line, "Resolve the conflict, then run again.")

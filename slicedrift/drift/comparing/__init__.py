@@ -1,0 +1,1 @@
+"""Comparing the values and error texts of a scenario with those of a spec."""

@@ -1,0 +1,116 @@
+"""Judging one slice: pairing its tests with its specs, and applying the rules."""
+
+from dataclasses import replace
+
+from slicedrift.core.errors import blame_on_bug
+from slicedrift.core.findings import Finding, broken_file
+from slicedrift.core.model import Model, Slice, State
+from slicedrift.core.names import title_key
+from slicedrift.core.steps import Scenario
+from slicedrift.drift import rules
+from slicedrift.drift.pairing.pair import Pair, Result
+from slicedrift.drift.pairing.pass_by_pass import pair_scenarios
+from slicedrift.drift.pairing.sides import content_of
+from slicedrift.drift.pairing.vocabulary import Vocabulary
+from slicedrift.drift.pairing.weighing import prepared
+from slicedrift.drift.placing.assignment import SliceTests
+from slicedrift.drift.verdict import DRIFT, Verdict
+
+
+def judge_slice(model: Model, slice_tests: SliceTests) -> Verdict:
+    slice_ = slice_tests.slice
+    behaviour = model.behaviour(slice_)
+    unjudged = Verdict(
+        slice_,
+        sorted(slice_tests.tests, key=lambda test: (test.scenario.file, test.scenario.line)),
+        behaviour.specs,
+        prepared(Vocabulary(model, slice_, behaviour), behaviour, slice_.keys),
+        slice_tests.has_unsupported_tests,
+    )
+    is_readable = slice_.state in (State.DESIGNED, State.UNDESIGNED) and behaviour.broken is None
+    try:
+        verdict = _paired(unjudged) if is_readable and not slice_tests.is_blocked else unjudged
+        return replace(verdict, findings=rules.findings_of(verdict, model))
+    except Exception as error:
+        return replace(unjudged, findings=[bug_in(unjudged, error)])
+
+
+def bug_in(verdict: Verdict, error: Exception) -> Finding:
+    """A bug in slicedrift that one slice brings out costs only that slice."""
+    slice_ = verdict.slice
+    bug = blame_on_bug(error)
+    test_file = verdict.tests[0].scenario.file if verdict.tests else None
+    finding = broken_file(slice_.file or test_file or slice_.code_slice, bug, slice_)
+    return finding._replace(problem=f"'{slice_.title}' cannot be judged: {bug.cause}.")
+
+
+def _paired(verdict: Verdict) -> Verdict:
+    scenarios = [test.scenario for test in verdict.tests]
+    pairs = _pairs(verdict, scenarios)
+    covered = {id(pair.spec) for pair in pairs if not pair.scenario.left_out}
+    return replace(
+        verdict,
+        is_judged=True,
+        pairs=sorted(pairs, key=lambda pair: (pair.scenario.file, pair.scenario.line)),
+        untested=[spec for spec in verdict.specs if id(spec) not in covered],
+        plain=[scenario for scenario in scenarios if scenario.is_plain and scenario.counts],
+    )
+
+
+def _pairs(verdict: Verdict, scenarios: list[Scenario]) -> list[Pair]:
+    skipped = []
+    counted = []
+    ignored = []
+    for scenario in map(verdict.vocabulary.link, scenarios):
+        if scenario.skipped:
+            skipped.append(scenario)
+        elif scenario.is_plain:
+            continue
+        elif scenario.ignored is None:
+            counted.append(scenario)
+        else:
+            ignored.append(scenario)
+    first = pair_scenarios(verdict.design, distinct(verdict.slice, counted), verdict.design.specs)
+    # Ignored tests go last, so that they never take a spec from a test that counts.
+    second = pair_scenarios(verdict.design, ignored, first.free)
+    return [
+        *(Pair(scenario, Result.SKIPPED) for scenario in skipped),
+        *map(_unless_left_out, first.pairs),
+        *(pair._replace(result=Result.IGNORED) for pair in second.pairs),
+    ]
+
+
+def _unless_left_out(pair: Pair) -> Pair:
+    """A test that an `.only` leaves out covers no spec, and its drift stays."""
+    if pair.scenario.left_out and pair.result not in DRIFT:
+        return Pair(pair.scenario, Result.SKIPPED)
+    return pair
+
+
+def distinct(slice_: Slice, scenarios: list[Scenario]) -> list[Scenario]:
+    """A scenario that is written twice counts once, unless the two are pinned to different specs."""
+    keys = slice_.keys
+    if len({title_key(scenario.title, keys) for scenario in scenarios}) == len(scenarios):
+        return scenarios
+    repeats: dict[object, dict[str | None, Scenario]] = {}
+    for scenario in sorted(scenarios, key=lambda scenario: scenario.left_out):
+        by_pin = repeats.setdefault(_sameness(scenario, keys), {})
+        by_pin.setdefault(scenario.spec_pin, scenario)
+    kept: set[int] = set()
+    for by_pin in repeats.values():
+        if len(by_pin) > 1:
+            by_pin.pop(None, None)
+        kept.update(map(id, by_pin.values()))
+    return [scenario for scenario in scenarios if id(scenario) in kept]
+
+
+def _sameness(scenario: Scenario, slice_keys: tuple[str, ...]) -> object:
+    """Equal for two scenarios with one title, the same steps and values, and as much of them read."""
+    steps = (*scenario.given, *scenario.when, *sorted(scenario.then, key=lambda step: step.name))
+    return (
+        title_key(scenario.title, slice_keys),
+        content_of(steps),
+        tuple(step.row_count for step in scenario.then),
+        scenario.problem is None,
+        scenario.unread_assertion is None,
+    )

@@ -1,0 +1,1 @@
+"""Pairing the scenarios of one slice with its specs."""

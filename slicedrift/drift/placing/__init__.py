@@ -1,0 +1,1 @@
+"""Which slice each test belongs to, and which slices a run judges."""

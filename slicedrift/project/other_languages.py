@@ -1,0 +1,35 @@
+"""Test files in a language that no front end reads."""
+
+import re
+
+_LANGUAGES = {
+    "java": "Java",
+    "kt": "Kotlin",
+    "scala": "Scala",
+    "py": "Python",
+    "cs": "C#",
+    "fs": "F#",
+    "go": "Go",
+    "exs": "Elixir",
+    "rb": "Ruby",
+    "php": "PHP",
+    "rs": "Rust",
+}
+_TEST_NAME = re.compile(r"^test_|(?:_tests?|_spec|Tests?|Specs?)\.\w+$")
+_TEST_MARK = re.compile(r"^test_|(?:_tests?|_spec|Tests?|Specs?)$")
+
+
+def unsupported_language(file_name: str) -> str | None:
+    """The language of a test file, by the way its runners name them. None for any other file."""
+    language = _LANGUAGES.get(file_name.rpartition(".")[2])
+    if language and _TEST_NAME.search(file_name):
+        return language
+    return None
+
+
+def name_tested_by(file_name: str) -> str:
+    """`RentBike` for `RentBikeTest.java`."""
+    name, _, rest = file_name.partition(".")
+    if "." in rest:
+        return name
+    return _TEST_MARK.sub("", name) or name

@@ -5,12 +5,12 @@ import shlex
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
-import typer
 
 import slicedrift
-from slicedrift.cli.app import build_app
+from slicedrift.cli.app import COMMANDS
 from slicedrift.core.rules import RULES
 from slicedrift.core.schemas import load_schema
 from tests.tools.programs import CHECKOUT
@@ -48,7 +48,7 @@ def test_every_rule_is_described_in_the_catalogues_words():
 
 
 def test_every_option_and_setting_is_described():
-    commands = typer.main.get_command(build_app()).commands
+    commands = {name: import_module(f"slicedrift.cli.{name}").command for name in COMMANDS}
     commands = [*commands.values(), *commands["story"].commands.values()]
     options = {name for command in commands for param in command.params for name in param.opts if name[:2] == "--"}
     assert options == set(re.findall(r"`(--[a-z-]+)", page("docs/commands.md")))

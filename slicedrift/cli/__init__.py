@@ -3,29 +3,38 @@
 import gc
 import sys
 
-from slicedrift.cli.app import build_app
+import click
+
+from slicedrift.cli.app import app
 from slicedrift.cli.console import complain, prepare_streams
+from slicedrift.cli.exit_codes import INTERRUPTED, NOT_JUDGED
 from slicedrift.core.errors import BUG_ADVICE, UsageError
 
 
 def main() -> None:
-    """The one error boundary."""
     prepare_streams()
     # A run builds many small objects that live to its end, so collecting them often is wasted time.
     gc.freeze()
     gc.set_threshold(50_000, 10, 100)
+    exit_code = _run_command()
+    gc.freeze()  # spares the interpreter a last collection on its way out
+    sys.exit(exit_code)
+
+
+def _run_command() -> int:
+    """The one error boundary."""
     try:
-        app = build_app(*sys.argv[1:2])
-        app(prog_name="slicedrift")
-    except KeyboardInterrupt:
-        sys.exit(130)
+        return int(app.main(prog_name="slicedrift", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (KeyboardInterrupt, click.Abort):
+        return INTERRUPTED
     except UsageError as error:
         complain(str(error))
-        sys.exit(2)
+        return NOT_JUDGED
     except Exception as error:
         if "--debug" in sys.argv:
             sys.excepthook(type(error), error, error.__traceback__)
         complain(f"unexpected {type(error).__name__}: {error}. {BUG_ADVICE}")
-        sys.exit(2)
-    finally:
-        gc.freeze()  # spares the interpreter a last collection on its way out
+        return NOT_JUDGED

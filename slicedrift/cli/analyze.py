@@ -1,27 +1,16 @@
 """`slicedrift analyze`."""
 
 import shlex
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from slicedrift import api
+from slicedrift.cli import options
 from slicedrift.cli.console import emit, progress_bar, say, terminal
 from slicedrift.cli.exit_codes import exit_code_of
-from slicedrift.cli.options import (
-    Debug,
-    DialectOption,
-    Jobs,
-    Paths,
-    Root,
-    Slices,
-    Staged,
-    Verbose,
-    refuse_with,
-)
+from slicedrift.cli.options import refuse_with
 from slicedrift.cli.scope import Scope
 from slicedrift.core.jsonio import dump_json
 from slicedrift.core.paths import relative
@@ -32,35 +21,41 @@ from slicedrift.reports.json_report import as_json
 from slicedrift.reports.wording import printable
 
 
-class AnalyzeFormat(StrEnum):
-    """What `analyze` can print."""
-
-    TEXT = "text"
-    JSON = "json"
-
-
+@click.command("analyze")
+@options.paths
+@click.option("--dry-run", is_flag=True, help="Say what would be done, and write nothing.")
+@click.option("--exit-code", is_flag=True, help="Exit 1 if a file was created, changed or removed.")
+@click.option("--require-staged", is_flag=True, help="As --staged, and exit 1 while a code-slice.json is not staged.")
+@options.staged
+@click.option("--watch", is_flag=True, help="Run again on each save. Needs the extra `watch`.")
+@click.option(
+    "--format", "format_", type=click.Choice(["text", "json"]), default="text", show_default=True, help="What to print."
+)
+@options.dialect
+@options.root
+@options.slices
+@options.jobs
+@options.verbose
+@options.debug
 def command(
-    paths: Paths = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be done, and write nothing.")] = False,
-    exit_code: Annotated[
-        bool, typer.Option("--exit-code", help="Exit 1 if a file was created, changed or removed.")
-    ] = False,
-    require_staged: Annotated[
-        bool, typer.Option("--require-staged", help="As --staged, and exit 1 while a code-slice.json is not staged.")
-    ] = False,
-    staged: Staged = False,
-    watch: Annotated[bool, typer.Option("--watch", help="Run again on each save. Needs the extra `watch`.")] = False,
-    format_: Annotated[AnalyzeFormat, typer.Option("--format", help="What to print.")] = AnalyzeFormat.TEXT,
-    dialect: DialectOption = None,
-    root: Root = None,
-    slices: Slices = None,
-    jobs: Jobs = None,
-    verbose: Verbose = False,
-    debug: Debug = False,
-) -> None:
+    paths: tuple[Path, ...],
+    dry_run: bool,
+    exit_code: bool,
+    require_staged: bool,
+    staged: bool,
+    watch: bool,
+    format_: str,
+    dialect: str | None,
+    root: Path | None,
+    slices: Path | None,
+    jobs: int | None,
+    verbose: bool,
+) -> int:
     """Bring each slice's code-slice.json up to date.
 
     The file holds the tests that the design lacks, and is removed when there are none. Designs are never written.
+
+    A PATH is a test file, a folder or a slice.json, and selects slices. Default: the whole project.
 
     \b
     Examples:
@@ -75,7 +70,7 @@ def command(
 
         refuse_with("--watch", {"--exit-code": exit_code, "--require-staged": require_staged, "--staged": staged})
         analyze_on_each_save(scope, dry_run, show)
-        return
+        return 0
 
     with progress_bar() as progress:
         result = api.analyze(**scope.arguments, dry_run=dry_run, staged=staged or require_staged, progress=progress)
@@ -86,13 +81,13 @@ def command(
         to_stage = unstaged_code_slices(result.root)
     elif failed and not dry_run:
         to_stage = _written(result)
-    if to_stage and format_ is AnalyzeFormat.TEXT:
+    if to_stage and format_ == "text":
         say(map(printable, _how_to_stage(to_stage)))
-    raise typer.Exit(exit_code_of(result, failed or bool(to_stage)))
+    return exit_code_of(result, failed or bool(to_stage))
 
 
-def _show(result: Analysis, format_: AnalyzeFormat, dry_run: bool, verbose: bool) -> None:
-    if format_ is AnalyzeFormat.JSON:
+def _show(result: Analysis, format_: str, dry_run: bool, verbose: bool) -> None:
+    if format_ == "json":
         emit(dump_json(as_json(result)))
     else:
         say(terminal(verbose).analyze(result, dry_run))

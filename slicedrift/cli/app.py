@@ -1,44 +1,34 @@
 """The one argument parser. Each command is the module of its name, which is loaded only when it is needed."""
 
 from importlib import import_module
-from typing import Annotated
 
-import typer
+import click
 
-from slicedrift.cli.console import say
-from slicedrift.cli.options import Debug
+from slicedrift.cli import options
+from slicedrift.core.spelling import suggestion
 from slicedrift.core.version import __version__
 
 COMMANDS = ("analyze", "check", "report", "explain", "extract", "generate", "audit", "cover", "story")
-"""In the order of the help. A module's `command` is a function, or a `typer.Typer` with commands of its own."""
+"""In the order of the help. Each module has a `command`, whose function returns the exit code."""
 
 
-def build_app(first_argument: str = "") -> typer.Typer:
-    """With only the command that the first argument names. Else with all, for the help or for a suggestion."""
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_top_level)
-    names = [first_argument] if first_argument in COMMANDS else COMMANDS
-    for name in names:
-        command = import_module(f"slicedrift.cli.{name}").command
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
-    return app
+class _LazyCommands(click.Group):
+    """Imports a command's module when the command is run, or when the help lists it."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            ctx.fail(f"No such command '{cmd_name}'. {suggestion(cmd_name, COMMANDS)}")
+        command: click.Command = import_module(f"slicedrift.cli.{cmd_name}").command
+        return command
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        say([f"slicedrift {__version__}"])
-        raise typer.Exit
-
-
-def _top_level(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
-    ] = False,
-    debug: Debug = False,
-) -> None:
+@click.group(cls=_LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="slicedrift %(version)s")
+@options.debug
+def app() -> None:
     """Keeps an Event Model and its Emmett tests telling the same story.
 
     \b

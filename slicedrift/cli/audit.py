@@ -2,59 +2,53 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from slicedrift.authoring.audit import run
 from slicedrift.authoring.audit.formats import render
 from slicedrift.authoring.audit.text import closing_line, for_terminal
+from slicedrift.cli import options
 from slicedrift.cli.console import terminal
 from slicedrift.cli.delivery import deliver, strictness
 from slicedrift.cli.exit_codes import exit_code_of
-from slicedrift.cli.options import (
-    Debug,
-    FailOn,
-    FailOnOption,
-    Format,
-    FormatOption,
-    Jobs,
-    Output,
-    Root,
-    Slices,
-    Verbose,
-    paths_argument,
-)
 from slicedrift.cli.scope import Scope
 from slicedrift.core.errors import UsageError
 from slicedrift.project.writing import refuse_design
 
 
+@click.command("audit")
+@options.paths
+@click.option(
+    "--min-score", metavar="N", type=click.IntRange(min=0, max=100), help="Exit 1 if a test file scores less."
+)
+@click.option("--plan", is_flag=True, help="Also say which kinds of test each slice calls for, and which it has.")
+@options.format_
+@options.fail_on
+@options.output
+@options.root
+@options.slices
+@options.jobs
+@options.verbose
+@options.debug
 def command(
-    paths: Annotated[
-        list[Path] | None,
-        paths_argument("Test files, folders, or slice.json files for their slices' tests. Default: the whole project."),
-    ] = None,
-    min_score: Annotated[
-        int | None,
-        typer.Option("--min-score", min=0, max=100, metavar="N", help="Exit 1 if a test file scores less."),
-    ] = None,
-    plan: Annotated[
-        bool, typer.Option("--plan", help="Also say which kinds of test each slice calls for, and which it has.")
-    ] = False,
-    format_: FormatOption = Format.TEXT,
-    fail_on: FailOnOption = FailOn.ERROR,
-    output: Output = None,
-    root: Root = None,
-    slices: Slices = None,
-    jobs: Jobs = None,
-    verbose: Verbose = False,
-    debug: Debug = False,
-) -> None:
+    paths: tuple[Path, ...],
+    min_score: int | None,
+    plan: bool,
+    format_: str,
+    fail_on: str,
+    output: Path | None,
+    root: Path | None,
+    slices: Path | None,
+    jobs: int | None,
+    verbose: bool,
+) -> int:
     """Find tests that check nothing, and score each test file.
 
     Runs none of your code. Exits 1 on a finding at or above --fail-on or a score below --min-score, and 2 if some input
     could not be judged.
+
+    A PATH is a test file, a folder, or a slice.json for its slice's tests. Default: the whole project.
 
     \b
     Examples:
@@ -63,7 +57,7 @@ def command(
       slicedrift audit --plan
       slicedrift audit --format sarif --output audit.sarif
     """
-    if plan and format_ not in (Format.TEXT, Format.JSON, Format.MARKDOWN):
+    if plan and format_ not in ("text", "json", "markdown"):
         raise UsageError(f"--plan cannot be used with --format {format_}: choose text, json or markdown")
     if output:
         refuse_design(output)
@@ -72,4 +66,4 @@ def command(
     document = partial(render, format_, result, verbose, threshold)
     deliver(format_, output, document, for_terminal(result, terminal(), verbose), partial(closing_line, result))
     fails = threshold is not None and result.analysis.fails(threshold)
-    raise typer.Exit(exit_code_of(result.analysis, fails or result.misses_min_score))
+    return exit_code_of(result.analysis, fails or result.misses_min_score)

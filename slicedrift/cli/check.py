@@ -1,64 +1,61 @@
 """`slicedrift check`."""
 
 from functools import partial
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from slicedrift import api
-from slicedrift.cli import baseline_update
+from slicedrift.cli import baseline_update, options
 from slicedrift.cli.console import progress_bar, terminal
 from slicedrift.cli.delivery import deliver, strictness
 from slicedrift.cli.exit_codes import exit_code_of
-from slicedrift.cli.options import (
-    Debug,
-    DialectOption,
-    FailOn,
-    FailOnOption,
-    Format,
-    FormatOption,
-    Jobs,
-    Output,
-    Paths,
-    Root,
-    Slices,
-    Staged,
-    Verbose,
-    refuse_with,
-)
+from slicedrift.cli.options import refuse_with
 from slicedrift.cli.scope import Scope
 from slicedrift.project.writing import refuse_design
 from slicedrift.reports.formats import render
 from slicedrift.reports.wording import closing_line
 
 
+@click.command("check")
+@options.paths
+@options.format_
+@options.fail_on
+@options.output
+@click.option("--since", metavar="REF", help="Only what changed since HEAD branched from REF.")
+@click.option("--update-baseline", is_flag=True, help="Accept today's findings, in slicedrift.baseline.")
+@click.option(
+    "--prune-baseline", is_flag=True, help="Drop the baseline's lines that match nothing. Accepts nothing new."
+)
+@click.option("--no-baseline", is_flag=True, help="Show accepted findings too.")
+@options.staged
+@options.dialect
+@options.root
+@options.slices
+@options.jobs
+@options.verbose
+@options.debug
 def command(
-    paths: Paths = None,
-    format_: FormatOption = Format.TEXT,
-    fail_on: FailOnOption = FailOn.ERROR,
-    output: Output = None,
-    since: Annotated[
-        str | None, typer.Option("--since", metavar="REF", help="Only what changed since HEAD branched from REF.")
-    ] = None,
-    update_baseline: Annotated[
-        bool, typer.Option("--update-baseline", help="Accept today's findings, in slicedrift.baseline.")
-    ] = False,
-    prune_baseline: Annotated[
-        bool,
-        typer.Option("--prune-baseline", help="Drop the baseline's lines that match nothing. Accepts nothing new."),
-    ] = False,
-    no_baseline: Annotated[bool, typer.Option("--no-baseline", help="Show accepted findings too.")] = False,
-    staged: Staged = False,
-    dialect: DialectOption = None,
-    root: Root = None,
-    slices: Slices = None,
-    jobs: Jobs = None,
-    verbose: Verbose = False,
-    debug: Debug = False,
-) -> None:
+    paths: tuple[Path, ...],
+    format_: str,
+    fail_on: str,
+    output: Path | None,
+    since: str | None,
+    update_baseline: bool,
+    prune_baseline: bool,
+    no_baseline: bool,
+    staged: bool,
+    dialect: str | None,
+    root: Path | None,
+    slices: Path | None,
+    jobs: int | None,
+    verbose: bool,
+) -> int:
     """List where tests and design disagree.
 
     Exits 1 on a finding at or above --fail-on, and 2 if some input could not be judged.
+
+    A PATH is a test file, a folder or a slice.json, and selects slices. Default: the whole project.
 
     \b
     Examples:
@@ -73,15 +70,15 @@ def command(
         "--since": since,
         "--output": output,
         "--no-baseline": no_baseline,
-        "--format": format_ is not Format.TEXT,
+        "--format": format_ != "text",
         "--staged": staged,
     }
     if update_baseline:
         refuse_with("--update-baseline", {**only_for_checking, "--prune-baseline": prune_baseline})
-        raise typer.Exit(baseline_update.update(scope, with_notes=fail_on is FailOn.NOTE))
+        return baseline_update.update(scope, with_notes=fail_on == "note")
     if prune_baseline:
         refuse_with("--prune-baseline", only_for_checking)
-        raise typer.Exit(baseline_update.prune(scope))
+        return baseline_update.prune(scope)
 
     if output:
         refuse_design(output)
@@ -90,4 +87,4 @@ def command(
     threshold, verbose = strictness(fail_on, verbose)
     document = partial(render, format_, result, verbose, threshold)
     deliver(format_, output, document, terminal(verbose).check(result), partial(closing_line, result))
-    raise typer.Exit(exit_code_of(result, threshold is not None and result.fails(threshold)))
+    return exit_code_of(result, threshold is not None and result.fails(threshold))

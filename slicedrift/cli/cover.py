@@ -5,11 +5,10 @@ import sys
 import time
 from contextlib import closing
 from datetime import date
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-import typer
+import click
 
 from slicedrift.analysis import judge
 from slicedrift.authoring.cover import progress
@@ -30,15 +29,10 @@ from slicedrift.authoring.criteria.frameworks import JavaScript
 from slicedrift.authoring.generate.codebase import Codebase
 from slicedrift.authoring.llm.drafting import Drafter
 from slicedrift.authoring.programs import CannotRun
+from slicedrift.cli import options
 from slicedrift.cli.console import say, terminal
 from slicedrift.cli.exit_codes import FAILED, NOT_JUDGED
-from slicedrift.cli.options import (
-    Debug,
-    Root,
-    Slices,
-    paths_argument,
-    refuse_with,
-)
+from slicedrift.cli.options import refuse_with
 from slicedrift.cli.scope import Scope
 from slicedrift.core.errors import UsageError
 from slicedrift.core.paths import is_within
@@ -60,43 +54,49 @@ class Wishes(NamedTuple):
     uses_model: bool = False
 
 
-class Proposer(StrEnum):
-    SEARCH = "search"
-    MODEL = "model"
-
-
+@click.command("cover")
+@options.paths
+@click.option("--init", is_flag=True, help="Show and save how the suite and its coverage are run.")
+@click.option("--tag", metavar="TAG", help="For the branch autotest/TAG. Default: today's date.")
+@click.option("--max-iterations", metavar="N", type=click.IntRange(min=1), help="Stop after so many attempts.")
+@click.option("--time", metavar="SPAN", help="Start no attempt after so long, such as 90s or 10m.")
+@click.option(
+    "--seed",
+    metavar="N",
+    type=click.IntRange(min=0, max=2**32 - 1),
+    default=0,
+    show_default=True,
+    help="Another seed gives another search.",
+)
+@click.option(
+    "--propose",
+    type=click.Choice(["search", "model"]),
+    default="search",
+    show_default=True,
+    help="With model, a language model also proposes tests for other files.",
+)
+@click.option("--run", is_flag=True, help="Allow the model's tests to be run. --propose model needs it.")
+@options.root
+@options.slices
+@options.debug
 def command(
-    paths: Annotated[
-        list[Path] | None,
-        paths_argument("Source files, tests, folders or slice.json files. Default: every decider."),
-    ] = None,
-    init: Annotated[bool, typer.Option("--init", help="Show and save how the suite and its coverage are run.")] = False,
-    tag: Annotated[
-        str | None, typer.Option("--tag", metavar="TAG", help="For the branch autotest/TAG. Default: today's date.")
-    ] = None,
-    max_iterations: Annotated[
-        int | None, typer.Option("--max-iterations", min=1, metavar="N", help="Stop after so many attempts.")
-    ] = None,
-    time: Annotated[
-        str | None, typer.Option("--time", metavar="SPAN", help="Start no attempt after so long, such as 90s or 10m.")
-    ] = None,
-    seed: Annotated[
-        int, typer.Option("--seed", min=0, max=2**32 - 1, metavar="N", help="Another seed gives another search.")
-    ] = 0,
-    propose: Annotated[
-        Proposer, typer.Option("--propose", help="With model, a language model also proposes tests for other files.")
-    ] = Proposer.SEARCH,
-    run: Annotated[
-        bool, typer.Option("--run", help="Allow the model's tests to be run. --propose model needs it.")
-    ] = False,
-    root: Root = None,
-    slices: Slices = None,
-    debug: Debug = False,
-) -> None:
+    paths: tuple[Path, ...],
+    init: bool,
+    tag: str | None,
+    max_iterations: int | None,
+    time: str | None,
+    seed: int,
+    propose: str,
+    run: bool,
+    root: Path | None,
+    slices: Path | None,
+) -> int:
     """Find the rules that only the code knows, and commit a test for each.
 
     Runs your deciders and your suite. Needs a clean work tree and a passing suite, and works on a new branch. Exits 1
     if it finds a bug, and 2 if a decider had to be skipped.
+
+    A PATH is a source file, a test, a folder or a slice.json. Default: every decider.
 
     \b
     Examples:
@@ -107,12 +107,12 @@ def command(
     scope = Scope(paths, root, slices)
     if init:
         refuse_with("--init", {"--tag": tag, "--max-iterations": max_iterations, "--time": time})
-        raise typer.Exit(_init(scope))
-    if propose is Proposer.MODEL and not run:
+        return _init(scope)
+    if propose == "model" and not run:
         raise UsageError(
             "--propose model runs code that a language model wrote, with your rights: allow that with --run"
         )
-    raise typer.Exit(_cover(scope, Wishes(tag, max_iterations, time, seed, propose is Proposer.MODEL)))
+    return _cover(scope, Wishes(tag, max_iterations, time, seed, propose == "model"))
 
 
 def _init(scope: Scope) -> int:

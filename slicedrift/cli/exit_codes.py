@@ -6,6 +6,7 @@ from slicedrift.drift.results import Analysis
 
 FAILED = 1
 NOT_JUDGED = 2
+INTERRUPTED = 130
 
 
 def exit_code_of(analysis: Analysis, failed: bool = False) -> int:

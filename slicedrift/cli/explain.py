@@ -3,17 +3,12 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from slicedrift.cli import options
 from slicedrift.cli.console import say, terminal
 from slicedrift.cli.exit_codes import exit_code_of
-from slicedrift.cli.options import (
-    Debug,
-    Root,
-    Slices,
-)
 from slicedrift.cli.scope import Scope
 from slicedrift.core.errors import UsageError
 from slicedrift.core.paths import relative
@@ -24,15 +19,15 @@ from slicedrift.frontends.registry import is_test_file
 from slicedrift.reports.explanation import Explained, explain_rule, explain_test, list_rules, tests_in
 
 
-def command(
-    subject: Annotated[
-        str | None, typer.Argument(metavar="[RULE | FILE[:LINE]]", show_default=False, help="Default: list the rules.")
-    ] = None,
-    root: Root = None,
-    slices: Slices = None,
-    debug: Debug = False,
-) -> None:
+@click.command("explain")
+@click.argument("subject", metavar="[RULE | FILE[:LINE]]", required=False)
+@options.root
+@options.slices
+@options.debug
+def command(subject: str | None, root: Path | None, slices: Path | None) -> int:
     """Say what a rule means, or how a test was read and paired.
+
+    With no argument, it lists the rules.
 
     \b
     Examples:
@@ -42,11 +37,12 @@ def command(
     """
     if subject is None:
         say(list_rules(terminal()))
-    elif subject in RULES:
+        return 0
+    if subject in RULES:
         say(explain_rule(terminal(), RULES[subject]))
-    else:
-        file, line = _file_and_line(subject)
-        raise typer.Exit(_explain_file(file, line, Scope([file], root, slices).judge()))
+        return 0
+    file, line = _file_and_line(subject)
+    return _explain_file(file, line, Scope([file], root, slices).judge())
 
 
 def _file_and_line(subject: str) -> tuple[Path, int | None]:

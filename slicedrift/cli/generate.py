@@ -1,18 +1,17 @@
 """`slicedrift generate`."""
 
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from slicedrift.authoring.generate import handoff
 from slicedrift.authoring.generate.pipeline import Generated, carry_out, plan_for, scored
 from slicedrift.cli import criteria as criteria_command
+from slicedrift.cli import options
 from slicedrift.cli.console import say, terminal
 from slicedrift.cli.exit_codes import exit_code_of
-from slicedrift.cli.options import Debug, Paths, Report, Root, Slices, refuse_with
+from slicedrift.cli.options import refuse_with
 from slicedrift.cli.scope import Scope
 from slicedrift.core.errors import UsageError
 from slicedrift.core.paths import relative
@@ -20,38 +19,40 @@ from slicedrift.drift.results import rebased
 from slicedrift.project.writing import refuse_design, write_file
 
 
-class Framework(StrEnum):
-    NODE = "node"
-    VITEST = "vitest"
-    JEST = "jest"
-    PYTEST = "pytest"
-    BATS = "bats"
-
-
+@click.command("generate")
+@options.paths
+@click.option("--dry-run", is_flag=True, help="Print the diff, and write nothing.")
+@click.option("--run", is_flag=True, help="Run the new tests, and exit 1 unless they pass.")
+@options.report
+@click.option(
+    "--criteria",
+    metavar="FILE",
+    type=options.PATH,
+    help="Write a test for each acceptance criterion in a YAML file instead.",
+)
+@click.option(
+    "--framework",
+    type=click.Choice(["node", "vitest", "jest", "pytest", "bats"]),
+    help="With --criteria. Default: the project's runner.",
+)
+@options.root
+@options.slices
+@options.debug
 def command(
-    paths: Paths = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the diff, and write nothing.")] = False,
-    run: Annotated[bool, typer.Option("--run", help="Run the new tests, and exit 1 unless they pass.")] = False,
-    report: Report = None,
-    criteria: Annotated[
-        Path | None,
-        typer.Option(
-            "--criteria",
-            metavar="FILE",
-            readable=False,
-            help="Write a test for each acceptance criterion in a YAML file instead.",
-        ),
-    ] = None,
-    framework: Annotated[
-        Framework | None, typer.Option("--framework", help="With --criteria. Default: the project's runner.")
-    ] = None,
-    root: Root = None,
-    slices: Slices = None,
-    debug: Debug = False,
-) -> None:
+    paths: tuple[Path, ...],
+    dry_run: bool,
+    run: bool,
+    report: Path | None,
+    criteria: Path | None,
+    framework: str | None,
+    root: Path | None,
+    slices: Path | None,
+) -> int:
     """Write a test for each spec that has none.
 
     It only adds. Where the design does not say enough, the test is marked CONFIDENCE: low, or written as a todo.
+
+    A PATH is a test file, a folder or a slice.json, and selects slices. Default: the whole project.
 
     \b
     Examples:
@@ -61,12 +62,10 @@ def command(
     """
     refuse_with("--dry-run", {"--run": dry_run and run})
     if criteria:
-        raise typer.Exit(
-            criteria_command.generate(Scope(paths, root, slices), criteria, framework, dry_run, run, report)
-        )
+        return criteria_command.generate(Scope(paths, root, slices), criteria, framework, dry_run, run, report)
     if framework:
         raise UsageError("--framework goes with --criteria: the tests of specs follow the project")
-    raise typer.Exit(_generate(Scope(paths, root, slices), dry_run, run, report))
+    return _generate(Scope(paths, root, slices), dry_run, run, report)
 
 
 def _generate(scope: Scope, dry_run: bool, run: bool, report: Path | None) -> int:

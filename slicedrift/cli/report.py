@@ -3,20 +3,13 @@
 import re
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from slicedrift.analysis import judge
+from slicedrift.cli import options
 from slicedrift.cli.console import complain, progress_bar, say, terminal
 from slicedrift.cli.exit_codes import exit_code_of
-from slicedrift.cli.options import (
-    Debug,
-    DialectOption,
-    Jobs,
-    Root,
-    Slices,
-)
 from slicedrift.cli.scope import Scope
 from slicedrift.core.errors import UsageError
 from slicedrift.core.jsonio import dump_json
@@ -35,25 +28,32 @@ _MAX_DAYS = 3660
 _DAYS_IN = {"": 1, "d": 1, "w": 7}
 
 
+@click.command("report")
+@click.option(
+    "--out", metavar="DIR", type=options.PATH, default="slicedrift-report", show_default=True, help="Where to write."
+)
+@click.option(
+    "--history", metavar="SPAN", default="1d", show_default=True, help="How far to look back in git, such as 30d or 8w."
+)
+@click.option(
+    "--source-url",
+    metavar="URL",
+    help="Where the repository's files are shown. It may hold {commit}, {path} and {line}.",
+)
+@options.dialect
+@options.root
+@options.slices
+@options.jobs
+@options.debug
 def command(
-    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write.")] = Path("slicedrift-report"),
-    history: Annotated[
-        str, typer.Option("--history", metavar="SPAN", help="How far to look back in git, such as 30d or 8w.")
-    ] = "1d",
-    source_url: Annotated[
-        str | None,
-        typer.Option(
-            "--source-url",
-            metavar="URL",
-            help="Where the repository's files are shown. It may hold {commit}, {path} and {line}.",
-        ),
-    ] = None,
-    dialect: DialectOption = None,
-    root: Root = None,
-    slices: Slices = None,
-    jobs: Jobs = None,
-    debug: Debug = False,
-) -> None:
+    out: Path,
+    history: str,
+    source_url: str | None,
+    dialect: str | None,
+    root: Path | None,
+    slices: Path | None,
+    jobs: int | None,
+) -> int:
     """Write the whole model's health as a page.
 
     Writes index.html, report.md and report.json. Drift does not fail it; input that cannot be judged exits 2.
@@ -70,7 +70,7 @@ def command(
         raise UsageError(f"--out {out}: it is not a folder")
     refuse_foreign_files(out)
 
-    scope = Scope(None, root, slices, dialect, jobs)
+    scope = Scope((), root, slices, dialect, jobs)
     workspaces = [Workspace(project) for project in scope.projects()]
     with progress_bar() as progress:
         result = Analysis([judge(workspace, ReadOptions(jobs, progress)) for workspace in workspaces])
@@ -85,7 +85,7 @@ def command(
     screen = terminal()
     say(screen.findings(result, result.unjudged))
     say([closing_line(result), screen.paint(f"Wrote {out / PAGE}, with {DIGEST} and {DATA} beside it.")])
-    raise typer.Exit(exit_code_of(result))
+    return exit_code_of(result)
 
 
 def _days(history: str) -> int:

@@ -1,5 +1,6 @@
 """The arguments that say what a command works on."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from slicedrift.workspace import open_projects
 class Scope(NamedTuple):
     """The paths and the options that choose the projects of a run, as the command line gives them."""
 
-    paths: list[Path] | None = None
+    paths: Sequence[Path] = ()
     root: Path | None = None
     slices: Path | None = None
     dialect: str | None = None
@@ -25,14 +26,14 @@ class Scope(NamedTuple):
     @property
     def arguments(self) -> dict[str, Any]:
         """For `slicedrift.analyze` and `slicedrift.check`."""
-        return self._asdict() | {"paths": self.paths or ()}
+        return self._asdict()
 
     @property
     def overrides(self) -> Overrides:
         return Overrides.of(self.root, self.slices, self.dialect)
 
     def projects(self) -> list[Project]:
-        return open_projects(self.paths or (), self.overrides)
+        return open_projects(self.paths, self.overrides)
 
     def judge(self) -> Analysis:
         """The verdicts, for a command that builds on them."""
@@ -42,7 +43,7 @@ class Scope(NamedTuple):
     def one_project(self) -> tuple[Project, list[str]]:
         """All of one project, and the paths as they were given: to these commands a source file is a choice too."""
         project = self.projects()[0]
-        paths = [path.resolve() for path in self.paths or ()]
+        paths = [path.resolve() for path in self.paths]
         homes = [project.root.resolve(), (project.root / (project.slices or "")).resolve()]
         for path in paths:
             if not any(map(path.is_relative_to, homes)):

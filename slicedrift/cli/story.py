@@ -4,11 +4,10 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import typer
+import click
 
 from slicedrift.authoring.generate import handoff
 from slicedrift.authoring.generate.codebase import Codebase
@@ -24,15 +23,10 @@ from slicedrift.authoring.story.jira import ISSUE_KEY, from_jira, jira_address
 from slicedrift.authoring.story.pull_request import read_request
 from slicedrift.authoring.story.stories import Story, from_markdown, own_gherkin, read_text
 from slicedrift.authoring.story.to_gherkin import Written, vocabulary_for, with_model
+from slicedrift.cli import options
 from slicedrift.cli.console import say, terminal
 from slicedrift.cli.exit_codes import FAILED, NOT_JUDGED, exit_code_of
-from slicedrift.cli.options import (
-    Debug,
-    Report,
-    Root,
-    Slices,
-    refuse_with,
-)
+from slicedrift.cli.options import refuse_with
 from slicedrift.cli.scope import Scope
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.names import bare_title
@@ -50,43 +44,46 @@ if TYPE_CHECKING:
 FEATURES = "features"
 
 
-command = typer.Typer(
-    no_args_is_help=True, rich_markup_mode=None, help="Carry a story to Gherkin and to browser tests."
+_framework = click.option(
+    "--framework",
+    type=click.Choice(["cypress", "playwright"]),
+    default="cypress",
+    show_default=True,
+    help="What the test is written for.",
 )
+_force = click.option("--force", is_flag=True, help="Write over a file that was edited by hand.")
 
 
-class Browser(StrEnum):
-    CYPRESS = "cypress"
-    PLAYWRIGHT = "playwright"
-
-
-BrowserOption = Annotated[Browser, typer.Option("--framework", help="What the test is written for.")]
-Force = Annotated[bool, typer.Option("--force", help="Write over a file that was edited by hand.")]
+@click.group("story")
+def command() -> None:
+    """Carry a story to Gherkin and to browser tests."""
 
 
 @command.command()
+@click.argument("sources", metavar="[FILE | KEY | PATH...]", nargs=-1)
+@click.option("--title", help="The story's title, in place of a file or key.")
+@click.option("--description", default="", help="The story's text, with --title.")
+@click.option("--from-design", is_flag=True, help="Write the specs of the slices at PATH, with no language model.")
+@click.option(
+    "--output", "-o", type=options.PATH, help="The file; with --from-design, the folder. Default: in features/."
+)
+@_force
+@options.root
+@options.slices
+@options.debug
 def gherkin(
-    sources: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[FILE | KEY | PATH...]", show_default=False, help="A Markdown file, or a Jira issue's key."
-        ),
-    ] = None,
-    title: Annotated[str | None, typer.Option("--title", help="The story's title, in place of a file or key.")] = None,
-    description: Annotated[str, typer.Option("--description", help="The story's text, with --title.")] = "",
-    from_design: Annotated[
-        bool, typer.Option("--from-design", help="Write the specs of the slices at PATH, with no language model.")
-    ] = False,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="The file; with --from-design, the folder. Default: in features/."),
-    ] = None,
-    force: Force = False,
-    root: Root = None,
-    slices: Slices = None,
-    debug: Debug = False,
-) -> None:
+    sources: tuple[str, ...],
+    title: str | None,
+    description: str,
+    from_design: bool,
+    output: Path | None,
+    force: bool,
+    root: Path | None,
+    slices: Path | None,
+) -> int:
     """Write a story, or the design, as Gherkin.
+
+    The story is a Markdown FILE, or a Jira issue's KEY.
 
     \b
     Examples:
@@ -94,41 +91,43 @@ def gherkin(
       slicedrift story gherkin --title 'Rent a bike' --description 'For at most 24 hours.'
       slicedrift story gherkin --from-design
     """
-    saving, sources = Saving(output, force), sources or []
+    saving = Saving(output, force)
     if from_design:
         refuse_with("--from-design", {"--title": title, "--description": description})
-        raise typer.Exit(_run_from_design(Scope(list(map(Path, sources)), root, slices), saving))
+        return _run_from_design(Scope(list(map(Path, sources)), root, slices), saving)
     if len(sources) + bool(title) != 1 or (description and not title):
         raise UsageError("give one story: a Markdown file, a Jira issue's key, or --title with --description")
-    raise typer.Exit(
-        _run_gherkin(Scope(None, root, slices), Story(title, description) if title else sources[0], saving)
-    )
+    return _run_gherkin(Scope((), root, slices), Story(title, description) if title else sources[0], saving)
 
 
 @command.command()
+@click.argument("feature", metavar="FEATURE", type=options.PATH)
+@click.option("--page", metavar="FILE_OR_URL", multiple=True, required=True, help="A page that the scenarios use.")
+@click.argument("more_pages", metavar="[FILE_OR_URL]...", nargs=-1)
+@_framework
+@click.option("--story", "story_source", metavar="FILE_OR_KEY", help="The story, where the feature does not tell it.")
+@click.option("--output", "-o", metavar="FILE", type=options.PATH, help="Default: in cypress/e2e/ or e2e/.")
+@options.report
+@_force
+@options.root
+@options.debug
 def script(
-    feature: Annotated[Path, typer.Argument(metavar="FEATURE", readable=False, help="The .feature file.")],
-    page: Annotated[list[str], typer.Option("--page", metavar="FILE_OR_URL", help="A page that the scenarios use.")],
-    more_pages: Annotated[
-        list[str] | None, typer.Argument(metavar="[FILE_OR_URL]...", show_default=False, help="More pages.")
-    ] = None,
-    framework: BrowserOption = Browser.CYPRESS,
-    story_source: Annotated[
-        str | None,
-        typer.Option("--story", metavar="FILE_OR_KEY", help="The story, where the feature does not tell it."),
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: in cypress/e2e/ or e2e/.")
-    ] = None,
-    report: Report = None,
-    force: Force = False,
-    root: Root = None,
-    debug: Debug = False,
-) -> None:
+    feature: Path,
+    page: tuple[str, ...],
+    more_pages: tuple[str, ...],
+    framework: str,
+    story_source: str | None,
+    output: Path | None,
+    report: Path | None,
+    force: bool,
+    root: Path | None,
+) -> int:
     """Write a browser test for a feature.
 
     It is checked against the pages, and not run. What is still wrong after one repair is marked in the file, and
     lowers its score.
+
+    FEATURE is the .feature file. More pages may follow the first --page.
 
     \b
     Examples:
@@ -136,28 +135,27 @@ def script(
       slicedrift story script features/rent.feature --page rent.html done.html --framework playwright
     """
     pages, saving = [*page, *(more_pages or ())], Saving(output, force, report)
-    raise typer.Exit(_run_script(Scope(None, root), feature, pages, framework, story_source, saving))
+    return _run_script(Scope((), root), feature, pages, framework, story_source, saving)
 
 
 @command.command("pull-request")
-def pull_request(
-    description: Annotated[
-        Path, typer.Argument(metavar="FILE", readable=False, help="The description, or - for standard input.")
-    ],
-    framework: BrowserOption = Browser.CYPRESS,
-    report: Report = None,
-    root: Root = None,
-    slices: Slices = None,
-    debug: Debug = False,
-) -> None:
+@click.argument("description", metavar="FILE", type=options.PATH)
+@_framework
+@options.report
+@options.root
+@options.slices
+@options.debug
+def pull_request(description: Path, framework: str, report: Path | None, root: Path | None, slices: Path | None) -> int:
     """Do both, from a pull request's description.
+
+    FILE is the description, or - for standard input.
 
     \b
     It looks for lines such as:
       Story: SHOP-12
       Pages: /cart, /checkout
     """
-    raise typer.Exit(_run_pull_request(Scope(None, root, slices), description, framework, report))
+    return _run_pull_request(Scope((), root, slices), description, framework, report)
 
 
 class Saving(NamedTuple):

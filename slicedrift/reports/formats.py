@@ -4,6 +4,8 @@ from slicedrift.core.findings import Severity
 from slicedrift.core.jsonio import dump_json
 from slicedrift.drift.results import Analysis
 
+FORMATS = ("text", "json", "sarif", "github", "gitlab", "junit", "markdown")
+
 
 def render(name: str, analysis: Analysis, verbose: bool, fail_on: Severity | None) -> bytes:
     match name:

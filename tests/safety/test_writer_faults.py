@@ -15,8 +15,8 @@ NEW = {c.BOOK: ["new"], c.PROGRAMME: ["new"]}
 # Root may write anywhere. Another user may be unable to read Python itself, so a first run loads all that is needed.
 AS_ANOTHER_USER = """
 import os, slicedrift.core.schemas as schemas
-from slicedrift.cli.app import build_app
-build_app("analyze")(["analyze", "--dry-run", "--format", "json"], standalone_mode=False)
+from slicedrift.cli.app import app
+app(["analyze", "--dry-run", "--format", "json"], standalone_mode=False)
 schemas.schema_error("code-slice", {})
 if os.geteuid() == 0:
     os.setuid(65534)

@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-from slicedrift.authoring.cover.coverage import read_coverage
+from slicedrift.commands.cover.coverage import read_coverage
 
 FIXTURE = Path(__file__).resolve().parents[1] / "fixtures" / "library"
 # Stryker 10 needs Node 22.

@@ -88,5 +88,5 @@ def test_the_installed_command_analyses_the_example(tmp_path, package):
 
 def files_besides_python(folder):
     """The prompts, the page and the search."""
-    files = (file for layer in ("authoring", "reports") for file in (folder / "slicedrift" / layer).rglob("*.*"))
+    files = (folder / "slicedrift").rglob("*.*")
     return {file.relative_to(folder) for file in files if file.suffix not in (".py", ".pyc")}

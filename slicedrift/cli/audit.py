@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from slicedrift.authoring.audit import run
-from slicedrift.authoring.audit.formats import render
-from slicedrift.authoring.audit.text import closing_line, for_terminal
+from slicedrift.audit import run
+from slicedrift.audit.audit_formats import render
+from slicedrift.audit.audit_text import closing_line, for_terminal
 from slicedrift.cli import options
 from slicedrift.cli.console import terminal
 from slicedrift.cli.delivery import deliver, strictness

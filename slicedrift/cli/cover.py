@@ -11,36 +11,36 @@ from typing import NamedTuple
 import click
 
 from slicedrift.analysis import judge
-from slicedrift.authoring.cover import progress
-from slicedrift.authoring.cover.briefing import Workshop
-from slicedrift.authoring.cover.by_model import ModelledFile, model_targets
-from slicedrift.authoring.cover.by_search import SearchedDecider
-from slicedrift.authoring.cover.commands import discover, with_settings
-from slicedrift.authoring.cover.coverage import Coverage
-from slicedrift.authoring.cover.deciders import find_deciders, is_chosen
-from slicedrift.authoring.cover.journal import RUN_LOG, Journal, Status
-from slicedrift.authoring.cover.loop import Limits, Loop
-from slicedrift.authoring.cover.searcher import Searcher
-from slicedrift.authoring.cover.suite import Suite, SuiteFails
-from slicedrift.authoring.cover.targets import Target
-from slicedrift.authoring.cover.vocabulary import Vocabulary
-from slicedrift.authoring.cover.worktree import Worktree
-from slicedrift.authoring.criteria.frameworks import JavaScript
-from slicedrift.authoring.generate.codebase import Codebase
-from slicedrift.authoring.llm.drafting import Drafter
-from slicedrift.authoring.programs import CannotRun
 from slicedrift.cli import options
 from slicedrift.cli.console import say, terminal
 from slicedrift.cli.exit_codes import FAILED, NOT_JUDGED
 from slicedrift.cli.options import refuse_with
 from slicedrift.cli.scope import Scope
+from slicedrift.codegen.frameworks import JavaScript
+from slicedrift.commands.cover import progress
+from slicedrift.commands.cover.briefing import Workshop
+from slicedrift.commands.cover.by_model import ModelledFile, model_targets
+from slicedrift.commands.cover.by_search import SearchedDecider
+from slicedrift.commands.cover.commands import discover, with_settings
+from slicedrift.commands.cover.coverage import Coverage
+from slicedrift.commands.cover.deciders import find_deciders, is_chosen
+from slicedrift.commands.cover.journal import RUN_LOG, Journal, Status
+from slicedrift.commands.cover.loop import Limits, Loop
+from slicedrift.commands.cover.searcher import Searcher
+from slicedrift.commands.cover.suite import Suite, SuiteFails
+from slicedrift.commands.cover.targets import Target
+from slicedrift.commands.cover.vocabulary import Vocabulary
+from slicedrift.commands.cover.worktree import Worktree
 from slicedrift.core.errors import UsageError
 from slicedrift.core.paths import is_within
 from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.drift.judgement import Judgement
 from slicedrift.frontends.reading import ReadOptions
+from slicedrift.llm.drafting import Drafter
 from slicedrift.project.opening import Project
 from slicedrift.project.writing import write_file
+from slicedrift.toolchain.codebase import Codebase
+from slicedrift.toolchain.programs import CannotRun
 from slicedrift.workspace import Workspace
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}

@@ -3,27 +3,27 @@
 from pathlib import Path
 
 from slicedrift.analysis import judge
-from slicedrift.authoring.criteria.by_model import Writer
-from slicedrift.authoring.criteria.frameworks import framework_named
-from slicedrift.authoring.criteria.reading import Criterion, read_criteria
-from slicedrift.authoring.criteria.structured import NotInModel, as_spec
-from slicedrift.authoring.generate import handoff
-from slicedrift.authoring.generate.codebase import Codebase
-from slicedrift.authoring.generate.confidence import score
-from slicedrift.authoring.generate.pipeline import Generated, carry_out, plan_for, scored
-from slicedrift.authoring.generate.planning import Order
-from slicedrift.authoring.generate.style import RUNNER_MODULES, comment
-from slicedrift.authoring.llm.drafting import Drafter
-from slicedrift.authoring.llm.endpoint import NoModel
-from slicedrift.authoring.outputs import slug
 from slicedrift.cli.console import complain, say, terminal
 from slicedrift.cli.exit_codes import FAILED, NOT_JUDGED
 from slicedrift.cli.scope import Scope
+from slicedrift.codegen import handoff
+from slicedrift.codegen.confidence import score
+from slicedrift.codegen.frameworks import framework_named
+from slicedrift.codegen.outputs import slug
+from slicedrift.codegen.pipeline import Generated, carry_out, plan_for, scored
+from slicedrift.codegen.planning import Order
+from slicedrift.codegen.style import RUNNER_MODULES, comment
+from slicedrift.commands.generate.criteria_as_specs import NotInModel, as_spec
+from slicedrift.commands.generate.criteria_by_model import Writer
+from slicedrift.commands.generate.criteria_file import Criterion, read_criteria
 from slicedrift.core.rules import UNJUDGED
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.results import Analysis
 from slicedrift.frontends.reading import ReadOptions
+from slicedrift.llm.drafting import Drafter
+from slicedrift.llm.endpoint import NoModel
 from slicedrift.project.writing import refuse_design, write_file
+from slicedrift.toolchain.codebase import Codebase
 from slicedrift.workspace import Workspace
 
 

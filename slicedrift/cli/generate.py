@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from slicedrift.authoring.generate import handoff
-from slicedrift.authoring.generate.pipeline import Generated, carry_out, plan_for, scored
 from slicedrift.cli import criteria as criteria_command
 from slicedrift.cli import options
 from slicedrift.cli.console import say, terminal
 from slicedrift.cli.exit_codes import exit_code_of
 from slicedrift.cli.options import refuse_with
 from slicedrift.cli.scope import Scope
+from slicedrift.codegen import handoff
+from slicedrift.codegen.pipeline import Generated, carry_out, plan_for, scored
 from slicedrift.core.errors import UsageError
 from slicedrift.core.paths import relative
 from slicedrift.drift.results import rebased

@@ -9,37 +9,37 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from slicedrift.authoring.generate import handoff
-from slicedrift.authoring.generate.codebase import Codebase
-from slicedrift.authoring.generate.confidence import score
-from slicedrift.authoring.generate.pipeline import Generated
-from slicedrift.authoring.llm.client import Stopped
-from slicedrift.authoring.llm.drafting import Drafter, Unusable
-from slicedrift.authoring.llm.endpoint import NoModel, is_web_address
-from slicedrift.authoring.outputs import Source, inside, refuse_to_replace, sealed, slug
-from slicedrift.authoring.story.features import parse_feature
-from slicedrift.authoring.story.from_design import feature_of
-from slicedrift.authoring.story.jira import ISSUE_KEY, from_jira, jira_address
-from slicedrift.authoring.story.pull_request import read_request
-from slicedrift.authoring.story.stories import Story, from_markdown, own_gherkin, read_text
-from slicedrift.authoring.story.to_gherkin import Written, vocabulary_for, with_model
 from slicedrift.cli import options
 from slicedrift.cli.console import say, terminal
 from slicedrift.cli.exit_codes import FAILED, NOT_JUDGED, exit_code_of
 from slicedrift.cli.options import refuse_with
 from slicedrift.cli.scope import Scope
+from slicedrift.codegen import handoff
+from slicedrift.codegen.confidence import score
+from slicedrift.codegen.outputs import Source, inside, refuse_to_replace, sealed, slug
+from slicedrift.codegen.pipeline import Generated
+from slicedrift.commands.story.features import parse_feature
+from slicedrift.commands.story.from_design import feature_of
+from slicedrift.commands.story.jira import ISSUE_KEY, from_jira, jira_address
+from slicedrift.commands.story.pull_request import read_request
+from slicedrift.commands.story.stories import Story, from_markdown, own_gherkin, read_text
+from slicedrift.commands.story.to_gherkin import Written, vocabulary_for, with_model
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.names import bare_title
 from slicedrift.core.paths import relative
 from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.core.text import count
+from slicedrift.llm.client import Stopped
+from slicedrift.llm.drafting import Drafter, Unusable
+from slicedrift.llm.endpoint import NoModel, is_web_address
 from slicedrift.project.opening import Project
 from slicedrift.project.writing import refuse_design, write_file
 from slicedrift.reports.wording import printable
+from slicedrift.toolchain.codebase import Codebase
 from slicedrift.workspace import Workspace
 
 if TYPE_CHECKING:
-    from slicedrift.authoring.story.pages import Page
+    from slicedrift.commands.story.pages import Page
 
 FEATURES = "features"
 
@@ -279,7 +279,7 @@ def _base_url(project: Project) -> str | None:
 def _run_script(scope: Scope, feature: Path, given: list[str], tool: str, story: str | None, saving: Saving) -> int:
     project = scope.one_project()[0]
     drafter, base = Drafter(project, "writing a browser test"), _base_url(project)
-    from slicedrift.authoring.story.pages import from_file, from_web
+    from slicedrift.commands.story.pages import from_file, from_web
 
     on_web = [one for one in given if "://" in one or (base and one.startswith("/") and not os.path.isfile(one))]
     pages = [from_web(one, base) if one in on_web else from_file(Path(one)) for one in given]
@@ -292,7 +292,7 @@ def _run_script(scope: Scope, feature: Path, given: list[str], tool: str, story:
 def _write_script(
     project: Project, drafter: Drafter, feature_file: Path, pages: list["Page"], tool: str, story: str, saving: Saving
 ) -> int:
-    from slicedrift.authoring.story.script import TOOLS, Order, write_script
+    from slicedrift.commands.story.script import TOOLS, Order, write_script
 
     screen, text = terminal(), read_text(feature_file)
     try:
@@ -335,7 +335,7 @@ def _run_pull_request(scope: Scope, description: Path, tool: str, report: Path |
         raise UsageError(
             f"set SLICEDRIFT_PAGES_URL, or pages-url under [story] in {SETTINGS_FILE}: pages are fetched only under it"
         )
-    from slicedrift.authoring.story.pages import from_web
+    from slicedrift.commands.story.pages import from_web
 
     pages, story = [from_web(path, base) for path in request.pages], _from_jira(request.key, project)
     with _accounted(drafter):

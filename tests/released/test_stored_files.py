@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from slicedrift.authoring.cover.chain_text import RECORDED
-from slicedrift.authoring.cover.journal import Journal
-from slicedrift.authoring.llm import ledger
-from slicedrift.authoring.llm.endpoint import Endpoint
+from slicedrift.commands.cover.chain_text import RECORDED
+from slicedrift.commands.cover.journal import Journal
+from slicedrift.llm import ledger
+from slicedrift.llm.endpoint import Endpoint
 from tests.emmett.reading import line, read_file
 from tests.released.stored import RELEASED
 from tests.support.cinema import BOOK_TEST

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from slicedrift.authoring import programs
+from slicedrift.toolchain import programs
 from tests.support import cinema
 from tests.tools.programs import CHECKOUT, program
 

@@ -1,7 +1,7 @@
 """GitHub Actions annotations."""
 
 from slicedrift.drift.results import Analysis
-from slicedrift.reports.ci.paths import from_top
+from slicedrift.reports.ci.repository_paths import from_top
 from slicedrift.reports.wording import about, closing_line, outline, printable, shown
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}

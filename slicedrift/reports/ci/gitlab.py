@@ -4,7 +4,7 @@ from typing import Any
 
 from slicedrift.core.rules import UNJUDGED
 from slicedrift.drift.results import Analysis
-from slicedrift.reports.ci.paths import from_top, unique_fingerprint
+from slicedrift.reports.ci.repository_paths import from_top, unique_fingerprint
 from slicedrift.reports.wording import printable, shown
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}

@@ -8,7 +8,7 @@ from slicedrift.core.names import bare_title
 from slicedrift.core.rules import UNJUDGED
 from slicedrift.drift.pairing.pair import Result
 from slicedrift.drift.results import Analysis, rebased
-from slicedrift.reports.ci.paths import from_top
+from slicedrift.reports.ci.repository_paths import from_top
 from slicedrift.reports.wording import outline, place, printable, shown
 
 _OUTCOMES = {"failures": "failure", "errors": "error", "skipped": "skipped"}

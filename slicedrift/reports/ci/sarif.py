@@ -7,7 +7,7 @@ from urllib.parse import quote
 from slicedrift.core.rules import RULES, Rule
 from slicedrift.core.version import __version__
 from slicedrift.drift.results import Analysis
-from slicedrift.reports.ci.paths import from_top, unique_fingerprint
+from slicedrift.reports.ci.repository_paths import from_top, unique_fingerprint
 from slicedrift.reports.wording import printable, shown
 
 

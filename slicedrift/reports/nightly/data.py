@@ -11,7 +11,7 @@ from slicedrift.drift.results import Analysis
 from slicedrift.history.fixes import fixed_in_run
 from slicedrift.history.timeline import Timeline, key_of
 from slicedrift.project.repository import Commit
-from slicedrift.reports.ci.paths import from_top
+from slicedrift.reports.ci.repository_paths import from_top
 from slicedrift.reports.json_report import as_json, finding_as_json
 from slicedrift.reports.wording import shown
 

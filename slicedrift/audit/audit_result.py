@@ -1,0 +1,24 @@
+"""What an audit found."""
+
+from typing import NamedTuple
+
+from slicedrift.audit.scores import FileScore
+from slicedrift.audit.test_kinds import SlicePlan
+from slicedrift.core.steps import Scenario
+from slicedrift.drift.results import Analysis
+
+
+class Audit(NamedTuple):
+    """All its paths are relative to the root of `analysis`."""
+
+    analysis: Analysis
+    """With the findings of the audit in place of drift."""
+    files: list[FileScore]
+    tests: list[Scenario]
+    """The title and place of each test that runs."""
+    plan: list[SlicePlan] | None
+    min_score: int | None
+
+    @property
+    def misses_min_score(self) -> bool:
+        return self.min_score is not None and any(file.score < self.min_score for file in self.files)

@@ -1,1 +1,0 @@
-"""Writing and judging tests. The only layer that runs other programs' code."""

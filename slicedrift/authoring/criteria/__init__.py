@@ -1,1 +1,0 @@
-"""`generate --criteria`: one test for each acceptance criterion."""

@@ -17,6 +17,7 @@ from slicedrift.core.paths import relative
 from slicedrift.drift.code_slice.plan import Action
 from slicedrift.drift.results import Analysis
 from slicedrift.project.staged import unstaged_code_slices
+from slicedrift.reports.analyze_text import analyze_text
 from slicedrift.reports.json_report import as_json
 from slicedrift.reports.wording import printable
 
@@ -90,7 +91,7 @@ def _show(result: Analysis, format_: str, dry_run: bool, verbose: bool) -> None:
     if format_ == "json":
         emit(dump_json(as_json(result)))
     else:
-        say(terminal(verbose).analyze(result, dry_run))
+        say(analyze_text(terminal(verbose), result, dry_run))
 
 
 def _written(result: Analysis) -> list[Path]:

@@ -17,7 +17,7 @@ from slicedrift.drift.results import Analysis
 from slicedrift.frontends.reading import ReadOptions
 from slicedrift.history.timeline import timeline
 from slicedrift.project.writing import write_file
-from slicedrift.reports.nightly.data import Report
+from slicedrift.reports.nightly.data import NightlyReport
 from slicedrift.reports.nightly.digest import as_markdown
 from slicedrift.reports.nightly.html import as_html
 from slicedrift.reports.nightly.ownership import DATA, DIGEST, PAGE, refuse_foreign_files
@@ -75,7 +75,7 @@ def command(
     with progress_bar() as progress:
         result = Analysis([judge(workspace, ReadOptions(jobs, progress)) for workspace in workspaces])
     now = datetime.now(UTC)
-    made = Report(result, timeline(result, workspaces, scope.overrides, days, now), now, source_url)
+    made = NightlyReport(result, timeline(result, workspaces, scope.overrides, days, now), now, source_url)
 
     write_file(out / PAGE, as_html(made))
     write_file(out / DIGEST, as_markdown(made).encode())

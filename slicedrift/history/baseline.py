@@ -125,6 +125,11 @@ def _against(judgement: Judgement, lines: list[BaselineLine]) -> tuple[set[str],
     unused = [line for position, line in enumerate(lines) if position not in used]
     if not unused or not judgement.is_of_everything or judgement.blind_spots.may_hide_tests_of_any_slice:
         return known, []
-    uncertain_slices = (verdict.slice for verdict in judgement.verdicts if verdict.may_hide_tests)
-    uncertain_starts = tuple(f"{_first_cell(bare_title(slice_.title))} | " for slice_ in uncertain_slices)
-    return known, [line for line in unused if not line.about.startswith(uncertain_starts)]
+    uncertain = _starts_of_uncertain_lines(judgement)
+    return known, [line for line in unused if not line.about.startswith(uncertain)]
+
+
+def _starts_of_uncertain_lines(judgement: Judgement) -> tuple[str, ...]:
+    """How the lines of those slices begin whose tests may be there unread."""
+    slices = (verdict.slice for verdict in judgement.verdicts if verdict.may_hide_tests)
+    return tuple(f"{_first_cell(bare_title(slice_.title))} | " for slice_ in slices)

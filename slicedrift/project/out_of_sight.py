@@ -33,13 +33,14 @@ class OutOfSight(NamedTuple):
 
 def out_of_sight(project: Project) -> OutOfSight:
     """This asks git for all its files."""
-    missing = _not_checked_out(project)
-    with_tests = [place for place in missing if place.is_folder or project.conventions.is_test_file(place.path)]
-    with_designs = [place for place in missing if place.is_folder or _is_named_like_a_design(place.path)]
-    return OutOfSight(
-        tests=_links_that_may_lead_to_tests(project) + [p for p in with_tests if may_hold_tests(project, p.path)],
-        designs=[place for place in with_designs if may_hold_designs(project, place.path)],
-    )
+    unseen = OutOfSight(tests=_links_that_may_lead_to_tests(project), designs=[])
+    for missing in _not_checked_out(project):
+        path = missing.path
+        if (missing.is_folder or project.conventions.is_test_file(path)) and may_hold_tests(project, path):
+            unseen.tests.append(missing)
+        if (missing.is_folder or _is_named_like_a_design(path)) and may_hold_designs(project, path):
+            unseen.designs.append(missing)
+    return unseen
 
 
 def may_hold_tests(project: Project, path: str) -> bool:

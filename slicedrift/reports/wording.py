@@ -20,18 +20,27 @@ def printable(text: str) -> str:
 
 
 def place(finding: Finding) -> str:
-    return f"{finding.file}:{finding.line}" if finding.line else finding.file or ""
+    if finding.line:
+        return f"{finding.file}:{finding.line}"
+    return finding.file or ""
 
 
 def about(finding: Finding) -> str:
-    return bare_title(finding.slice) if finding.slice else finding.file or "the project"
+    """Its slice, else its file."""
+    if finding.slice:
+        return bare_title(finding.slice)
+    return finding.file or "the project"
 
 
 def step_name(step: Step) -> str:
     if step.kind is Kind.ERROR:
         return "an error" if step.name == NO_ERROR_TEXT else f"error '{step.name}'"
-    name = (step.name if " " in step.name else as_title(step.name)) or "the read model"
-    return f"{name} (no rows)" if step.empty else name
+    name = step.name or "the read model"
+    if " " not in name:
+        name = as_title(name)
+    if step.empty:
+        name += " (no rows)"
+    return name
 
 
 def _part(steps: Steps) -> str:
@@ -44,8 +53,17 @@ def outline(subject: Scenario | Spec) -> str:
     if is_partial and not (subject.given or subject.when or subject.then):
         return ""
     nothing = "?" if is_partial else "nothing"
-    when = [f"when {_part(subject.when)}"] if subject.when else []
-    return " | ".join([f"given {_part(subject.given) or nothing}", *when, f"then {_part(subject.then) or nothing}"])
+    parts = [f"given {_part(subject.given) or nothing}"]
+    if subject.when:
+        parts.append(f"when {_part(subject.when)}")
+    parts.append(f"then {_part(subject.then) or nothing}")
+    return " | ".join(parts)
+
+
+def outline_of(finding: Finding) -> str:
+    """That of its test, else of its spec. Empty where it has neither."""
+    subject = finding.scenario or finding.design
+    return outline(subject) if subject else ""
 
 
 def tally(findings: list[Finding]) -> str:
@@ -64,6 +82,7 @@ def closing_line(analysis: Analysis) -> str:
 
 
 def set_aside(analysis: Analysis) -> str:
+    """The end of the closing line: the findings that a baseline or an earlier commit leaves out of the count."""
     said = {
         "already known": len(analysis.known) - len(analysis.accepted),
         "accepted here": len(analysis.accepted),
@@ -73,12 +92,11 @@ def set_aside(analysis: Analysis) -> str:
 
 
 def scope(analysis: Analysis) -> str:
+    """The start of the closing line: what was judged, and how much of it is in sync."""
     counts = analysis.counts
-    extras = {"unverified": counts.unverified, "skipped": counts.skipped, "ignored": counts.ignored}
-    return ", ".join(
-        [
-            count(len(analysis.slices), "slice") + (" as staged" if analysis.is_staged else ""),
-            f"{counts.in_sync:,} of {count(counts.scenarios, 'scenario')} in sync ({counts.confirmed:,} confirmed)",
-            *(f"{number:,} {word}" for word, number in extras.items() if number),
-        ]
-    )
+    slices = count(len(analysis.slices), "slice")
+    if analysis.is_staged:
+        slices += " as staged"
+    in_sync = f"{counts.in_sync:,} of {count(counts.scenarios, 'scenario')} in sync ({counts.confirmed:,} confirmed)"
+    others = {"unverified": counts.unverified, "skipped": counts.skipped, "ignored": counts.ignored}
+    return ", ".join([slices, in_sync, *(f"{number:,} {word}" for word, number in others.items() if number)])

@@ -1,9 +1,9 @@
 """The tests of all the files that were read, sorted into slices."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
+from slicedrift.core.grouping import grouped
 from slicedrift.core.model import Model, Slice
 from slicedrift.core.paths import base_name
 from slicedrift.core.steps import Scenario
@@ -29,26 +29,21 @@ class SortedTests(NamedTuple):
 
 def sort_into_slices(project: Project, model: Model, files: list[PlacedFile]) -> SortedTests:
     files = sorted(files, key=lambda file: file.path) + _unlisted_folders(project, model)
-    by_slice = defaultdict(list)
-    without_slice = []
-    ambiguous = []
-    for test in (test for file in files for test in file.tests):
-        slices = test.placement.slices
-        if len(slices) == 1:
-            by_slice[slices[0]].append(test)
-        elif not slices:
-            without_slice.append(test)
-        elif test.is_ambiguous:
-            ambiguous.append(test)
+    tests = [test for file in files for test in file.tests]
     return SortedTests(
-        dict(by_slice),
-        without_slice,
-        ambiguous,
+        by_slice=grouped(tests, _only_slice),
+        without_slice=[test for test in tests if not test.placement.slices],
+        ambiguous=[test for test in tests if test.is_ambiguous],
         blocked={slice_ for file in files for slice_ in file.blocked},
         findings=[finding for file in files for finding in file.findings],
         unplaced_unread_tests=_first_by_title(files),
-        may_hide_tests_of_any_slice=_has_broken_pointer(model) or any(f.may_hide_tests_of_any_slice for f in files),
+        may_hide_tests_of_any_slice=_may_hide_tests_of_any_slice(model, files),
     )
+
+
+def _only_slice(test: PlacedTest) -> tuple[Slice, ...]:
+    slices = test.placement.slices
+    return slices if len(slices) == 1 else ()
 
 
 def _unlisted_folders(project: Project, model: Model) -> list[PlacedFile]:
@@ -65,6 +60,6 @@ def _first_by_title(files: list[PlacedFile]) -> dict[str, Scenario]:
     return by_title
 
 
-def _has_broken_pointer(model: Model) -> bool:
-    """The tests beside it may belong to any slice."""
-    return any(base_name(path) == POINTER for path in model.broken)
+def _may_hide_tests_of_any_slice(model: Model, files: list[PlacedFile]) -> bool:
+    has_broken_pointer = any(base_name(path) == POINTER for path in model.broken)
+    return has_broken_pointer or any(file.may_hide_tests_of_any_slice for file in files)

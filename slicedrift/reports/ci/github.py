@@ -2,7 +2,7 @@
 
 from slicedrift.drift.results import Analysis
 from slicedrift.reports.ci.repository_paths import from_top
-from slicedrift.reports.wording import about, closing_line, outline, printable, shown
+from slicedrift.reports.wording import about, closing_line, outline_of, printable, shown
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
@@ -16,7 +16,8 @@ def _property(text: str) -> str:
 
 
 def annotations(analysis: Analysis, verbose: bool, closing: str = "") -> str:
-    path, lines = from_top(analysis), []
+    path = from_top(analysis)
+    lines = []
     for finding in shown(analysis.findings, verbose):
         properties = {
             "file": finding.file and path(finding.file),
@@ -24,7 +25,7 @@ def annotations(analysis: Analysis, verbose: bool, closing: str = "") -> str:
             "title": f"{finding.rule} in {about(finding)}",
         }
         listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items() if value)
-        subject = finding.scenario or finding.design
-        message = "%0A".join(map(_data, filter(None, [finding.problem, subject and outline(subject), finding.advice])))
+        parts = filter(None, [finding.problem, outline_of(finding), finding.advice])
+        message = "%0A".join(map(_data, parts))
         lines.append(f"::{_LEVELS[finding.severity]} {listed}::{message}\n")
     return "".join(lines) + f"{closing or closing_line(analysis)}\n"

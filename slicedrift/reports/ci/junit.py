@@ -9,12 +9,14 @@ from slicedrift.core.rules import UNJUDGED
 from slicedrift.drift.pairing.pair import Result
 from slicedrift.drift.results import Analysis, rebased
 from slicedrift.reports.ci.repository_paths import from_top
-from slicedrift.reports.wording import outline, place, printable, shown
+from slicedrift.reports.wording import outline_of, place, printable, shown
 
 _OUTCOMES = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
 class Report:
+    """A JUnit document that is being built, case by case."""
+
     def __init__(self, analysis: Analysis) -> None:
         self.root = Element("testsuites", name="slicedrift")
         self._path = from_top(analysis)
@@ -28,10 +30,12 @@ class Report:
         self._seen[suite, name] += 1
         if (times := self._seen[suite, name]) > 1:  # GitLab drops a case whose name it has seen
             return self.case(suite, f"{name} #{times}", file, line)
-        where = {"file": printable(self._path(file))} if file else {}
-        return SubElement(
-            self._suites[suite], "testcase", where | ({"line": str(line)} if line else {}), classname=suite, name=name
-        )
+        attributes = {}
+        if file:
+            attributes["file"] = printable(self._path(file))
+        if line:
+            attributes["line"] = str(line)
+        return SubElement(self._suites[suite], "testcase", attributes, classname=suite, name=name)
 
     def xml(self) -> str:
         for holder in (self.root, *self._suites.values()):
@@ -43,9 +47,11 @@ class Report:
 
 
 def junit(analysis: Analysis, verbose: bool, fail_on: Severity | None) -> str:
-    report, suites = Report(analysis), {}
+    report = Report(analysis)
+    suites = {}
     for result in analysis.slices:
-        suite = suites[result.project, result.id] = " / ".join(filter(None, (result.context, bare_title(result.title))))
+        suite = " / ".join(filter(None, (result.context, bare_title(result.title))))
+        suites[result.project, result.id] = suite
         for pair in result.verdict.pairs:
             if pair.result is Result.IN_SYNC:
                 scenario = pair.scenario
@@ -58,8 +64,14 @@ def junit(analysis: Analysis, verbose: bool, fail_on: Severity | None) -> str:
 
 
 def add_outcome(case: Element, finding: Finding, fail_on: Severity | None) -> None:
-    fails = fail_on is not None and finding.severity.reaches(fail_on)
-    tag = "error" if finding.rule in UNJUDGED else "failure" if fails else "skipped"
-    subject = finding.scenario or finding.design
-    lines = filter(None, [place(finding), finding.problem, subject and outline(subject), finding.advice])
-    SubElement(case, tag, type=finding.rule, message=printable(finding.problem)).text = "\n".join(map(printable, lines))
+    outcome = SubElement(case, _outcome_tag(finding, fail_on), type=finding.rule, message=printable(finding.problem))
+    lines = filter(None, [place(finding), finding.problem, outline_of(finding), finding.advice])
+    outcome.text = "\n".join(map(printable, lines))
+
+
+def _outcome_tag(finding: Finding, fail_on: Severity | None) -> str:
+    if finding.rule in UNJUDGED:
+        return "error"
+    if fail_on is not None and finding.severity.reaches(fail_on):
+        return "failure"
+    return "skipped"

@@ -28,7 +28,8 @@ def _message(text: str) -> str:
 
 
 def sarif(analysis: Analysis, verbose: bool) -> dict[str, Any]:
-    path, names = from_top(analysis), list(RULES)
+    path = from_top(analysis)
+    names = list(RULES)
     results = [
         {
             "ruleId": finding.rule,

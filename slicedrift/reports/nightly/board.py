@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from slicedrift.core.findings import Finding
+from slicedrift.core.grouping import grouped
 from slicedrift.core.model import State
 from slicedrift.core.names import bare_title
-from slicedrift.core.steps import NO_ERROR_TEXT, Kind
+from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Step
 from slicedrift.drift.results import Analysis, SliceResult
-from slicedrift.drift.verdict import Status
+from slicedrift.drift.verdict import Status, Verdict
 
 STATUSES = {
     Status.DRIFT: ("≠", "Drift"),
@@ -24,12 +25,17 @@ _NOTES_IN_A_LANE = 2
 
 
 class Lane(NamedTuple):
+    """One band of sticky notes on a card: commands and read models, events, or errors."""
+
     notes: list[tuple[str, str]]
     """The kind and title of each."""
     more: int
+    """How many more there is no room for."""
 
 
 class Card(NamedTuple):
+    """One slice, as the board shows it."""
+
     number: int
     key: str
     """Names it in the page's address."""
@@ -42,34 +48,55 @@ class Card(NamedTuple):
 
 
 def cards(analysis: Analysis) -> list[Card]:
-    findings: dict[tuple[str, str | None], list[Finding]] = {}
-    for finding in analysis.findings:
-        findings.setdefault((finding.project, finding.slice_id), []).append(finding)
+    findings = grouped(analysis.findings, lambda finding: [(finding.project, finding.slice_id)])
     made = []
     for number, result in enumerate(analysis.slices):
-        verdict, notes = result.verdict, _notes(result)
-        titles = [result.title, result.context, *(title for _, title in notes), *(spec.title for spec in verdict.specs)]
-        words = " ".join(dict.fromkeys([*titles, *(pair.scenario.title for pair in verdict.pairs)]))
-        in_lanes = ([(kind.lower(), title) for kind, title in notes if kind in kinds] for kinds in _LANES)
-        lanes = [Lane(lane[:_NOTES_IN_A_LANE], max(len(lane) - _NOTES_IN_A_LANE, 0)) for lane in in_lanes]
-        key, own = f"{result.project}/{result.id}".lstrip("/"), findings.get((result.project, result.id), [])
-        made.append(Card(number, key, result, bare_title(result.title), lanes, own, words))
+        notes = _notes(result.verdict)
+        card = Card(
+            number,
+            key=f"{result.project}/{result.id}".lstrip("/"),
+            result=result,
+            title=bare_title(result.title),
+            lanes=[_lane(notes, kinds) for kinds in _LANES],
+            findings=findings.get((result.project, result.id), []),
+            words=_search_words(result, notes),
+        )
+        made.append(card)
     return made
 
 
 def by_context(all_cards: list[Card]) -> dict[str, list[Card]]:
-    rows: dict[str, list[Card]] = {}
-    for card in all_cards:
-        rows.setdefault(card.result.context or "No context", []).append(card)
-    return rows
+    return grouped(all_cards, lambda card: [card.result.context or "No context"])
 
 
-def _notes(result: SliceResult) -> list[tuple[Kind, str]]:
-    verdict = result.verdict
-    notes = [(element.kind, element.title) for element in verdict.slice.elements]
-    outcomes = [step for spec in verdict.specs for step in spec.then]
+def _lane(notes: list[tuple[Kind, str]], kinds: tuple[Kind, ...]) -> Lane:
+    own = [(kind.lower(), title) for kind, title in notes if kind in kinds]
+    return Lane(own[:_NOTES_IN_A_LANE], more=len(own[_NOTES_IN_A_LANE:]))
+
+
+def _search_words(result: SliceResult, notes: list[tuple[Kind, str]]) -> str:
+    titles = [result.title, result.context]
+    titles += [title for _, title in notes]
+    titles += [spec.title for spec in result.verdict.specs]
+    titles += [pair.scenario.title for pair in result.verdict.pairs]
+    return " ".join(dict.fromkeys(titles))
+
+
+def _notes(verdict: Verdict) -> list[tuple[Kind, str]]:
+    """The kind and title of each sticky note. A slice with no design takes them from its tests."""
     if verdict.slice.state is State.UNDESIGNED:
-        outcomes = [step for pair in verdict.pairs for step in pair.scenario.when + pair.scenario.then]
-        notes += [(step.kind, verdict.vocabulary.title(step)) for step in outcomes if step.kind is not Kind.ERROR]
-    errors = (step.texts[0] if step.texts else step.name for step in outcomes if step.kind is Kind.ERROR)
-    return list(dict.fromkeys(notes + [(Kind.ERROR, "Refused" if text == NO_ERROR_TEXT else text) for text in errors]))
+        steps = [step for pair in verdict.pairs for step in pair.scenario.when + pair.scenario.then]
+        notes = [(step.kind, verdict.vocabulary.title(step)) for step in steps if step.kind is not Kind.ERROR]
+    else:
+        steps = [step for spec in verdict.specs for step in spec.then]
+        notes = [(element.kind, element.title) for element in verdict.slice.elements]
+    return list(dict.fromkeys(notes + _error_notes(steps)))
+
+
+def _error_notes(steps: list[Step]) -> list[tuple[Kind, str]]:
+    notes = []
+    for step in steps:
+        if step.kind is Kind.ERROR:
+            text = next(iter(step.texts), step.name)
+            notes.append((Kind.ERROR, "Refused" if text == NO_ERROR_TEXT else text))
+    return notes

@@ -9,7 +9,7 @@ from slicedrift.reports.nightly.data import Share, designed, tested
 
 
 class Chart(NamedTuple):
-    """Both axes run from 0 to 100, and y grows downward."""
+    """The points of the trend's two lines. Both axes run from 0 to 100, and y grows downward."""
 
     tested: str
     designed: str

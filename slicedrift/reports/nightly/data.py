@@ -19,6 +19,8 @@ VERSION = 1
 
 
 class Share(NamedTuple):
+    """A part of a whole, such as the tested specs among all specs."""
+
     part: int
     whole: int
 
@@ -39,7 +41,9 @@ def designed(counts: Counts) -> Share:
     return Share(counts.in_sync, counts.scenarios)
 
 
-class Report:
+class NightlyReport:
+    """Today's analysis with its history, and what is new or fixed since yesterday."""
+
     def __init__(self, analysis: Analysis, timeline: Timeline, now: datetime, source_url: str | None) -> None:
         self.analysis = analysis
         self.timeline = timeline
@@ -50,7 +54,8 @@ class Report:
         self.new: list[Finding] = []
         self.fixed: list[Finding] = []
         if timeline.yesterday:
-            before, today = timeline.yesterday.findings, {key_of(finding) for finding in analysis.findings}
+            before = timeline.yesterday.findings
+            today = set(map(key_of, analysis.findings))
             gone = [finding for key, finding in sorted(before.items()) if key not in today]
             self.new = shown([finding for finding in analysis.findings if key_of(finding) not in before], False)
             self.fixed = shown(fixed_in_run(gone, analysis), False)
@@ -61,7 +66,10 @@ class Report:
 
     def link(self, file: str | None, line: int | None) -> str | None:
         """To a line of the source, for a path from the analysis's root."""
-        if not self._source_url or not file or (path := self._from_top(file)).startswith("../"):
+        if not self._source_url or not file:
+            return None
+        path = self._from_top(file)
+        if path.startswith("../"):
             return None
         template = self._source_url
         if "{path}" not in template:
@@ -71,13 +79,17 @@ class Report:
         return filled.replace("{path}", quote(path, errors="surrogateescape"))
 
     def age_in_days(self, commit: Commit | None) -> int:
-        return max((self.now.date() - commit.time.date()).days, 0) if commit else 0
+        if commit is None:
+            return 0
+        return max((self.now.date() - commit.time.date()).days, 0)
 
     def origin(self, finding: Finding) -> str:
         """Its age and the commit that brought it, in words."""
         origin = self.timeline.origins.get(key_of(finding))
-        if origin is None or origin.commit is None:
-            return "not committed yet" if origin else ""
+        if origin is None:
+            return ""
+        if origin.commit is None:
+            return "not committed yet"
         days = self.age_in_days(origin.commit)
         if not origin.is_exact:
             return f"at least {count(days, 'day')} old"
@@ -85,7 +97,8 @@ class Report:
         return f"{age}, from {origin.commit.id[:8]} by {origin.commit.author}: {origin.commit.subject}"
 
     def as_json(self) -> dict[str, Any]:
-        checked, timeline = as_json(self.analysis), self.timeline
+        checked = as_json(self.analysis)
+        timeline = self.timeline
         changes = {"new": list(map(finding_as_json, self.new)), "fixed": list(map(finding_as_json, self.fixed))}
         return {
             "version": VERSION,

@@ -11,7 +11,7 @@ from slicedrift.drift.pairing.pair import Pair, Result
 from slicedrift.drift.results import SliceResult, rebased
 from slicedrift.drift.verdict import DRIFT
 from slicedrift.reports.nightly.board import Card
-from slicedrift.reports.nightly.data import Report
+from slicedrift.reports.nightly.data import NightlyReport
 from slicedrift.reports.side_by_side import StepRow, label, side_by_side
 
 Json = dict[str, Any]
@@ -19,24 +19,21 @@ Json = dict[str, Any]
 _ORDER = [*DRIFT, "untested", Result.UNREADABLE, Result.UNVERIFIED, Result.SKIPPED, Result.IGNORED, Result.IN_SYNC]
 
 
-def details(report: Report, card: Card, dialect: Dialect) -> Json:
+def details(report: NightlyReport, card: Card, dialect: Dialect) -> Json:
     result = card.result
-    findings: dict[int | None, list[Json]] = {}
-    subjects = {id(pair.scenario) for pair in result.verdict.pairs} | {id(spec) for spec in result.verdict.untested}
+    verdict = result.verdict
+    items = {id(pair.scenario): _pair(report, result, pair, dialect) for pair in verdict.pairs}
+    items |= {id(spec): _untested(report, result, spec) for spec in verdict.untested}
+    for item in items.values():
+        item["findings"] = []
+    whole_slice: Json = {"findings": [], "items": sorted(items.values(), key=lambda item: _ORDER.index(item["state"]))}
     for finding in card.findings:
-        subject = id(finding.scenario or finding.design)
-        findings.setdefault(subject if subject in subjects else None, []).append(_finding(report, finding))
-    items = [
-        _pair(report, result, pair, dialect) | {"findings": findings.get(id(pair.scenario), [])}
-        for pair in result.verdict.pairs
-    ]
-    items += [
-        _untested(report, result, spec) | {"findings": findings.get(id(spec), [])} for spec in result.verdict.untested
-    ]
-    return {"findings": findings.get(None, []), "items": sorted(items, key=lambda item: _ORDER.index(item["state"]))}
+        owner = items.get(id(finding.scenario or finding.design), whole_slice)
+        owner["findings"].append(_finding(report, finding))
+    return whole_slice
 
 
-def _finding(report: Report, finding: Finding) -> Json:
+def _finding(report: NightlyReport, finding: Finding) -> Json:
     return {
         "rule": finding.rule,
         "severity": finding.severity,
@@ -45,27 +42,39 @@ def _finding(report: Report, finding: Finding) -> Json:
     }
 
 
-def _place(report: Report, file: str | None, line: int | None) -> list[str | None] | None:
-    return [f"{file}:{line}" if line else file, report.link(file, line)] if file else None
+def _place(report: NightlyReport, file: str | None, line: int | None) -> list[str | None] | None:
+    """Its text, and its link."""
+    if not file:
+        return None
+    text = f"{file}:{line}" if line else file
+    return [text, report.link(file, line)]
 
 
-def _pair(report: Report, result: SliceResult, pair: Pair, dialect: Dialect) -> Json:
+def _remark(pair: Pair) -> str | None:
+    if pair.scenario.ignored:
+        return f"Ignored: {pair.scenario.ignored}"
+    if pair.storyline:
+        return f"Storyline: {pair.storyline.title}"
+    return None
+
+
+def _pair(report: NightlyReport, result: SliceResult, pair: Pair, dialect: Dialect) -> Json:
     verdict, scenario, spec = result.verdict, pair.scenario, pair.spec
-    missing = entry(verdict.slice, scenario, verdict.vocabulary, dialect) if pair.result in DRIFT else None
+    as_json = None
+    if pair.result in DRIFT:
+        as_json = dump_json(entry(verdict.slice, scenario, verdict.vocabulary, dialect)).decode()
     return {
         "state": pair.result,
         "title": scenario.title,
-        "remark": f"Ignored: {scenario.ignored}"
-        if scenario.ignored
-        else pair.storyline and f"Storyline: {pair.storyline.title}",
+        "remark": _remark(pair),
         "design": spec and _place(report, result.design, spec.line),
         "test": _place(report, rebased(result.project, scenario.file), scenario.line),
         "rows": list(map(_row, side_by_side(verdict.vocabulary, spec, scenario, pair.comparison.differences))),
-        "json": missing and dump_json(missing).decode(),
+        "json": as_json,
     }
 
 
-def _untested(report: Report, result: SliceResult, spec: Spec) -> Json:
+def _untested(report: NightlyReport, result: SliceResult, spec: Spec) -> Json:
     return {
         "state": "untested",
         "title": spec.title,

@@ -1,17 +1,18 @@
 """`report.md`."""
 
 from slicedrift.core.text import count
-from slicedrift.reports.markdown import escaped, finding_cells, fixed_table, table
-from slicedrift.reports.nightly.data import Report, designed, tested
+from slicedrift.reports.markdown import FINDING_COLUMNS, escaped, finding_cells, fixed_table, table
+from slicedrift.reports.nightly.data import NightlyReport, designed, tested
 from slicedrift.reports.wording import closing_line, shown
 
 _ROOM = 800_000
 """In bytes. A step summary on GitHub holds 1 MiB."""
-_COLUMNS = ["Finding", "Slice", "Where", "What"]
 
 
-def as_markdown(report: Report) -> str:
-    specs, tests, analysis = tested(report.counts), designed(report.counts), report.analysis
+def as_markdown(report: NightlyReport) -> str:
+    analysis = report.analysis
+    specs = tested(report.counts)
+    tests = designed(report.counts)
     lines = [
         f"# Drift report: {escaped(report.title)}",
         "",
@@ -26,18 +27,35 @@ def as_markdown(report: Report) -> str:
         lines += ["**Some input could not be judged, and is missing from these figures.**", ""]
     if report.timeline.note:
         lines += [f"There is no history, so this is today alone. {report.timeline.note}", ""]
-    if report.timeline.yesterday:
-        lines += ["## Since yesterday", "", f"{len(report.new):,} new, {len(report.fixed):,} fixed.", ""]
-        lines += table(_COLUMNS, map(finding_cells, report.new), _ROOM // 8) if report.new else []
-        lines += ["Fixed:", "", *fixed_table(report.fixed, _ROOM // 8)] if report.fixed else []
-    if findings := shown(analysis.findings, False):
-        has_ages = bool(report.timeline.origins)
-        rows = (finding_cells(f) + [escaped(report.origin(f))] * has_ages for f in findings)
-        lines += ["## Open", "", *table(_COLUMNS + ["Age"] * has_ages, rows, _ROOM // 2)]
-    if len(report.timeline.days) > 1:
-        days = (
-            [f"{day}", f"{tested(counts)}", f"{designed(counts)}", f"{counts.changed + counts.undesigned:,}"]
-            for day, _, counts in reversed(report.timeline.days)
-        )
-        lines += ["## Trend", "", *table(["Day", "Specs tested", "Tests designed", "Drift"], days, _ROOM // 4)]
-    return "\n".join(lines)
+    return "\n".join([*lines, *_since_yesterday(report), *_open_findings(report), *_trend(report)])
+
+
+def _since_yesterday(report: NightlyReport) -> list[str]:
+    if not report.timeline.yesterday:
+        return []
+    lines = ["## Since yesterday", "", f"{len(report.new):,} new, {len(report.fixed):,} fixed.", ""]
+    if report.new:
+        lines += table(FINDING_COLUMNS, map(finding_cells, report.new), _ROOM // 8)
+    if report.fixed:
+        lines += ["Fixed:", "", *fixed_table(report.fixed, _ROOM // 8)]
+    return lines
+
+
+def _open_findings(report: NightlyReport) -> list[str]:
+    findings = shown(report.analysis.findings, verbose=False)
+    if not findings:
+        return []
+    if not report.timeline.origins:
+        return ["## Open", "", *table(FINDING_COLUMNS, map(finding_cells, findings), _ROOM // 2)]
+    rows = ([*finding_cells(finding), escaped(report.origin(finding))] for finding in findings)
+    return ["## Open", "", *table([*FINDING_COLUMNS, "Age"], rows, _ROOM // 2)]
+
+
+def _trend(report: NightlyReport) -> list[str]:
+    if len(report.timeline.days) < 2:
+        return []
+    rows = (
+        [f"{day}", f"{tested(counts)}", f"{designed(counts)}", f"{counts.changed + counts.undesigned:,}"]
+        for day, _, counts in reversed(report.timeline.days)
+    )
+    return ["## Trend", "", *table(["Day", "Specs tested", "Tests designed", "Drift"], rows, _ROOM // 4)]

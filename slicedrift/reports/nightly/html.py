@@ -10,31 +10,31 @@ import orjson
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from slicedrift.core.paths import relative
 from slicedrift.core.rules import RULES
 from slicedrift.core.text import count
 from slicedrift.reports.nightly.board import STATUSES, Card, by_context, cards
 from slicedrift.reports.nightly.chart import chart
-from slicedrift.reports.nightly.data import Report, designed, tested
+from slicedrift.reports.nightly.data import NightlyReport, designed, tested
 from slicedrift.reports.nightly.details import details
 from slicedrift.reports.wording import about, place, printable, shown, tally
 
 _PAGE = Path(__file__).with_name("page")
 
 
-def as_html(report: Report) -> bytes:
+def as_html(report: NightlyReport) -> bytes:
     template, style, script = ((_PAGE / name).read_text("utf-8") for name in ("page.html", "page.css", "page.js"))
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, finalize=_as_text, trim_blocks=True, lstrip_blocks=True
     )
-    analysis, all_cards = report.analysis, cards(report.analysis)
+    analysis = report.analysis
+    all_cards = cards(analysis)
     on_cards = {(card.result.project, card.result.id): card for card in all_cards}
     found_rules = {finding.rule for finding in analysis.findings}
     page = environment.from_string(template).render(
         report=report,
         rows=by_context(all_cards),
         card_of=lambda finding: on_cards.get((finding.project, finding.slice_id)),
-        loose=shown([f for f in analysis.findings if (f.project, f.slice_id) not in on_cards], False),
+        without_slice=shown([f for f in analysis.findings if (f.project, f.slice_id) not in on_cards], False),
         statuses=STATUSES,
         rules=[name for name in RULES if name in found_rules],
         chart=chart(report.timeline.days),
@@ -49,7 +49,9 @@ def as_html(report: Report) -> bytes:
 
 
 def _as_text(value: object) -> object:
-    return printable(value) if type(value) is str and not value.isprintable() else value
+    if type(value) is str and not value.isprintable():  # markup is of a subclass, and stays as it is
+        return printable(value)
+    return value
 
 
 def _hash(source: str) -> str:
@@ -57,10 +59,10 @@ def _hash(source: str) -> str:
     return b64encode(sha256(source.encode()).digest()).decode()
 
 
-def _packed(report: Report, all_cards: list[Card]) -> Markup:
+def _packed(report: NightlyReport, all_cards: list[Card]) -> Markup:
     """Every value of every test is in here. Packed, that is small, and it cannot be taken for markup."""
-    root = report.analysis.root
-    dialects = {relative(j.project.root, root): j.project.settings.dialect for j in report.analysis.judgements}
+    analysis = report.analysis
+    dialects = {analysis.path_of(judgement): judgement.project.settings.dialect for judgement in analysis.judgements}
     document = [details(report, card, dialects[card.result.project]) for card in all_cards]
     try:
         text = orjson.dumps(document)

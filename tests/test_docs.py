@@ -22,11 +22,13 @@ def page(name):
     return (CHECKOUT / name).read_text(encoding="utf-8")
 
 
-def test_the_readme_shows_real_output(tmp_path):
+@pytest.mark.parametrize("name", ["README.md", "docs/walkthrough.md"])
+def test_the_output_that_is_shown_is_real(tmp_path, name):
     shutil.copytree(CHECKOUT / ".slices-example", tmp_path / ".slices-example")
     example = tmp_path / "fixtures/restaurant"
     shutil.copytree(CHECKOUT / "fixtures/restaurant", example, ignore=shutil.ignore_patterns("node_modules"))
-    shown = re.search(r"```console\n\$ (.*?)```", page("README.md"), re.DOTALL)[1].split("\n$ ")
+    blocks = re.findall(r"```console\n\$ (.*?)```", page(name), re.DOTALL)
+    shown = [part for block in blocks for part in block.split("\n$ ")]
     assert len(shown) == 2
     for command, output in (part.split("\n", 1) for part in shown):
         done = subprocess.run(

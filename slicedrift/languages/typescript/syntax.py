@@ -24,20 +24,21 @@ def _parser(with_jsx: bool) -> Parser:
 def parse(source: bytes, path: str) -> Node:
     """The root of the tree. `source` is UTF-8; the path's extension picks the grammar."""
     refuse_deep_nesting(source)
-    parser = _parser(not path.lower().endswith("ts"))
+    parser = _parser(with_jsx=not path.lower().endswith("ts"))
     root = parser.parse(source).root_node
     for _ in range(_MAX_REPAIR_ROUNDS):
         repaired = repair(source, root)
         if repaired is None:
             break
-        source, root = repaired, parser.parse(repaired).root_node
+        source = repaired
+        root = parser.parse(source).root_node
     if root.has_error:
         raise merge_conflict(source) or _syntax_error(root)
     return root
 
 
 def _syntax_error(node: Node) -> BrokenFile:
-    while inner := next((child for child in node.children if child.has_error), None):
+    while inner := next((part for part in node.children if part.has_error), None):
         node = inner
     if node.is_missing:
         return BrokenFile(f"it has a syntax error: '{node.type}' is missing", line_of(node))
@@ -73,6 +74,8 @@ def line_of(node: Node) -> int:
 
 field = cast(Callable[[Node, str], Node], Node.child_by_field_name)
 """A child that the grammar guarantees."""
+child = Node.child
+"""The same by position, which is faster. A comment is never the first or the last child of an expression."""
 
 
 def parts(node: Node) -> list[Node]:
@@ -80,8 +83,8 @@ def parts(node: Node) -> list[Node]:
     children = node.named_children
     if len(children) == 1 and not children[0].is_extra:
         return children
-    return [child for child in children if not child.is_extra]
+    return [part for part in children if not part.is_extra]
 
 
 def has_token(node: Node, token: str) -> bool:
-    return any(child.type == token for child in node.children)
+    return any(part.type == token for part in node.children)

@@ -11,7 +11,8 @@ _NOT_EVALUATED = Unknown("this use of a BigInt is not evaluated", "Integer")
 
 def _quotient(left: int, right: int) -> int:
     """JavaScript rounds toward zero, and Python downward."""
-    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+    size = abs(left) // abs(right)
+    return size if (left < 0) == (right < 0) else -size
 
 
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {
@@ -24,8 +25,9 @@ _OPERATIONS: dict[str, Callable[[int, int], int]] = {
 
 
 def big_integer(digits: str) -> Js:
-    is_decimal = digits.isascii() and digits.isdigit() and len(digits) < _MOST_DIGITS
-    return BigInt(digits) if is_decimal else _NOT_EVALUATED
+    if digits.isascii() and digits.isdigit() and len(digits) < _MOST_DIGITS:
+        return BigInt(digits)
+    return _NOT_EVALUATED
 
 
 def to_big_integer(value: Js) -> Js:
@@ -34,13 +36,18 @@ def to_big_integer(value: Js) -> Js:
         return value.converted("Integer")
     if type(value) in (int, bool, BigInt):
         return BigInt(value)
-    return big_integer(value) if type(value) is str else _NOT_EVALUATED
+    if type(value) is str:
+        return big_integer(value)
+    return _NOT_EVALUATED
 
 
 def big_arithmetic(symbol: str, left: Js, right: Js) -> Js:
     if unknown := first_unknown([left, right]):
-        return unknown.derived(None if symbol == "+" and unknown.type is None else "Integer")
+        may_be_text = symbol == "+" and unknown.type is None
+        return unknown.derived() if may_be_text else unknown.derived("Integer")
     if type(left) is not type(right) or symbol not in _OPERATIONS or (right == 0 and symbol in "/%"):
         return _NOT_EVALUATED
     result = _OPERATIONS[symbol](left, right)
-    return BigInt(result) if abs(result) < 10**_MOST_DIGITS else _NOT_EVALUATED
+    if abs(result) >= 10**_MOST_DIGITS:
+        return _NOT_EVALUATED
+    return BigInt(result)

@@ -19,12 +19,12 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     Js,
     Lazy,
     Native,
-    Scope,
     Unknown,
 )
 from slicedrift.languages.typescript.evaluator.members import get_member, method_of
 from slicedrift.languages.typescript.evaluator.operators import binary
 from slicedrift.languages.typescript.evaluator.patterns import key_of
+from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
 from slicedrift.languages.typescript.evaluator.unknowns import call_unknown
 from slicedrift.languages.typescript.syntax import field, has_token, parts, text_of
 
@@ -32,43 +32,63 @@ if TYPE_CHECKING:
     from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
 
 _OWNER = "\0class"
+"""The name under which a class's own code finds the class, for `super`."""
 
 
-def make_class(run: Interpreter, node: Node, outer: Scope) -> Class:
-    name = node.child_by_field_name("name")
-    scope = Scope(outer, outer.module)
-    made = Class(text_of(name) if name else "", _parent(run, node, outer), scope)
-    scope.names.update({made.name: made, "this": made, _OWNER: made})
+def make_class(run: Interpreter, node: Node, outer: LexicalScope) -> Class:
+    named = node.child_by_field_name("name")
+    name = text_of(named) if named else ""
+    scope = outer.inner()
+    made = Class(name, _parent(run, node, outer), scope)
+    scope.names.update({name: made, "this": made, _OWNER: made})
     for member in parts(field(node, "body")):
-        named = member.child_by_field_name("name")
-        key = key_of(run, named, scope) if named else None
-        if isinstance(key, str):
-            _add_member(run, made, key, member)
+        _add_member(run, made, member)
     return made
 
 
-def _parent(run: Interpreter, node: Node, scope: Scope) -> Js:
+def _parent(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
     clauses = [clause for child in parts(node) if child.type == "class_heritage" for clause in parts(child)]
-    extends = next((clause for clause in clauses if clause.type == "extends_clause"), None)
-    return run.evaluate(field(extends, "value"), scope) if extends else None
+    for clause in clauses:
+        if clause.type == "extends_clause":
+            return run.evaluate(field(clause, "value"), scope)
+    return None
 
 
-def _add_member(run: Interpreter, made: Class, key: str, member: Node) -> None:
-    is_static = has_token(member, "static")
-    if member.type == "method_definition" and has_token(member, "set"):
-        made.methods[f"set {key}"] = Closure(member, made.scope, key)
-    elif member.type == "method_definition":
-        method, is_getter = Closure(member, made.scope, key), has_token(member, "get")
-        if is_static:
-            made.properties[key] = Lazy(key, partial(run.invoke, method, [], made)) if is_getter else method
-        else:
-            made.methods[f"get {key}" if is_getter else key] = method
+def _add_member(run: Interpreter, made: Class, member: Node) -> None:
+    name = member.child_by_field_name("name")
+    key = name and key_of(run, name, made.scope)
+    if not isinstance(key, str):
+        return
+    if member.type == "method_definition":
+        _add_method(run, made, key, member)
     elif member.type == "public_field_definition":
-        value = member.child_by_field_name("value")
-        if is_static:
-            made.properties[key] = run.evaluate(value, made.scope) if value else UNDEFINED
-        else:
-            made.fields.append((key, value))
+        _add_field(run, made, key, member)
+
+
+def _add_method(run: Interpreter, made: Class, key: str, member: Node) -> None:
+    method = Closure(member, made.scope, key)
+    is_static = has_token(member, "static")
+    is_getter = has_token(member, "get")
+    if has_token(member, "set"):
+        made.methods[f"set {key}"] = method
+    elif is_static and is_getter:
+        made.properties[key] = Lazy(key, partial(run.invoke, method, [], made))
+    elif is_static:
+        made.properties[key] = method
+    elif is_getter:
+        made.methods[f"get {key}"] = method
+    else:
+        made.methods[key] = method
+
+
+def _add_field(run: Interpreter, made: Class, key: str, member: Node) -> None:
+    value = member.child_by_field_name("value")
+    if not has_token(member, "static"):
+        made.fields.append((key, value))
+    elif value:
+        made.properties[key] = run.evaluate(value, made.scope)
+    else:
+        made.properties[key] = UNDEFINED
 
 
 def construct(run: Interpreter, constructor: Js, arguments: list[Js]) -> Js:
@@ -83,8 +103,9 @@ def construct(run: Interpreter, constructor: Js, arguments: list[Js]) -> Js:
         this: dict[str, Js] = {}
         result = run.invoke(constructor, arguments, this)
         return result if isinstance(result, dict | list | Unknown) else this
-    unknown = constructor if isinstance(constructor, Unknown) else Unknown("`new` is known only at run time")
-    return call_unknown(run, unknown, arguments, UNDEFINED)
+    if not isinstance(constructor, Unknown):
+        constructor = Unknown("`new` is known only at run time")
+    return call_unknown(run, constructor, arguments, UNDEFINED)
 
 
 def _initialise(run: Interpreter, made: Class, instance: Instance, arguments: list[Js]) -> None:
@@ -102,7 +123,7 @@ def _run_parent(run: Interpreter, made: Class, instance: Instance, arguments: li
         _initialise(run, made.parent, instance, arguments)
     elif made.parent is not None:
         spread_into(run, instance, construct(run, made.parent, arguments))
-    scope = Scope(made.scope, made.scope.module)
+    scope = made.scope.inner()
     scope.names["this"] = instance
     for key, value in made.fields:
         if value is not None:
@@ -112,16 +133,9 @@ def _run_parent(run: Interpreter, made: Class, instance: Instance, arguments: li
     return UNDEFINED
 
 
-def lookup(scope: Scope | None, name: str) -> Js:
-    while scope is not None:
-        if name in scope.names:
-            return scope.names[name]
-        scope = scope.parent
-    return MISSING
-
-
-def super_of(run: Interpreter, node: Node, scope: Scope) -> Js:
-    made, this = lookup(scope, _OWNER), lookup(scope, "this")
+def super_of(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
+    made = scope.lookup(_OWNER)
+    this = scope.lookup("this")
     if type(made) is not Class or type(this) is not Instance:
         return Unknown("`super` is known only at run time")
     if node.parent and node.parent.type == "call_expression":
@@ -131,20 +145,25 @@ def super_of(run: Interpreter, node: Node, scope: Scope) -> Js:
         method = method_of(run, made.parent, key, this)
         if type(method) is Closure:
             return Native(key, lambda run, _, arguments: run.invoke(method, arguments, this))
-        return get_member(run, made.parent, key) if method is MISSING else method
+        if method is MISSING:
+            return get_member(run, made.parent, key)
+        return method
 
     return Dynamic(member)
 
 
-def make_enum(run: Interpreter, node: Node, outer: Scope) -> dict[str, Js]:
+def make_enum(run: Interpreter, node: Node, outer: LexicalScope) -> dict[str, Js]:
     members: dict[str, Js] = {}
-    scope = Scope(outer, outer.module)
+    scope = outer.inner()
     scope.names[text_of(field(node, "name"))] = members
     value: Js = -1
     for member in parts(field(node, "body")):
-        given = member.child_by_field_name("value")
-        name = str(key_of(run, field(member, "name") if given else member, scope))
-        value = run.evaluate(given, scope) if given else binary("+", value, 1)
+        if given := member.child_by_field_name("value"):
+            name = str(key_of(run, field(member, "name"), scope))
+            value = run.evaluate(given, scope)
+        else:
+            name = str(key_of(run, member, scope))
+            value = binary("+", value, 1)
         members[name] = scope.names[name] = value
         if is_number(value):
             members[number_text(value)] = name

@@ -2,7 +2,6 @@
 
 import math
 import re
-from decimal import Decimal
 
 from slicedrift.core.values import type_of
 from slicedrift.languages.typescript.evaluator.js_values import (
@@ -32,10 +31,11 @@ _SAFE_INTEGER = 2**53
 # Conversions cost no steps, so they are kept small.
 _LONGEST_NUMBER = 400
 _LONGEST_LIST = (32, 4)
-"""By depth."""
+"""The most items in an array that is turned into text, and in one inside it."""
 _DECIMAL = re.compile(r"[+-]?(\d++\.?\d*+|\.\d+)([eE][+-]?\d+)?|[+-]?Infinity", re.ASCII)
 _ESCAPE = re.compile(r"\\(u\{[0-9a-fA-F]{1,6}\}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
+_NOT_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 _NEVER_FALSY = frozenset({"UUID", "Date", "DateTime", "List", "Custom"})
 
 
@@ -57,19 +57,24 @@ def truth(value: Js) -> bool | None:
     if isinstance(value, Unknown):
         return True if value.type in _NEVER_FALSY else None
     if type(value) in (bool, int, float, str, BigInt):
-        return bool(value) and value == value
+        return bool(value) and value == value  # NaN is falsy
     return not is_nullish(value)
 
 
 def as_double(number: Number) -> Number:
     """An int that a JavaScript number cannot hold exactly becomes a float."""
-    if type(number) is int and abs(number) > _SAFE_INTEGER:
-        return float(number) if number.bit_length() < 1024 else math.inf if number > 0 else -math.inf
-    return number
+    if type(number) is not int or abs(number) <= _SAFE_INTEGER:
+        return number
+    if number.bit_length() < 1024:
+        return float(number)
+    return math.inf if number > 0 else -math.inf
 
 
 def whole(number: Number) -> Number:
-    return int(number) if abs(number) <= _SAFE_INTEGER and number == int(number) else number
+    """A number without a fraction becomes an int."""
+    if abs(number) <= _SAFE_INTEGER and number == int(number):
+        return int(number)
+    return number
 
 
 def parse_number(text: str) -> Number:
@@ -93,34 +98,39 @@ def to_number(value: Js) -> Number | Unknown:
     text = to_text(value)
     if isinstance(text, Unknown):
         return text
-    return (
-        parse_number(text.strip(WHITE_SPACE) or "0") if len(text) < _LONGEST_NUMBER else Unknown("a number is too long")
-    )
+    if len(text) >= _LONGEST_NUMBER:
+        return Unknown("a number is too long")
+    return parse_number(text.strip(WHITE_SPACE) or "0")
 
 
 def number_text(number: Number) -> str:
     if type(number) is int:
         return str(number)
-    if not math.isfinite(number):
-        return "NaN" if number != number else "Infinity" if number > 0 else "-Infinity"
     if number == 0:
         return "0"
-    if 1e-6 <= abs(number) < 1e21:
-        return format(Decimal(repr(number)), "f").removesuffix(".0")
-    return re.sub(r"e([+-])0", r"e\1", repr(number))
+    text = repr(number)
+    if text in _NOT_FINITE:
+        return _NOT_FINITE[text]
+    if "e" in text and 1e-6 <= abs(number) < 1e21:  # JavaScript uses no exponent in this range
+        from decimal import Decimal  # slow to import, and seldom needed
+
+        return format(Decimal(text), "f")
+    return re.sub(r"e([+-])0", r"e\1", text).removesuffix(".0")
 
 
 def to_text(value: Js, depth: int = 0) -> str | Unknown:
-    if type(value) is str:
-        return value
-    if isinstance(value, Unknown):
+    if isinstance(value, (str, Unknown)):
         return value
     if is_number(value):
         return number_text(value)
-    if type(value) is BigInt:
-        return str(int(value))
-    if value is None or value is UNDEFINED or type(value) is bool:
-        return "null" if value is None else str(value).lower()
+    if value is None:
+        return "null"
+    if value is UNDEFINED or type(value) in (bool, BigInt):
+        return str(value).lower()
+    return _object_text(value, depth)
+
+
+def _object_text(value: Js, depth: int) -> str | Unknown:
     if type(value) is list and depth < len(_LONGEST_LIST) and len(value) <= _LONGEST_LIST[depth]:
         return joined(value, ",", depth + 1)
     if type(value) is Regex:
@@ -131,15 +141,19 @@ def to_text(value: Js, depth: int = 0) -> str | Unknown:
 
 
 def joined(items: list[Js], separator: str, depth: int = 0) -> str | Unknown:
-    texts, size = [], 0
+    texts: list[Js] = []
+    size = 0
     for item in items:
         text = "" if is_nullish(item) else to_text(item, depth)
         texts.append(text)
-        size += len(separator) + 1 + (len(text) if type(text) is str else 0)
+        size += len(separator) + 1
+        if type(text) is str:
+            size += len(text)
         if size > MAX_TEXT:
             raise Runaway(f"a string grows past {MAX_TEXT:,} characters")
-    unknown = first_unknown(texts)
-    return unknown.derived("String") if unknown else separator.join(texts)  # type: ignore[arg-type]
+    if unknown := first_unknown(texts):
+        return unknown.derived("String")
+    return separator.join(texts)
 
 
 def unescape(text: str) -> str:
@@ -169,35 +183,43 @@ def type_name(value: Js) -> str | None:
         return value.type
     if type(value) is BigInt:
         return "Integer"
-    if type(value) is Box:
-        return "DateTime" if value.kind == "Date" else None
-    return type_of(value) if type(value) in (str, int, float, bool, list, dict) else None
-
-
-def _stands_for(one: Js, other: Js) -> bool:
-    if type(one) is Native and type(other) is Native and one.name == other.name and PREFERENCE in other.properties:
-        return bool(one.properties.get(PREFERENCE, -1) >= other.properties[PREFERENCE])
-    # As in `Array.isArray(x) ? x : [x]`. Whichever it is, an assertion on it is about `x`.
-    if not isinstance(one, Unknown) or one.source is None or one.is_imported:
-        return False
-    if isinstance(other, Unknown):
-        return other.source is one.source and other.path == (*one.path, 0)
-    return type(other) is list and len(other) == 1 and other[0] is one
-
-
-def _standing_for_both(one: Js, other: Js) -> Js:
-    if isinstance(one, Unknown):
-        return one.converted(None)
-    is_higher = one.properties[PREFERENCE] > other.properties[PREFERENCE]
-    return forced(one.properties.get(IN_DOUBT, one)) if is_higher else one
+    if type(value) is Box and value.kind == "Date":
+        return "DateTime"
+    if type(value) in (str, int, float, bool, list, dict):
+        return type_of(value)
+    return None
 
 
 def either(cause: Unknown, first: Js, second: Js) -> Js:
     """One of two values, where `cause` decides which."""
     if strictly_equal(first, second):
         return first
-    for one, other in ((second, first), (first, second)):
-        if _stands_for(one, other):
-            return _standing_for_both(one, other)
-    types = {type_name(first), type_name(second)}
-    return cause.derived(types.pop() if len(types) == 1 else None)
+    for value, other in ((second, first), (first, second)):
+        if _ranks_as_high(value, other):
+            return _preferred(value, other)
+        if _is_same_but_for_wrapping(value, other):
+            return value.converted(None)
+    if type_name(first) == type_name(second):
+        return cause.derived(type_name(first))
+    return cause.derived()
+
+
+def _ranks_as_high(value: Js, other: Js) -> bool:
+    if type(value) is not Native or type(other) is not Native or value.name != other.name:
+        return False
+    return PREFERENCE in other.properties and value.properties.get(PREFERENCE, -1) >= other.properties[PREFERENCE]
+
+
+def _preferred(native: Native, other: Native) -> Js:
+    if native.properties[PREFERENCE] > other.properties[PREFERENCE]:
+        return forced(native.properties.get(IN_DOUBT, native))
+    return native
+
+
+def _is_same_but_for_wrapping(value: Js, other: Js) -> bool:
+    """As in `Array.isArray(x) ? x : [x]`, or `x[0]`. Whichever it is, what is said of it is said of `x`."""
+    if not isinstance(value, Unknown) or value.source is None or value.is_imported:
+        return False
+    if isinstance(other, Unknown):
+        return other.source is value.source and other.path == (*value.path, 0)
+    return type(other) is list and len(other) == 1 and other[0] is value

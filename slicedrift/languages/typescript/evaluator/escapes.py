@@ -27,25 +27,31 @@ _ONLY_READ = re.compile(
 _ONLY_READ_THEIR_OWNER = re.compile(r"(to|get|is)[A-Z]\w*|keys|values|entries|union|intersection|difference")
 
 
-def may_change_its_arguments(function: Unknown) -> bool:
-    return function.path[:1] not in (("console",), ("assert",)) and not _ONLY_READ.fullmatch(function.name)
-
-
-def may_change_its_owner(method: Unknown) -> bool:
+def forget_owner(run: Interpreter, owner: list[Js] | Box, method: Unknown) -> None:
     """For a method of an array, a date, a map or a set that is not evaluated."""
-    return not _ONLY_READ_THEIR_OWNER.fullmatch(method.name)
+    if not _ONLY_READ_THEIR_OWNER.fullmatch(method.name):
+        _forget_state(run, owner, _cause(method))
 
 
-def forget_state(run: Interpreter, owner: list[Js] | Box, function: Unknown) -> None:
+def forget_arguments(run: Interpreter, arguments: list[Js], function: Unknown) -> None:
+    if any(map(_is_changeable, arguments)) and not _only_reads(function):
+        _forget_contents(run, arguments, _cause(function))
+
+
+def _only_reads(function: Unknown) -> bool:
+    return function.path[:1] in (("console",), ("assert",)) or bool(_ONLY_READ.fullmatch(function.name))
+
+
+def _forget_state(run: Interpreter, owner: list[Js] | Box, cause: Unknown) -> None:
     if isinstance(owner, Box):
-        run.write(owner.cell, "state", _cause(function))
+        run.write(owner.cell, "state", cause.derived())
     else:
-        run.changing(owner)[:] = [Gap(_cause(function))]
+        run.changing(owner)[:] = [Gap(cause)]
 
 
-def forget_contents(run: Interpreter, values: list[Js], function: Unknown) -> None:
-    """Dates are left as they are: the libraries for them make new ones."""
-    cause, pending, seen = _cause(function), list(values), set()
+def _forget_contents(run: Interpreter, values: list[Js], cause: Unknown) -> None:
+    pending = list(values)
+    seen = set()
     while pending:
         value = pending.pop()
         if id(value) in seen or not _is_changeable(value):
@@ -57,11 +63,12 @@ def forget_contents(run: Interpreter, values: list[Js], function: Unknown) -> No
         if isinstance(value, dict):
             _forget_fields(run, value, cause)
         else:
-            forget_state(run, value, function)
+            _forget_state(run, value, cause)
 
 
 def _is_changeable(value: Js) -> bool:
-    return isinstance(value, dict | list) or (type(value) is Box and value.kind != "Date")
+    """Dates are left as they are: the libraries for them make new ones."""
+    return isinstance(value, (dict, list)) or (type(value) is Box and value.kind != "Date")
 
 
 def _inside(value: Js) -> list[Js]:
@@ -69,7 +76,9 @@ def _inside(value: Js) -> list[Js]:
         value = value.state
     if isinstance(value, dict):
         return list(value.values())
-    return list(value) if isinstance(value, list | tuple) else []
+    if isinstance(value, list | tuple):
+        return list(value)
+    return []
 
 
 def _forget_fields(run: Interpreter, holder: dict[str, Js], cause: Unknown) -> None:

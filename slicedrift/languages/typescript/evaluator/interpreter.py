@@ -1,121 +1,113 @@
 """The evaluator's core: calls, uncertainty and limits.
 
-Where a branch depends on an unknown value, both sides are followed *in doubt*. Whatever they change is journalled, and
+Where a branch depends on an unknown value, both sides are followed *in doubt*. Whatever they change is logged, and
 becomes unknown afterwards, so no value is ever invented.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar
+from typing import TypeVar
 
 from tree_sitter import Node
 
 from slicedrift.languages.typescript.evaluator.builtins.globals import GLOBALS
+from slicedrift.languages.typescript.evaluator.changes import ChangeLog, make_unknown, undo
 from slicedrift.languages.typescript.evaluator.classes import construct
-from slicedrift.languages.typescript.evaluator.coercion import MAX_ITEMS, MAX_TEXT, either, is_nullish, strictly_equal
-from slicedrift.languages.typescript.evaluator.expressions import EXPRESSIONS
+from slicedrift.languages.typescript.evaluator.coercion import MAX_ITEMS, MAX_TEXT, either
+from slicedrift.languages.typescript.evaluator.expressions import EXPRESSIONS, not_evaluated
+from slicedrift.languages.typescript.evaluator.functions import FunctionShape, bind_parameters
+from slicedrift.languages.typescript.evaluator.host import Host
 from slicedrift.languages.typescript.evaluator.js_values import (
     MISSING,
     UNDEFINED,
     Closure,
     Dynamic,
-    Function,
-    Gap,
     Js,
     Native,
     Runaway,
-    Scope,
     Thrown,
     Unknown,
     first_unknown,
 )
+from slicedrift.languages.typescript.evaluator.jumps import Jump
 from slicedrift.languages.typescript.evaluator.members import get_member, iterate
 from slicedrift.languages.typescript.evaluator.modules import Modules
-from slicedrift.languages.typescript.evaluator.patterns import bind_parameters, shape_of
-from slicedrift.languages.typescript.evaluator.statements import run_block
+from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
+from slicedrift.languages.typescript.evaluator.statements import STATEMENTS, run_block
 from slicedrift.languages.typescript.evaluator.unknowns import call_unknown
 from slicedrift.languages.typescript.source_files import SourceFiles
 
 T = TypeVar("T")
 
-STEPS = 100_000
-"""What one test, hook, `describe` body or module may take."""
-MAX_CALL_DEPTH = 200
+_STEPS_IN_A_ROOT = 100_000
 _STEPS_IN_A_FILE = 1_000_000
 _STEPS_A_BYTE = 5
-"""What each byte of a test file, or of its imports, adds to the file's steps."""
-_MOST_WASTED = 2 * STEPS
+"""What each byte of the entry file, or of its imports, adds to the file's steps."""
+_MOST_WASTED = 2 * _STEPS_IN_A_ROOT
+"""Once the roots that ran away have taken this many steps, the others get only _STEPS_WHEN_WASTED."""
 _STEPS_WHEN_WASTED = 2_000
 _STEPS_TO_RECOVER = 1_000
 _MAX_RECOVERIES = 5
+_MAX_CALL_DEPTH = 200
 
-Journal = dict[tuple[int, str | None], tuple[Any, Js]]
 
+class _Root:
+    """A module, or a function that the host calls, while it is evaluated on a budget of its own."""
 
-class Host(Protocol):
-    """What the evaluator's user adds to the language."""
-
-    def global_named(self, name: str) -> Js:
-        """A global's value, or MISSING."""
-
-    def may_provide(self, name: str) -> bool:
-        """Whether `imported` could answer for this name."""
-
-    def imported(self, package: str, name: str, from_source: bool) -> Js:
-        """A stand-in for a package's export, or MISSING. With `from_source`, the real one could be read instead."""
-
-    def is_read_by_itself(self, path: str) -> bool:
-        """Whether an import of this file for its effects alone can be passed over."""
-
-    def intercept(self, name: str, arguments: list[Js]) -> Js:
-        """The result of a call to a function of this name, or MISSING to let the call go ahead."""
-
-    def called_unseen(self, function: Unknown, arguments: list[Js]) -> None:
-        """A function was called whose code cannot be seen, so whatever it does is lost."""
+    def __init__(self, depth: int) -> None:
+        self.depth = depth
+        self.recoveries = 0
+        self.cut_short: str | None = None
+        """Why a part of it was given up."""
 
 
 class Interpreter:
+    """Evaluates one entry file, and the files that its values come from."""
+
     def __init__(self, sources: SourceFiles, host: Host) -> None:
         self.host = host
         self.modules = Modules(self, sources)
-        self.fuel = STEPS
+        self.fuel = _STEPS_IN_A_ROOT
+        """The steps that the current root has left."""
         self.depth = 0
-        self.site: tuple[Node, Scope] | None = None
+        self.site: tuple[Node, LexicalScope] | None = None
         """The call being made."""
-        self.callers: list[tuple[Node, Scope]] = []
+        self.callers: list[tuple[Node, LexicalScope]] = []
         """The calls that are under way, outermost first, apart from those to natives."""
-        self.cut_short: str | None = None
-        """Why part of the current root was given up."""
-        self.journal: Journal | None = None
+        self.journal: ChangeLog | None = None
+        """Set while code is followed that may not really run."""
         self.frozen: dict[int, Js] = {}
         """What `Object.freeze` was given, by id."""
         self.tries = 0
+        """How many `try` blocks with a `catch` are under way."""
         self.unknown_calls = 0
         self.doubtful_throws = 0
         """How often a `throw` was met that depends on an unknown value."""
         self.awaits_outside_data = False
         """Set while the code reads state that others have changed, so that what looks empty need not be."""
-        self._doubted: dict[Closure, Journal] = {}
-        self._root_depth = 0
-        self._recoveries = 0
+        self._called_in_doubt: dict[Closure, ChangeLog] = {}
+        self._root = _Root(depth=0)
         self._wasted = 0
         """The steps of all the roots that ran away."""
         self._left_in_file = _STEPS_IN_A_FILE
 
-    def evaluate(self, node: Node, scope: Scope) -> Js:
+    def evaluate(self, node: Node, scope: LexicalScope) -> Js:
         self.fuel -= 1
-        try:
-            handler = EXPRESSIONS[node.type]
-        except KeyError:
-            return Unknown(f"{node.type.replace('_', ' ')} is not evaluated")
-        return handler(self, node, scope)
+        return EXPRESSIONS.get(node.type, not_evaluated)(self, node, scope)
+
+    def execute(self, statement: Node, scope: LexicalScope) -> Jump | None:
+        self.fuel -= 1
+        handler = STATEMENTS.get(statement.type)
+        return handler(self, statement, scope) if handler else None
 
     def global_named(self, name: str) -> Js:
         value = GLOBALS.get(name, MISSING)
         if value is MISSING:
             value = self.host.global_named(name)
-        return Unknown(f"`{name}` is known only at run time", path=(name,)) if value is MISSING else value
+        if value is MISSING:
+            return Unknown(f"`{name}` is known only at run time", path=(name,))
+        return value
 
     def member(self, value: Js, key: Js) -> Js:
         return get_member(self, value, key)
@@ -142,47 +134,55 @@ class Interpreter:
             return self.invoke(function, arguments, this)
         return self._invoke_in_doubt(function, arguments, this, self.journal)
 
-    def _invoke_in_doubt(self, closure: Closure, arguments: list[Js], this: Js, journal: Journal) -> Js:
-        """A function that walks down an unknown value would never reach the bottom."""
-        if closure in self._doubted:
-            unknown = self._doubted[closure] is not journal and first_unknown(arguments)
-            is_walk = unknown and not any(type(given) is Closure for given in arguments)
-            return unknown.derived() if unknown and is_walk else self.invoke(closure, arguments, this)
-        self._doubted[closure] = journal
+    def _invoke_in_doubt(self, closure: Closure, arguments: list[Js], this: Js, journal: ChangeLog) -> Js:
+        """A function that calls itself to walk down an unknown value would never reach the bottom."""
+        if closure in self._called_in_doubt:
+            is_in_further_doubt = self._called_in_doubt[closure] is not journal
+            unknown = first_unknown(arguments)
+            if is_in_further_doubt and unknown and Closure not in map(type, arguments):
+                return unknown.derived()
+            return self.invoke(closure, arguments, this)
+        self._called_in_doubt[closure] = journal
         try:
             return self.invoke(closure, arguments, this)
         finally:
-            del self._doubted[closure]
+            del self._called_in_doubt[closure]
 
     def invoke(self, closure: Closure, arguments: list[Js], this: Js = UNDEFINED) -> Js:
+        """Call a function of the project, without asking the host."""
         self.spend(4)
-        if self.depth >= MAX_CALL_DEPTH:
-            raise Runaway(f"calls nest more than {MAX_CALL_DEPTH} deep")
+        if self.depth >= _MAX_CALL_DEPTH:
+            raise Runaway(f"calls nest more than {_MAX_CALL_DEPTH} deep")
         if closure.shape is None:
-            closure.shape = shape_of(closure.node, closure.scope)
-        parameters, body, is_block, has_this = closure.shape
-        if body is None:
+            closure.shape = FunctionShape(closure.node, closure.scope)
+        shape = closure.shape
+        if shape.is_generator:
             return Unknown("generators are not evaluated")
-        scope = Scope(closure.scope, closure.scope.module, True)
-        if has_this:
+        scope = LexicalScope(closure.scope, closure.scope.module, is_function=True)
+        if shape.has_this:
             scope.names.update(this=this, arguments=arguments)
         self.depth += 1
         try:
-            if parameters:
-                bind_parameters(self, parameters, arguments, scope)
-            if not is_block:
-                return self.evaluate(body, scope)
-            jump = run_block(self, body.named_children, scope)
+            return self._run_body(shape, arguments, scope)
         except Thrown:
-            if self.tries or self.depth == self._root_depth:
+            if self.tries or self.depth == self._root.depth:
                 raise
-            # More likely a misreading than a test that always fails, so the caller goes on.
+            # More likely a misreading than code that always fails, so the caller goes on.
             return Unknown(f"`{closure.name or 'a function'}` throws")
         finally:
             self.depth -= 1
+
+    def _run_body(self, shape: FunctionShape, arguments: list[Js], scope: LexicalScope) -> Js:
+        if shape.parameters:
+            bind_parameters(self, shape.parameters, arguments, scope)
+        if shape.statements is None:
+            return self.evaluate(shape.body, scope)
+        jump = run_block(self, shape.statements, scope)
         if jump is None:
             return UNDEFINED
-        return either(jump.doubt, jump.value, UNDEFINED) if jump.doubt else jump.value
+        if jump.doubt:
+            return either(jump.doubt, jump.value, UNDEFINED)
+        return jump.value
 
     # Limits
 
@@ -198,40 +198,58 @@ class Interpreter:
         return value
 
     def reserve(self, size: float, text: bool = False) -> None:
-        if size > (MAX_TEXT if text else MAX_ITEMS):
-            what = (
-                f"a string grows past {MAX_TEXT:,} characters" if text else f"an array grows past {MAX_ITEMS:,} items"
-            )
-            raise Runaway(what)
-        self.spend(max(int(size), 0) // (200 if text else 4))
+        """Charge for a string or array that is about to be made."""
+        if text and size > MAX_TEXT:
+            raise Runaway(f"a string grows past {MAX_TEXT:,} characters")
+        if not text and size > MAX_ITEMS:
+            raise Runaway(f"an array grows past {MAX_ITEMS:,} items")
+        size_of_a_step = 200 if text else 4
+        self.spend(max(int(size), 0) // size_of_a_step)
 
     def as_root(
         self, action: Callable[[], object], size: int, is_call: bool = True, may_throw: bool = True
     ) -> str | None:
         """Evaluate with a budget of its own, which grows with the code's `size`. Returns why it was cut short."""
-        saved = self.fuel, self._root_depth, self._recoveries, self.cut_short, self.tries
-        self._left_in_file += 0 if is_call else size * _STEPS_A_BYTE
+        root = _Root(self.depth)
+        if is_call:
+            root.depth += 1
+        else:
+            self._left_in_file += size * _STEPS_A_BYTE
         if self._left_in_file < 0:
             return "its evaluation was cut short, as the whole file takes too many steps"
-        budget = size + (STEPS if self._wasted < _MOST_WASTED else _STEPS_WHEN_WASTED)
-        self.fuel, self._root_depth, self._recoveries, self.cut_short = budget, self.depth + is_call, 0, None
+        steps = _STEPS_IN_A_ROOT if self._wasted < _MOST_WASTED else _STEPS_WHEN_WASTED
+        has_thrown = self._run_root(root, action, size + steps)
+        if self._left_in_file < 0:
+            self.fuel = min(self.fuel, 0)
+        if has_thrown and not may_throw:
+            return root.cut_short or "its evaluation ends in a `throw`"
+        return root.cut_short
+
+    def _run_root(self, root: _Root, action: Callable[[], object], budget: int) -> bool:
+        """Returns whether it ended in a `throw`."""
+        outer_root = self._root
+        outer_fuel = self.fuel
+        outer_tries = self.tries
+        outer_callers = len(self.callers)
+        self._root = root
+        self.fuel = budget
         self.tries = 0
-        callers, thrown = len(self.callers), None
+        has_thrown = False
         try:
             action()
         except Thrown:
-            thrown = None if may_throw else "its evaluation ends in a `throw`"
+            has_thrown = True
         except (Runaway, RecursionError) as error:
             self._note(error)
-        reason = self.cut_short or thrown
         taken = budget - max(self.fuel, 0)
-        self._wasted += taken if self.cut_short else 0
         self._left_in_file -= taken
-        del self.callers[callers:]
-        self.fuel, self._root_depth, self._recoveries, self.cut_short, self.tries = saved
-        if self._left_in_file < 0:
-            self.fuel = min(self.fuel, 0)
-        return reason
+        if root.cut_short:
+            self._wasted += taken
+        self._root = outer_root
+        self.fuel = outer_fuel
+        self.tries = outer_tries
+        del self.callers[outer_callers:]
+        return has_thrown
 
     def allow(self, steps: int) -> None:
         """Add to what the current root and the file may take."""
@@ -239,14 +257,14 @@ class Interpreter:
         self._left_in_file += steps
 
     def assure(self, steps: int) -> None:
-        """Let the file take this many more steps, however many its other tests have used up."""
+        """Let the file take this many more steps, however many its other roots have used up."""
         self._left_in_file = max(self._left_in_file, steps)
 
     def recover(self, error: Runaway | RecursionError) -> Unknown:
         """Give up one call or statement of the root, so that the rest of it can still be read."""
-        if self.depth > self._root_depth or self._recoveries >= _MAX_RECOVERIES:
+        if self.depth > self._root.depth or self._root.recoveries >= _MAX_RECOVERIES:
             raise error
-        self._recoveries += 1
+        self._root.recoveries += 1
         if self.fuel < _STEPS_TO_RECOVER:
             self._left_in_file -= _STEPS_TO_RECOVER
             self.fuel = _STEPS_TO_RECOVER
@@ -254,8 +272,8 @@ class Interpreter:
 
     def _note(self, error: Runaway | RecursionError) -> str:
         why = str(error) if isinstance(error, Runaway) else "it is nested too deeply"
-        self.cut_short = self.cut_short or f"its evaluation was cut short, as {why}"
-        return self.cut_short
+        self._root.cut_short = self._root.cut_short or f"its evaluation was cut short, as {why}"
+        return self._root.cut_short
 
     # Changes
 
@@ -276,8 +294,8 @@ class Interpreter:
 
     def in_doubt(self, cause: Unknown, action: Callable[[], T]) -> T | None:
         """Follow code that may run any number of times, or never. None if it throws."""
-        outer, journal = self.journal, Journal()
-        self.journal = journal
+        outer = self.journal
+        changes = self.journal = ChangeLog()
         try:
             return action()
         except Thrown:
@@ -285,37 +303,18 @@ class Interpreter:
             return None
         finally:
             self.journal = outer
-            self.fuel -= len(journal)
-            for place, (holder, old) in journal.items():
-                if outer is not None:
-                    outer.setdefault(place, (holder, old))
-                _blur(holder, place[1], old, cause)
+            self.fuel -= len(changes)
+            if outer is not None:
+                for place, change in changes.items():
+                    outer.setdefault(place, change)
+            make_unknown(changes, cause)
 
     def rehearse(self, action: Callable[[], T]) -> T:
         """Follow code that does not really run, and undo what it changed."""
-        outer, journal = self.journal, Journal()
-        self.journal = journal
+        outer = self.journal
+        changes = self.journal = ChangeLog()
         try:
             return action()
         finally:
-            self.journal = None
-            for (_, key), (holder, old) in journal.items():
-                if key is None:
-                    holder[:] = old
-                else:
-                    self.write(holder, key, old)
             self.journal = outer
-
-
-def _blur(holder: Any, key: str | None, old: Js, cause: Unknown) -> None:
-    if key is None:
-        only_added = len(holder) >= len(old) and all(map(strictly_equal, old, holder))
-        if len(holder) != len(old) or not only_added:
-            holder[:] = [*old, Gap(cause)] if only_added else [Gap(cause)]
-        return
-    new = holder.get(key, UNDEFINED)
-    if old is MISSING or is_nullish(old):
-        # Had it not been set, calling it would fail; so where it is called, it was.
-        holder[key] = new if isinstance(new, Function | Unknown) else either(cause, new, cause)
-    else:
-        holder[key] = either(cause, old, new)
+            undo(changes)

@@ -1,6 +1,6 @@
 """JavaScript values in Python.
 
-Strings, numbers, booleans, null, arrays and plain objects are their Python kin. An int is a number written or computed
+Strings, numbers, booleans, null, arrays and plain objects are Python's own. An int is a number written or computed
 without a fraction, which is how `10.0` stays a decimal.
 """
 
@@ -12,13 +12,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from slicedrift.languages.typescript.evaluator.functions import FunctionShape
     from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
-    from slicedrift.languages.typescript.evaluator.modules import Module
+    from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
 
 Js: TypeAlias = Any
 
 
 class Marker:
+    """A value that stands only for itself."""
+
     def __init__(self, name: str) -> None:
         self.name = name
 
@@ -42,9 +45,9 @@ INHERITED = frozenset(
 )
 """What every object has from its prototype."""
 PREFERENCE = "\0preference"
-"""Of two natives with one name and this property, the higher stands for both where a run would choose."""
+"""A native's rank. Where only a run could choose between two natives of one name, the higher ranked is taken."""
 IN_DOUBT = "\0in doubt"
-"""Of the higher one: the native that stands for both, where that is not itself."""
+"""A property of the higher ranked native: another one to take in its place."""
 
 _LONGEST_PATH = 24
 
@@ -52,7 +55,7 @@ _LONGEST_PATH = 24
 class Unknown:
     """A value that only a run would know.
 
-    `source` and `path` say how it was reached, so that an assertion on `rows[0].name` still tells what it is about.
+    `source` and `path` say how it was reached, so that what is said of `rows[0].name` can be traced to `rows`.
     `failed` sets a value that should have been readable, such as one from a broken file, apart from a run-time one.
     """
 
@@ -68,6 +71,7 @@ class Unknown:
         self.failed = failed
 
     def then(self, step: Any, type: str | None = None) -> Unknown:
+        """What a property, an index or a call leads to."""
         return Unknown(self.reason, type, (*self.path[-_LONGEST_PATH:], step), self.source, self.failed)
 
     def converted(self, type: str | None) -> Unknown:
@@ -85,7 +89,10 @@ class Unknown:
 
     @property
     def name(self) -> str:
-        return self.path[-1] if self.path and isinstance(self.path[-1], str) else ""
+        """The variable or property that it was read from. Empty for anything else, such as the result of a call."""
+        if self.path and type(self.path[-1]) is str:
+            return self.path[-1]
+        return ""
 
 
 HOLE = Unknown("an array has a hole there")
@@ -93,7 +100,7 @@ HOLE = Unknown("an array has a hole there")
 
 
 class Gap(Unknown):
-    """In an array: any number of unknown elements."""
+    """Any number of unknown elements, in an array."""
 
     __slots__ = ("whole",)
 
@@ -124,7 +131,7 @@ class Condition(Unknown):
 
 
 class Pick:
-    """In a path: some element, of which `facts` are known."""
+    """A step in a path that leads to some element of a list, of which `facts` are known."""
 
     facts: tuple[Fact, ...] = ()
 
@@ -133,46 +140,25 @@ def facts_of(value: Js, holds: bool = True) -> tuple[Fact, ...]:
     """What follows from the value being truthy, or falsy."""
     if isinstance(value, Condition):
         return value.facts if holds else value.otherwise
-    return (Fact(value, "present" if holds else "absent"),) if isinstance(value, Unknown) else ()
-
-
-class Scope:
-    __slots__ = ("is_function", "module", "names", "parent", "text")
-
-    def __init__(self, parent: Scope | None, module: Module, is_function: bool = False) -> None:
-        self.names: dict[str, Js] = {}
-        self.parent = parent
-        self.module = module
-        self.text = module.text
-        self.is_function = is_function
+    if not isinstance(value, Unknown):
+        return ()
+    return (Fact(value, "present" if holds else "absent"),)
 
 
 class Function:
+    """Anything that can be called: a closure, a native or a class."""
+
     __slots__ = ("name", "properties")
     name: str
     properties: dict[str, Js]
 
 
-class Parameter(NamedTuple):
-    pattern: Node
-    name: str | None
-    """Set where the pattern is a plain name."""
-    default: Node | None
-    is_property: bool
-
-
-class FunctionShape(NamedTuple):
-    parameters: list[Parameter]
-    body: Node | None
-    """None for a function that is not evaluated."""
-    is_block: bool
-    has_this: bool
-
-
 class Closure(Function):
+    """A function of the project, with the scope in which it was made."""
+
     __slots__ = ("node", "scope", "shape")
 
-    def __init__(self, node: Node, scope: Scope, name: str = "") -> None:
+    def __init__(self, node: Node, scope: LexicalScope, name: str = "") -> None:
         self.node = node
         self.scope = scope
         self.shape: FunctionShape | None = None
@@ -203,9 +189,11 @@ class Native(Function):
 
 
 class Class(Function):
+    """A class of the project. Its static members are its properties."""
+
     __slots__ = ("fields", "methods", "parent", "scope")
 
-    def __init__(self, name: str, parent: Js, scope: Scope) -> None:
+    def __init__(self, name: str, parent: Js, scope: LexicalScope) -> None:
         self.name = name
         self.parent = parent
         self.scope = scope
@@ -215,6 +203,8 @@ class Class(Function):
 
 
 class Instance(dict[str, Js]):
+    """An object that knows which class made it."""
+
     __slots__ = ("of",)
     of: Class
 
@@ -254,10 +244,12 @@ class Box:
 
 
 class BigInt(int):
-    """`1n`. It is no number to JavaScript, and `type(value) is int` keeps it apart here too."""
+    """An integer such as `1n`. It is no number to JavaScript, and `type(value) is int` keeps it apart here too."""
 
 
 class Regex(NamedTuple):
+    """A regular expression, as JavaScript writes it."""
+
     pattern: str
     flags: str
 
@@ -270,10 +262,11 @@ class Thrown(Exception):
 
 
 class Runaway(Exception):
-    """An evaluation passed a limit. The message says which."""
+    """The error of an evaluation that passed a limit. The message says which."""
 
 
 def forced(value: Js) -> Js:
+    """The value itself, even where it is an import or a getter."""
     return value.resolve() if type(value) is Lazy else value
 
 
@@ -283,7 +276,9 @@ def argument(arguments: list[Js], position: int, default: Js = UNDEFINED) -> Js:
         if type(value) is Gap:
             return value.derived()
         return default if value is UNDEFINED else value
-    return arguments[-1].derived() if arguments and type(arguments[-1]) is Gap else default
+    if arguments and type(arguments[-1]) is Gap:
+        return arguments[-1].derived()
+    return default
 
 
 def first_gap(items: list[Js]) -> Gap | None:
@@ -306,13 +301,17 @@ def until_changed(items: list[Js]) -> Iterator[Js]:
 
 def unspread(items: list[Js]) -> Unknown | None:
     """The `x` of `[...x]`."""
-    return items[0].whole if len(items) == 1 and type(items[0]) is Gap else None
+    if len(items) == 1 and type(items[0]) is Gap:
+        return items[0].whole
+    return None
 
 
 def first_unknown(values: list[Js]) -> Unknown | None:
     """One that failed goes before the others, so that the failure is not lost."""
     found = None
     for value in values:
-        if isinstance(value, Unknown) and (found is None or value.failed > found.failed):
-            found = value
+        if isinstance(value, Unknown):
+            if value.failed:
+                return value
+            found = found or value
     return found

@@ -12,28 +12,28 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     CALL,
     Js,
     Regex,
-    Scope,
     Unknown,
     first_unknown,
 )
 from slicedrift.languages.typescript.evaluator.queries import NARROWED, narrows
-from slicedrift.languages.typescript.syntax import field, parts, text_of
+from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
+from slicedrift.languages.typescript.syntax import parts, text_of
 
 if TYPE_CHECKING:
     from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
 
 _SHORT_TEXT = 200
-_ONLY_TEXT = {str}
+"""Up to this length, a template costs no steps."""
+_EXACT_DIGITS = 15
 
 
-def string_literal(run: Interpreter, node: Node, scope: Scope) -> Js:
-    text = scope.text[node.start_byte + 1 : node.end_byte - 1]
-    return unescape(text) if "\\" in text else text
+def string_literal(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
+    return unescape(scope.text[node.start_byte + 1 : node.end_byte - 1])
 
 
-def number_literal(run: Interpreter, node: Node, scope: Scope) -> Js:
+def number_literal(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
     text = scope.text[node.start_byte : node.end_byte]
-    if text.isdigit() and len(text) < 16:
+    if text.isdigit() and len(text) <= _EXACT_DIGITS:
         return int(text)
     text = text.replace("_", "")
     if "." in text:
@@ -43,39 +43,45 @@ def number_literal(run: Interpreter, node: Node, scope: Scope) -> Js:
     return parse_number(text)
 
 
-def template_parts(run: Interpreter, node: Node, scope: Scope) -> list[Js]:
+def _template_parts(run: Interpreter, node: Node, scope: LexicalScope) -> list[Js]:
     """Texts and values in turn, with a text at each end."""
     pieces: list[Js] = []
     start = node.start_byte + 1
     for child in node.named_children:
         if child.type == "template_substitution":
-            pieces += unescape(scope.text[start : child.start_byte]), run.evaluate(parts(child)[0], scope)
+            pieces.append(unescape(scope.text[start : child.start_byte]))
+            pieces.append(run.evaluate(parts(child)[0], scope))
             start = child.end_byte
     pieces.append(unescape(scope.text[start : node.end_byte - 1]))
     return pieces
 
 
-def template_literal(run: Interpreter, node: Node, scope: Scope) -> Js:
-    pieces = template_parts(run, node, scope)
-    if set(map(type, pieces)) != _ONLY_TEXT:
-        pieces = list(map(to_text, pieces))
-        if unknown := first_unknown(pieces):
-            return (
-                unknown
-                if pieces == ["", unknown, ""] and unknown.type == "UUID"
-                else _text_with_unknown(pieces, unknown)
-            )
-    if (size := sum(map(len, pieces))) > _SHORT_TEXT:
+def tag_arguments(run: Interpreter, template: Node, scope: LexicalScope) -> list[Js]:
+    """What the function before a template is called with: a list of the texts, and then each value."""
+    pieces = _template_parts(run, template, scope)
+    return [pieces[::2], *pieces[1::2]]
+
+
+def template_literal(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
+    pieces: list[Js] = [to_text(piece) for piece in _template_parts(run, node, scope)]
+    if unknown := first_unknown(pieces):
+        return _text_with_unknown(pieces, unknown)
+    size = sum(map(len, pieces))
+    if size > _SHORT_TEXT:
         run.reserve(size, text=True)
     return "".join(pieces)
 
 
 def _text_with_unknown(pieces: list[Js], unknown: Unknown) -> Unknown:
-    """A query with an unknown table or id in it still shows that it asks for only some rows."""
+    if unknown.type == "UUID" and pieces == ["", unknown, ""]:
+        return unknown
     text = unknown.derived("String")
-    return text.then(NARROWED).then(CALL, "String") if narrows("", [pieces]) else text
+    # A query with an unknown table or id in it still shows that it asks for only some rows.
+    if narrows("", [pieces]):
+        return text.then(NARROWED).then(CALL, "String")
+    return text
 
 
-def regex_literal(run: Interpreter, node: Node, scope: Scope) -> Js:
-    flags = node.child_by_field_name("flags")
-    return Regex(text_of(field(node, "pattern")), text_of(flags) if flags else "")
+def regex_literal(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
+    pattern, _, flags = text_of(node)[1:].rpartition("/")
+    return Regex(pattern, flags)

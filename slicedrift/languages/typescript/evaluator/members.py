@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from slicedrift.languages.typescript.evaluator.builtins.arrays import ARRAY_METHODS
@@ -11,7 +12,6 @@ from slicedrift.languages.typescript.evaluator.builtins.numbers import NUMBER_ME
 from slicedrift.languages.typescript.evaluator.builtins.objects import (
     FUNCTION_METHODS,
     OBJECT_METHODS,
-    own_keys,
     spread_into,
 )
 from slicedrift.languages.typescript.evaluator.builtins.strings import REGEX_METHODS, STRING_METHODS
@@ -31,12 +31,12 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     UNDEFINED,
     Box,
     Class,
+    Closure,
     Dynamic,
     Function,
     Gap,
     Instance,
     Js,
-    Lazy,
     Native,
     Regex,
     Unknown,
@@ -48,42 +48,51 @@ from slicedrift.languages.typescript.evaluator.js_values import (
 if TYPE_CHECKING:
     from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
 
+_INDEX = re.compile(r"0|[1-9][0-9]{0,8}")
+
 
 def property_key(key: Js) -> str | int | Unknown:
+    """An int for whatever can be the index of an array."""
     if is_number(key):
         number = whole(key)
         return number if type(number) is int else to_text(number)
-    if type(key) is str and len(key) < 10 and key.isascii() and key.isdigit() and key == str(int(key)):
+    if type(key) is str and _INDEX.fullmatch(key):
         return int(key)
     return to_text(key)
 
 
 def get_member(run: Interpreter, value: Js, key: str | int | Unknown) -> Js:
     if isinstance(key, Unknown):
-        return value.derived() if isinstance(value, Unknown) else key.derived()
+        cause = value if isinstance(value, Unknown) else key
+        return cause.derived()
     if isinstance(value, dict):
-        found = value.get(key if type(key) is str else str(key), MISSING)
+        found = value.get(str(key), MISSING)
         if found is MISSING:
             return _inherited(run, value, str(key))
-        return found.resolve() if type(found) is Lazy else found
+        return forced(found)
     if isinstance(value, Unknown):
-        return value.then(key, "Integer" if key == "length" else None)
-    if type(value) is list:
-        return _of_array(run, value, key)
+        return value.then(key, "Integer") if key == "length" else value.then(key)
+    if isinstance(value, Function):
+        return _of_function(run, value, str(key))
     if type(value) is Dynamic:
         return value.member(str(key))
+    return _of_built_in(run, value, key)
+
+
+def _of_built_in(run: Interpreter, value: Js, key: str | int) -> Js:
+    if type(value) is list:
+        return _of_array(run, value, key)
+    if type(value) is str:
+        return _of_string(run, value, key)
+    if type(value) is Box:
+        return _of_box(value, key)
+    if type(value) is Regex:
+        return _method(REGEX_METHODS, key)
     if is_nullish(value):
         # The real code would throw. If it does not, the value was changed behind the evaluator's back.
         run.unknown_calls += 1
         return Unknown(f"`{key}` is read from a value that is set only at run time", path=(key,))
-    if isinstance(value, Function):
-        return _of_function(run, value, str(key))
-    if type(value) is str:
-        run.spend(0 if value.isascii() else len(value) // 50)
-        return _of_string(value, key)
-    if type(value) is Box:
-        return _of_box(value, key)
-    return _method(REGEX_METHODS if type(value) is Regex else NUMBER_METHODS, key)
+    return _method(NUMBER_METHODS, key)
 
 
 def _method(methods: dict[str, Native], key: str | int) -> Js:
@@ -97,7 +106,9 @@ def _inherited(run: Interpreter, value: dict[str, Js], key: str) -> Js:
         return value[OPEN].then(key)
     if key == "constructor" and type(value) is Instance:
         return value.of
-    return _method(OBJECT_METHODS, key) if key in INHERITED else UNDEFINED
+    if key in INHERITED:
+        return _method(OBJECT_METHODS, key)
+    return UNDEFINED
 
 
 def method_of(run: Interpreter, owner: Js, key: str, this: Js) -> Js:
@@ -116,28 +127,45 @@ def _of_function(run: Interpreter, function: Function, key: str) -> Js:
     if key == "name":
         return function.name
     if type(function) is Class:
-        return UNDEFINED if function.parent is None else get_member(run, function.parent, key)
+        if function.parent is None:
+            return UNDEFINED
+        return get_member(run, function.parent, key)
     path = (function.name, key)
     return FUNCTION_METHODS.get(key) or Unknown(f"`{function.name}.{key}` is known only at run time", path=path)
 
 
 def _of_array(run: Interpreter, items: list[Js], key: str | int) -> Js:
     if type(key) is int:
-        run.spend(min(abs(key), len(items)) // 50)
-        if gap := first_gap(items[: key + 1]):
-            return source.then(key) if (source := unspread(items)) else gap.derived()
-        return items[key] if 0 <= key < len(items) else UNDEFINED
-    if key == "length":
-        run.spend(len(items) // 50)
-        return gap.derived("Integer") if (gap := first_gap(items)) else len(items)
-    return _method(ARRAY_METHODS, key)
+        return _element(run, items, key)
+    if key != "length":
+        return _method(ARRAY_METHODS, key)
+    run.spend(len(items) // 50)
+    if gap := first_gap(items):
+        return gap.derived("Integer")
+    return len(items)
 
 
-def _of_string(text: str, key: str | int) -> Js:
+def _element(run: Interpreter, items: list[Js], index: int) -> Js:
+    run.spend(min(abs(index), len(items)) // 50)
+    if gap := first_gap(items[: index + 1]):
+        if spread := unspread(items):
+            return spread.then(index)
+        return gap.derived()
+    return _at(items, index)
+
+
+def _at(items: list[Js] | str, index: int) -> Js:
+    return items[index] if 0 <= index < len(items) else UNDEFINED
+
+
+def _of_string(run: Interpreter, text: str, key: str | int) -> Js:
+    run.spend(0 if text.isascii() else len(text) // 50)
     if key == "length":
-        return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+        if text.isascii():
+            return len(text)
+        return len(text.encode("utf-16-le", "surrogatepass")) // 2
     if type(key) is int and is_narrow(text):
-        return text[key] if 0 <= key < len(text) else UNDEFINED
+        return _at(text, key)
     return _method(STRING_METHODS, key)
 
 
@@ -146,57 +174,72 @@ def _of_box(box: Box, key: str | int) -> Js:
         return box.state.derived().then(key)
     if box.kind == "Date":
         return _method(DATE_METHODS, key)
-    return len(box.state) if key == "size" else _method(COLLECTION_METHODS, key)
+    if key == "size":
+        return len(box.state)
+    return _method(COLLECTION_METHODS, key)
 
 
 def set_member(run: Interpreter, holder: Js, key: str | int | Unknown, value: Js) -> None:
+    """MISSING deletes it."""
     if id(holder) in run.frozen:
         run.unknown_calls += 1
         value = Unknown("a frozen object is changed")
-    if isinstance(holder, Function) and not isinstance(holder, Native):  # natives are shared between files
-        holder = holder.properties
     if isinstance(holder, dict):
-        if isinstance(key, Unknown):
-            spread_into(run, holder, key, tracked=True)
-        elif not (type(holder) is Instance and _call_setter(run, holder, str(key), value)):
-            run.write(holder, str(key), value)
-    elif type(holder) is list and not (value is MISSING and type(key) is int and key >= len(holder)):
-        _set_element(run, run.changing(holder), key, HOLE if value is MISSING else value)
+        _set_property(run, holder, key, value)
+    elif isinstance(holder, Closure | Class):  # not a native, which all files share
+        _set_property(run, holder.properties, key, value)
+    elif type(holder) is list:
+        if value is not MISSING:
+            _set_in_array(run, run.changing(holder), key, value)
+        elif type(key) is not int or key < len(holder):
+            _set_in_array(run, run.changing(holder), key, HOLE)
 
 
-def _call_setter(run: Interpreter, instance: Instance, key: str, value: Js) -> bool:
-    setter = method_of(run, instance.of, f"set {key}", instance)
-    if setter is not MISSING:
-        run.invoke(setter, [value], instance)
-    return setter is not MISSING
+def _set_property(run: Interpreter, holder: dict[str, Js], key: str | int | Unknown, value: Js) -> None:
+    if isinstance(key, Unknown):
+        spread_into(run, holder, key, tracked=True)
+        return
+    if type(holder) is Instance:
+        setter = method_of(run, holder.of, f"set {key}", holder)
+        if setter is not MISSING:
+            run.invoke(setter, [value], holder)
+            return
+    run.write(holder, str(key), value)
 
 
-def _set_element(run: Interpreter, items: list[Js], key: str | int | Unknown, value: Js) -> None:
-    if key == "length" and type(value) is int and value >= 0:
+def _set_in_array(run: Interpreter, items: list[Js], key: str | int | Unknown, value: Js) -> None:
+    if isinstance(key, Unknown):
+        items[:] = [Gap(key)]
+    elif key == "length" and type(value) is int and value >= 0:
         run.reserve(value)
         items[:] = (items + [HOLE] * value)[:value]
-    elif isinstance(key, Unknown) or key == "length" or first_gap(items):
-        items[:] = [Gap(key if isinstance(key, Unknown) else Unknown("an array is changed at run time"))]
+    elif key == "length" or first_gap(items):
+        items[:] = [Gap(Unknown("an array is changed at run time"))]
     elif type(key) is int and key >= 0:
-        if key >= MAX_ITEMS:
-            run.reserve(key + 1)
-        run.reserve(max(key - len(items), len(items) // 10))
-        items.extend([HOLE] * (key + 1 - len(items)))
-        items[key] = value
+        _set_element(run, items, key, value)
+
+
+def _set_element(run: Interpreter, items: list[Js], index: int, value: Js) -> None:
+    if index >= MAX_ITEMS:
+        run.reserve(index + 1)
+    run.reserve(max(index - len(items), len(items) // 10))
+    items.extend([HOLE] * (index + 1 - len(items)))
+    items[index] = value
 
 
 def iterate(run: Interpreter, value: Js) -> list[Js]:
     """What `for…of` and a spread would see."""
     if type(value) is list:
-        return [UNDEFINED if item is HOLE else item for item in run.sized(value)]
+        return list(map(hole_as_undefined, run.sized(value)))
     if type(value) is str:
         run.reserve(len(value))
         return list(value)
     if type(value) is Box and value.kind != "Date":
         return run.sized(contents(value))
-    return [Gap(value, True) if isinstance(value, Unknown) else Gap(Unknown("a list is filled only at run time"))]
+    if isinstance(value, Unknown):
+        return [Gap(value, is_spread=True)]
+    return [Gap(Unknown("a list is filled only at run time"))]
 
 
-def keys_of(run: Interpreter, value: Js) -> list[Js]:
-    """What `for…in` would see."""
-    return run.sized(own_keys(value))
+def hole_as_undefined(item: Js) -> Js:
+    return UNDEFINED if item is HOLE else item

@@ -19,11 +19,11 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     Js,
     Lazy,
     Native,
-    Scope,
     Unknown,
     argument,
     forced,
 )
+from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
 from slicedrift.languages.typescript.evaluator.statements import FUNCTIONS, declare_function, run_block
 from slicedrift.languages.typescript.exports import MAX_IMPORT_DEPTH
 from slicedrift.languages.typescript.imports.config_files import is_relative
@@ -48,7 +48,7 @@ class Module:
     def __init__(self, path: str, modules: Modules, text: str | SourceText = "") -> None:
         self.path = path
         self.text = text
-        self.scope = Scope(None, self, is_function=True)
+        self.scope = LexicalScope(None, self, is_function=True)
         self.failure: Unknown | None = None
         """What stands for each of its exports, if it is broken or was cut short."""
         self.cut_short: str | None = None
@@ -82,7 +82,7 @@ class Modules:
         """Every other file that the evaluation depends on."""
         return self.files_read.union(*self.files_behind_barrels)
 
-    def scopes(self) -> list[Scope]:
+    def scopes(self) -> list[LexicalScope]:
         return [module.scope for module in self._loaded.values()]
 
     def mock(self, importer: Module, specifier: str, replacement: Replacement) -> None:

@@ -42,12 +42,15 @@ from slicedrift.languages.typescript.evaluator.js_values import (
 _TEXT_TYPES = ("String", "UUID", "Date")
 _PRIMITIVES = (str, int, float, bool, BigInt, type(None), type(UNDEFINED))
 _AS_PRIMITIVE = Unknown("an object is compared with a plain value", "Boolean")
+_TYPEOF: dict[type, str] = {str: "string", int: "number", float: "number", bool: "boolean", BigInt: "bigint"}
 
 
 def _divide(left: Number, right: Number) -> Number:
     if right == 0:
         return NAN
-    return whole(left / right) if type(left) is type(right) is int else left / right
+    if type(left) is type(right) is int:
+        return whole(left / right)
+    return left / right
 
 
 def _keeping_integers(compute: Callable[[Number, Number], float]) -> Callable[[Number, Number], Number]:
@@ -64,11 +67,15 @@ def _keeping_integers(compute: Callable[[Number, Number], float]) -> Callable[[N
 
 
 def _power(base: Number, exponent: Number) -> float:
-    return NAN if abs(base) == 1 and not math.isfinite(exponent) else math.pow(base, exponent)
+    if abs(base) == 1 and not math.isfinite(exponent):
+        return NAN
+    return math.pow(base, exponent)
 
 
 def _int32(number: Number) -> int:
-    return (int(number) + 2**31) % 2**32 - 2**31 if math.isfinite(number) else 0
+    if not math.isfinite(number):
+        return 0
+    return (int(number) + 2**31) % 2**32 - 2**31
 
 
 _ARITHMETIC: dict[str, Callable[[Any, Any], Number]] = {
@@ -94,23 +101,25 @@ _ORDER: dict[str, Callable[[Any, Any], bool]] = {
 
 
 def binary(symbol: str, left: Js, right: Js) -> Js:
+    if symbol == "+" and (_adds_as_text(left) or _adds_as_text(right)):
+        return _concatenate(to_text(left), to_text(right))
     if symbol in _ARITHMETIC:
-        return _add(left, right) if symbol == "+" else _arithmetic(symbol, left, right)
+        return _arithmetic(symbol, left, right)
     if symbol in ("===", "=="):
-        return _equal(left, right, symbol == "==")
+        return _equal(left, right, loosely=symbol == "==")
     if symbol in ("!==", "!="):
-        return unary("!", _equal(left, right, symbol == "!="))
+        return _not(_equal(left, right, loosely=symbol == "!="))
     if symbol in _ORDER:
         return _ordered(symbol, left, right)
-    return _instance_of(left, right) if symbol == "instanceof" else _has_key(left, right)
+    if symbol == "instanceof":
+        return _instance_of(left, right)
+    return _has_key(left, right)
 
 
-def _add(left: Js, right: Js) -> Js:
-    if not (_adds_as_text(left) or _adds_as_text(right)):
-        return _arithmetic("+", left, right)
-    texts = [to_text(left), to_text(right)]
-    unknown = first_unknown(texts)
-    return unknown.derived("String") if unknown else f"{texts[0]}{texts[1]}"
+def _concatenate(left: str | Unknown, right: str | Unknown) -> Js:
+    if unknown := first_unknown([left, right]):
+        return unknown.derived("String")
+    return f"{left}{right}"
 
 
 def _adds_as_text(value: Js) -> bool:
@@ -123,16 +132,19 @@ def _arithmetic(symbol: str, left: Js, right: Js) -> Js:
     if type(left) is BigInt or type(right) is BigInt:
         return big_arithmetic(symbol, left, right)
     left, right = to_number(left), to_number(right)
-    if not (isinstance(left, Unknown) or isinstance(right, Unknown)):
-        if _needs_sign_of_zero(symbol, left, right):
-            return Unknown("the sign of a zero is not evaluated", "Decimal")
-        return as_double(_ARITHMETIC[symbol](left, right))
-    unknown = first_unknown([left, right])
-    assert unknown is not None
-    types = {type_name(left), type_name(right)}
-    if None in types:
-        return unknown.derived()
-    return unknown.derived("Decimal" if "Decimal" in types or symbol == "/" else "Integer")
+    if unknown := first_unknown([left, right]):
+        return unknown.derived(_result_type(symbol, {type_name(left), type_name(right)}))
+    if _needs_sign_of_zero(symbol, left, right):
+        return Unknown("the sign of a zero is not evaluated", "Decimal")
+    return as_double(_ARITHMETIC[symbol](left, right))
+
+
+def _result_type(symbol: str, operand_types: set[str | None]) -> str | None:
+    if None in operand_types:
+        return None
+    if "Decimal" in operand_types or symbol == "/":
+        return "Decimal"
+    return "Integer"
 
 
 def _needs_sign_of_zero(symbol: str, left: Number, right: Number) -> bool:
@@ -141,38 +153,56 @@ def _needs_sign_of_zero(symbol: str, left: Number, right: Number) -> bool:
 
 
 def _equal(left: Js, right: Js, loosely: bool) -> Js:
-    if isinstance(right, Unknown) and not isinstance(left, Unknown):
-        left, right = right, left
     if isinstance(left, Unknown):
-        if left is right:
-            return True
-        if is_nullish(right):
-            return False if left.type else Condition(left, facts_of(left, False), facts_of(left))
-        return Condition(left, (Fact(left, "is", right),), (Fact(left, "above", 0),) if right == 0 else ())
+        return _unknown_equals(left, right)
+    if isinstance(right, Unknown):
+        return _unknown_equals(right, left)
     if loosely and type(left) is not type(right):
-        if type(left) not in _PRIMITIVES or type(right) not in _PRIMITIVES:
-            return not (is_nullish(left) or is_nullish(right)) and _AS_PRIMITIVE
-        if is_nullish(left) or is_nullish(right):
-            return is_nullish(left) and is_nullish(right)
-        if BigInt in (type(left), type(right)):
-            return Unknown("a BigInt is compared loosely", "Boolean")
-        return _equal(to_number(left), to_number(right), False)
+        return _equal_across_types(left, right)
     return strictly_equal(left, right)
+
+
+def _unknown_equals(unknown: Unknown, other: Js) -> Js:
+    if unknown is other:
+        return True
+    if is_nullish(other):
+        if unknown.type:
+            return False
+        return Condition(unknown, facts_of(unknown, holds=False), facts_of(unknown))
+    otherwise = (Fact(unknown, "above", 0),) if other == 0 else ()
+    return Condition(unknown, (Fact(unknown, "is", other),), otherwise)
+
+
+def _equal_across_types(left: Js, right: Js) -> Js:
+    if is_nullish(left) or is_nullish(right):
+        return is_nullish(left) and is_nullish(right)
+    if type(left) not in _PRIMITIVES or type(right) not in _PRIMITIVES:
+        return _AS_PRIMITIVE
+    if BigInt in (type(left), type(right)):
+        return Unknown("a BigInt is compared loosely", "Boolean")
+    return _equal(to_number(left), to_number(right), loosely=False)
 
 
 def _ordered(symbol: str, left: Js, right: Js) -> Js:
     if not (_has_plain_order(left) and _has_plain_order(right)):
         return _AS_PRIMITIVE
-    if (type(left) is BigInt) != (type(right) is BigInt) and not first_unknown([left, right]):
-        return _ORDER[symbol](left, right) if is_number(left) or is_number(right) else _AS_PRIMITIVE
-    if type(left) is BigInt and type(right) is BigInt:
-        return _ORDER[symbol](left, right)
-    if type(left) is not str or type(right) is not str:
+    types = {type(left), type(right)}
+    if BigInt in types and not first_unknown([left, right]):
+        if not types <= {BigInt, int, float}:
+            return _AS_PRIMITIVE
+    elif types != {str}:
         left, right = to_number(left), to_number(right)
     if unknown := first_unknown([left, right]):
-        above = is_number(right) and symbol[0] == ">"
-        return Condition(unknown, (Fact(unknown, "above", right - (symbol == ">=")),) if above else ())
+        return Condition(unknown, _lower_bound(unknown, symbol, right))
     return _ORDER[symbol](left, right)
+
+
+def _lower_bound(unknown: Unknown, symbol: str, bound: Js) -> tuple[Fact, ...]:
+    if is_number(bound) and symbol == ">":
+        return (Fact(unknown, "above", bound),)
+    if is_number(bound) and symbol == ">=":
+        return (Fact(unknown, "above", bound - 1),)
+    return ()
 
 
 def _has_plain_order(value: Js) -> bool:
@@ -192,45 +222,77 @@ def _instance_of(value: Js, constructor: Js) -> Js:
     if name == "Object":
         return type(value) not in _PRIMITIVES
     if type(value) is Instance:
-        ancestor: Js = value.of
-        while type(ancestor) is Class and ancestor is not constructor:
-            ancestor = ancestor.parent
-        if isinstance(ancestor, Unknown):
-            return ancestor.derived("Boolean")
-        return ancestor is constructor or (name == "Error" and "stack" in value)
+        return _descends_from(value, constructor, name)
+    return _is_built_in_named(value, name)
+
+
+def _descends_from(instance: Instance, constructor: Js, name: str) -> Js:
+    ancestor: Js = instance.of
+    while type(ancestor) is Class and ancestor is not constructor:
+        ancestor = ancestor.parent
+    if isinstance(ancestor, Unknown):
+        return ancestor.derived("Boolean")
+    return ancestor is constructor or (name == "Error" and "stack" in instance)
+
+
+def _is_built_in_named(value: Js, name: str) -> bool:
     if type(value) is Box:
         return name == value.kind
     if type(value) is dict and name.endswith("Error"):
         return "stack" in value and name in ("Error", value.get("name"))
-    return (name == "Array" and type(value) is list) or (name == "RegExp" and type(value) is Regex)
+    if type(value) is list:
+        return name == "Array"
+    return type(value) is Regex and name == "RegExp"
 
 
 def _has_key(key: Js, holder: Js) -> Js:
     name = to_text(key)
-    if (
-        type(holder) is dict
-        and isinstance(name, str)
-        and (name in holder or (OPEN not in holder and name not in INHERITED))
-    ):
-        return name in holder
-    return (first_unknown([name, holder]) or Unknown("`in` is known only at run time")).derived("Boolean")
+    if type(holder) is dict and isinstance(name, str):
+        if name in holder:
+            return True
+        if OPEN not in holder and name not in INHERITED:
+            return False
+    cause = first_unknown([name, holder]) or Unknown("`in` is known only at run time")
+    return cause.derived("Boolean")
 
 
 def unary(symbol: str, value: Js) -> Js:
     if symbol == "!":
-        known = truth(value)
-        return Condition(value, facts_of(value, False), facts_of(value)) if known is None else not known
+        return _not(value)
     if symbol == "void":
         return UNDEFINED
     if symbol == "typeof":
         return _type_of(value)
     if type(value) is BigInt and symbol != "+":
         return BigInt(-value if symbol == "-" else ~value)
-    number = to_number(value)
+    return _numeric_unary(symbol, to_number(value))
+
+
+def _not(value: Js) -> Js:
+    known = truth(value)
+    if known is None:
+        return Condition(value, facts_of(value, holds=False), facts_of(value))
+    return not known
+
+
+def _numeric_unary(symbol: str, number: Number | Unknown) -> Js:
     if isinstance(number, Unknown):
-        numeric = "Integer" if number.type == "DateTime" else number.type if number.type not in _TEXT_TYPES else None
-        return number.converted(numeric) if symbol == "+" else number.derived(numeric)
-    return -number if symbol == "-" else ~_int32(number) if symbol == "~" else number
+        if symbol == "+":
+            return number.converted(_type_as_number(number))
+        return number.derived(_type_as_number(number))
+    if symbol == "-":
+        return -number
+    if symbol == "~":
+        return ~_int32(number)
+    return number
+
+
+def _type_as_number(value: Unknown) -> str | None:
+    if value.type == "DateTime":
+        return "Integer"
+    if value.type in _TEXT_TYPES:
+        return None
+    return value.type
 
 
 def _type_of(value: Js) -> Js:
@@ -238,5 +300,6 @@ def _type_of(value: Js) -> Js:
         return value.derived("String")
     if isinstance(value, Function):
         return "function"
-    names: dict[type, str] = {str: "string", int: "number", float: "number", bool: "boolean", BigInt: "bigint"}
-    return "undefined" if value is UNDEFINED else names.get(type(value), "object")
+    if value is UNDEFINED:
+        return "undefined"
+    return _TYPEOF.get(type(value), "object")

@@ -1,4 +1,4 @@
-"""Binding names: parameters, destructuring and assignment targets."""
+"""Binding a value to a name, to a destructuring pattern or to a property."""
 
 from __future__ import annotations
 
@@ -11,16 +11,13 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     UNDEFINED,
     Class,
     Closure,
-    FunctionShape,
     Js,
-    Parameter,
-    Scope,
     Unknown,
-    argument,
     first_gap,
 )
 from slicedrift.languages.typescript.evaluator.members import get_member, iterate, property_key, set_member
-from slicedrift.languages.typescript.syntax import field, has_token, parts, text_of
+from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
+from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 if TYPE_CHECKING:
     from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
@@ -28,12 +25,15 @@ if TYPE_CHECKING:
 Names = dict[str, Js] | None
 """Where a pattern declares its names. None assigns to names that exist."""
 
+MEMBER_ACCESSES = ("member_expression", "subscript_expression")
 _WRAPPERS = ("parenthesized_expression", "non_null_expression", "as_expression", "satisfies_expression")
 
 
-def key_of(run: Interpreter, node: Node, scope: Scope) -> str | Unknown:
+def key_of(run: Interpreter, node: Node, scope: LexicalScope) -> str | Unknown:
     """The name of a property, in an object, a pattern or a class."""
     kind = node.type
+    if kind == "property_identifier":
+        return scope.text[node.start_byte : node.end_byte]
     if kind == "string":
         return unescape(text_of(node)[1:-1])
     if kind == "number":
@@ -44,105 +44,78 @@ def key_of(run: Interpreter, node: Node, scope: Scope) -> str | Unknown:
     return text_of(node)
 
 
-def shape_of(function: Node, scope: Scope) -> FunctionShape:
-    kind, listed = function.type, function.child_by_field_name("parameters")
-    body = None if _is_generator(function, kind) else function.child_by_field_name("body")
-    parameters = []
-    for parameter in listed.named_children if listed else [field(function, "parameter")]:
-        pattern = parameter.child_by_field_name("pattern") if listed else parameter
-        if pattern is not None and pattern.type != "this":
-            name = scope.text[pattern.start_byte : pattern.end_byte] if pattern.type == "identifier" else None
-            is_property = kind == "method_definition" and _is_property(parameter)
-            parameters.append(Parameter(pattern, name, parameter.child_by_field_name("value"), is_property))
-    return FunctionShape(
-        parameters, body, body is not None and body.type == "statement_block", kind != "arrow_function"
-    )
+def member_key(run: Interpreter, node: Node, scope: LexicalScope) -> str | int | Unknown:
+    """The `b` of `a.b`, or the value of `b` in `a[b]`."""
+    if name := node.child_by_field_name("property"):
+        return scope.text[name.start_byte : name.end_byte]
+    return property_key(run.evaluate(field(node, "index"), scope))
 
 
-def _is_generator(function: Node, kind: str) -> bool:
-    return has_token(function, "*") if kind == "method_definition" else kind.startswith("generator")
-
-
-def bind_parameters(run: Interpreter, parameters: list[Parameter], arguments: list[Js], scope: Scope) -> None:
-    for position, (pattern, name, default, is_property) in enumerate(parameters):
-        is_rest = name is None and pattern.type == "rest_pattern"
-        value = arguments[position:] if is_rest else argument(arguments, position)
-        if value is UNDEFINED and default is not None:
-            value = run.evaluate(default, scope)
-        if name is None:
-            bind(run, pattern, value, scope, scope.names)
-        else:
-            scope.names[name] = value
-            if is_property:
-                set_member(run, scope.names["this"], name, value)
-
-
-def _is_property(parameter: Node) -> bool:
-    return has_token(parameter, "accessibility_modifier") or has_token(parameter, "readonly")
-
-
-def bind(run: Interpreter, pattern: Node, value: Js, scope: Scope, names: Names) -> None:
+def bind(run: Interpreter, pattern: Node, value: Js, scope: LexicalScope, names: Names) -> None:
     kind = pattern.type
     if kind in ("identifier", "shorthand_property_identifier_pattern"):
-        name = scope.text[pattern.start_byte : pattern.end_byte]
-        if isinstance(value, (Closure, Class)) and not value.name:
-            value.name = name
-        if names is None:
-            run.write(_declaring(scope, name).names, name, value)
-        else:
-            names[name] = value
+        _bind_name(run, scope.text[pattern.start_byte : pattern.end_byte], value, scope, names)
     elif kind == "object_pattern":
         _bind_object(run, pattern, value, scope, names)
     elif kind == "array_pattern":
         _bind_array(run, pattern, value, scope, names)
     elif kind in ("assignment_pattern", "object_assignment_pattern"):
-        value = run.evaluate(field(pattern, "right"), scope) if value is UNDEFINED else value
+        if value is UNDEFINED:
+            value = run.evaluate(field(pattern, "right"), scope)
         bind(run, field(pattern, "left"), value, scope, names)
     elif kind == "rest_pattern" or kind in _WRAPPERS:
         bind(run, parts(pattern)[0], value, scope, names)
-    elif kind in ("member_expression", "subscript_expression"):
-        set_member(run, run.evaluate(field(pattern, "object"), scope), member_key(run, pattern, scope), value)
+    elif kind in MEMBER_ACCESSES:
+        holder = run.evaluate(field(pattern, "object"), scope)
+        set_member(run, holder, member_key(run, pattern, scope), value)
 
 
-def member_key(run: Interpreter, node: Node, scope: Scope) -> str | int | Unknown:
-    name = node.child_by_field_name("property")
-    return (
-        scope.text[name.start_byte : name.end_byte] if name else property_key(run.evaluate(field(node, "index"), scope))
-    )
+def _bind_name(run: Interpreter, name: str, value: Js, scope: LexicalScope, names: Names) -> None:
+    if isinstance(value, (Closure, Class)) and not value.name:
+        value.name = name
+    if names is None:
+        run.write(scope.declaring(name).names, name, value)
+    else:
+        names[name] = value
 
 
-def _declaring(scope: Scope, name: str) -> Scope:
-    while name not in scope.names and scope.parent is not None:
-        scope = scope.parent
-    return scope
-
-
-def _bind_object(run: Interpreter, pattern: Node, value: Js, scope: Scope, names: Names) -> None:
-    taken = set()
+def _bind_object(run: Interpreter, pattern: Node, value: Js, scope: LexicalScope, names: Names) -> None:
+    taken: set[str | Unknown] = set()
     for part in parts(pattern):
         if part.type == "rest_pattern":
-            rest = {k: item for k, item in value.items() if k not in taken} if isinstance(value, dict) else value
-            bind(run, part, run.sized(rest), scope, names)
+            bind(run, part, run.sized(_other_properties(value, taken)), scope, names)
             continue
         if part.type == "pair_pattern":
-            key, target = key_of(run, field(part, "key"), scope), field(part, "value")
+            key = key_of(run, field(part, "key"), scope)
+            target = field(part, "value")
         else:
-            key, target = text_of(part.child_by_field_name("left") or part), part
+            key = text_of(part.child_by_field_name("left") or part)
+            target = part
         taken.add(key)
         bind(run, target, get_member(run, value, property_key(key)), scope, names)
 
 
-def _bind_array(run: Interpreter, pattern: Node, value: Js, scope: Scope, names: Names) -> None:
+def _other_properties(value: Js, taken: set[str | Unknown]) -> Js:
+    if not isinstance(value, dict):
+        return value
+    return {key: item for key, item in value.items() if key not in taken}
+
+
+def _bind_array(run: Interpreter, pattern: Node, value: Js, scope: LexicalScope, names: Names) -> None:
     items = value if isinstance(value, Unknown) else iterate(run, value)
     position = 0
     for part in pattern.children:
         if part.type == ",":
             position += 1
         elif part.type == "rest_pattern":
-            if isinstance(items, Unknown):
-                bind(run, part, items.derived("List"), scope, names)
-            else:
-                gap = first_gap(items[:position])
-                bind(run, part, [gap] if gap else items[position:], scope, names)
+            bind(run, part, _items_from(items, position), scope, names)
         elif part.is_named and not part.is_extra:
             bind(run, part, get_member(run, items, position), scope, names)
+
+
+def _items_from(items: list[Js] | Unknown, position: int) -> Js:
+    if isinstance(items, Unknown):
+        return items.derived("List")
+    if gap := first_gap(items[:position]):
+        return [gap]
+    return items[position:]

@@ -19,11 +19,14 @@ def narrows(name: str, arguments: list[Js]) -> bool:
 
 
 def _is_narrow_query(given: Js) -> bool:
-    if isinstance(given, Unknown):
-        return NARROWED in given.path
-    texts = given[:20] if type(given) is list else [given]  # a tagged template's texts come as a list
-    return any(type(text) is str and _NARROWING_SQL.search(text) for text in texts)
+    if type(given) is str:
+        return bool(_NARROWING_SQL.search(given))
+    if type(given) is list:  # a tagged template's texts
+        return any(type(text) is str and _NARROWING_SQL.search(text) for text in given[:20])
+    return isinstance(given, Unknown) and NARROWED in given.path
 
 
 def _is_filter(given: Js) -> bool:
-    return bool(given) if isinstance(given, dict | str) else isinstance(given, Unknown) and given.type is not None
+    if isinstance(given, Unknown):
+        return given.type is not None
+    return isinstance(given, dict | str) and bool(given)

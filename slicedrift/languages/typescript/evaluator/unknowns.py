@@ -4,12 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from slicedrift.languages.typescript.evaluator.escapes import (
-    forget_contents,
-    forget_state,
-    may_change_its_arguments,
-    may_change_its_owner,
-)
+from slicedrift.languages.typescript.evaluator.escapes import forget_arguments, forget_owner
 from slicedrift.languages.typescript.evaluator.js_values import (
     CALL,
     EACH,
@@ -38,50 +33,63 @@ _TEXT_METHODS = frozenset(
     {"slice", "substring", "substr", "replace", "replaceAll", "toUpperCase", "toLowerCase", "padStart", "padEnd"}
 )
 _TEXT_TYPES = ("String", "UUID", "Date", "DateTime")
-_SAME_THING = {"toISOString": "DateTime", "toJSON": None, "toString": "String", "trim": "String", "valueOf": None}
-_SAME_THING |= dict.fromkeys(("sort", "toSorted", "toNumber"))
+_CONVERSIONS = {
+    "toISOString": "DateTime",
+    **dict.fromkeys(("toString", "trim"), "String"),
+    **dict.fromkeys(("toJSON", "valueOf", "sort", "toSorted", "toNumber")),
+}
+"""Methods that give the same thing in another form, with the new type if there is one."""
 _FOR_ELEMENTS = frozenset({"map", "flatMap", "find", "findLast", "filter", "some", "every", "forEach"})
-_HAS = frozenset({"includes", "startsWith", "endsWith", "match"})
+_SEARCHES = frozenset({"includes", "startsWith", "endsWith", "match"})
 _CALLBACK_ARGUMENTS = 3
 
 
 def call_unknown(run: Interpreter, function: Unknown, arguments: list[Js], this: Js) -> Js:
     run.unknown_calls += 1
-    if isinstance(this, Unknown) and (result := _method(run, function.name, this, arguments)) is not None:
-        return result
+    name = function.name
+    if isinstance(this, Unknown):
+        known = _built_in_method(run, name, this, arguments)
+        if known is not None:
+            return known
     run.host.called_unseen(function, arguments)
-    called = function.then(NARROWED) if narrows(function.name, arguments) else function
-    result = called.then(CALL, _RESULT_TYPES.get(function.name))
+    called = function.then(NARROWED) if narrows(name, arguments) else function
+    result = called.then(CALL, _RESULT_TYPES.get(name))
     for given in arguments:
         if type(given) is Closure:
             _follow(run, given, [result.converted(None)] * _CALLBACK_ARGUMENTS, result)
-    if may_change_its_arguments(function):
-        forget_contents(run, arguments, function)
-    if type(this) in (list, Box) and may_change_its_owner(function):
-        forget_state(run, this, function)
+    forget_arguments(run, arguments, function)
+    if type(this) in (list, Box):
+        forget_owner(run, this, function)
     return result
 
 
 def _follow(run: Interpreter, callback: Closure, arguments: list[Js], cause: Unknown) -> Js:
-    """A callback may hold tests or assertions, and may change what is around it."""
+    """A callback may call the host's functions, and may change what is around it."""
     return run.in_doubt(cause, lambda: run.invoke(callback, arguments))
 
 
-def _method(run: Interpreter, name: str, this: Unknown, arguments: list[Js]) -> Js:
+def _built_in_method(run: Interpreter, name: str, this: Unknown, arguments: list[Js]) -> Js:
+    """What a method of strings, dates or arrays gives for an unknown value. None for any other method."""
+    if name in _CONVERSIONS:
+        return this.converted(_CONVERSIONS[name] or this.type)
     first = argument(arguments, 0)
-    if name in _SAME_THING:
-        return this.converted(_SAME_THING[name] or this.type)
-    if name in _TEXT_METHODS and this.type in _TEXT_TYPES:
-        is_day = this.type == "DateTime" and arguments == [0, 10]
-        return this.converted("Date") if is_day else this.derived("String")
-    if name == "split" and this.type == "DateTime" and arguments == ["T"]:
-        return [this.converted("Date"), this.derived("String")]
-    if name in _HAS and type(first) in (str, Regex):
+    if name in _SEARCHES and type(first) in (str, Regex):
         return Condition(this, (Fact(this, "has", first),))
     if name == "at" and type(first) is int:
         return this.then(first)
     if name in _FOR_ELEMENTS and type(first) is Closure:
         return _for_elements(run, name, this, first)
+    return _text_method(name, this, arguments)
+
+
+def _text_method(name: str, this: Unknown, arguments: list[Js]) -> Js:
+    if this.type == "DateTime":  # the usual ways to cut the day out of it
+        if name in _TEXT_METHODS and arguments == [0, 10]:
+            return this.converted("Date")
+        if name == "split" and arguments == ["T"]:
+            return [this.converted("Date"), this.derived("String")]
+    if name in _TEXT_METHODS and this.type in _TEXT_TYPES:
+        return this.derived("String")
     return None
 
 

@@ -1,0 +1,27 @@
+"""What the evaluator asks of the code that uses it."""
+
+from typing import Protocol
+
+from slicedrift.languages.typescript.evaluator.js_values import Js, Unknown
+
+
+class Host(Protocol):
+    """The user of an interpreter, which adds its own globals and stand-ins for packages to the language."""
+
+    def global_named(self, name: str) -> Js:
+        """A global's value, or MISSING."""
+
+    def may_provide(self, name: str) -> bool:
+        """Whether `imported` could answer for this name."""
+
+    def imported(self, package: str, name: str, from_source: bool) -> Js:
+        """A stand-in for a package's export, or MISSING. With `from_source`, the real one could be read instead."""
+
+    def is_read_by_itself(self, path: str) -> bool:
+        """Whether an import of this file for its effects alone can be passed over."""
+
+    def intercept(self, name: str, arguments: list[Js]) -> Js:
+        """The result of a call to a function of this name, or MISSING to let the call go ahead."""
+
+    def called_unseen(self, function: Unknown, arguments: list[Js]) -> None:
+        """A function was called whose code cannot be seen, so whatever it does is lost."""

@@ -3,11 +3,15 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import Files
 from slicedrift.core.steps import TestFile
+from slicedrift.frontends.file_task import FileTask
 from slicedrift.frontends.registry import TestReader
+
+Result = TypeVar("Result")
 
 _FILES_PER_WORKER = 60
 _MAX_WORKERS = 8
@@ -27,25 +31,42 @@ class ReadOptions(NamedTuple):
 IN_THIS_PROCESS = ReadOptions()
 
 
+class _ReadTests(NamedTuple):
+    """The task of reading each test file with its front end."""
+
+    files: Files
+
+    def start(self) -> Callable[[str], TestFile]:
+        return TestReader(self.files).read
+
+    def lost(self, path: str, error: BrokenFile) -> TestFile:
+        return TestFile(path, (), error)
+
+
 def read_test_files(files: Files, paths: list[str], options: ReadOptions) -> list[TestFile]:
-    read = []
-    for file in _read(files, paths, _number_of_workers(len(paths), options.jobs)):
-        read.append(file)
+    return read_each(_ReadTests(files), paths, options)
+
+
+def read_each(task: FileTask[Result], paths: list[str], options: ReadOptions) -> list[Result]:
+    """The task's result for each file, in the order of `paths`."""
+    results = []
+    for result in _results(task, paths, _number_of_workers(len(paths), options.jobs)):
+        results.append(result)
         if options.progress:
-            options.progress(len(read), len(paths))
-    return read
+            options.progress(len(results), len(paths))
+    return results
 
 
-def _read(files: Files, paths: list[str], workers: int) -> Iterator[TestFile]:
+def _results(task: FileTask[Result], paths: list[str], workers: int) -> Iterator[Result]:
     done = 0
     if workers > 1:
         from slicedrift.frontends.workers import read_in_workers  # multiprocessing is slow to import
 
         with suppress(OSError):  # then this process reads the rest
-            for file in read_in_workers(files, paths, workers):
+            for result in read_in_workers(task, paths, workers):
                 done += 1
-                yield file
-    yield from map(TestReader(files).read, paths[done:])
+                yield result
+    yield from map(task.start(), paths[done:])
 
 
 def _number_of_workers(number_of_files: int, jobs: int | None) -> int:

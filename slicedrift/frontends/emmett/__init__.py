@@ -1,1 +1,1 @@
-"""What test runners and Emmett mean: test files to scenarios."""
+"""The front end for Emmett: it reads TypeScript and JavaScript test files into scenarios."""

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -20,64 +20,108 @@ def read_directives(text: str) -> list[tuple[str, str]]:
     """The name and value of each directive in a comment."""
     found = []
     for pin, ignore, rest in _DIRECTIVE.findall(text):
-        value = rest.strip().removesuffix("*/").strip()
-        if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"`":
-            value = value[1:-1]
-        if value or ignore:
-            found.append((pin or "ignore", value or "no reason given"))
+        value = _without_quotes(rest.strip().removesuffix("*/").strip())
+        if ignore:
+            found.append(("ignore", value or "no reason given"))
+        elif value:
+            found.append((pin, value))
     return found
 
 
+def _without_quotes(text: str) -> str:
+    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\"`"
+    return text[1:-1] if is_quoted else text
+
+
+class _Directive(NamedTuple):
+    """One directive, at the byte where its comment starts."""
+
+    position: int
+    name: str
+    value: str
+
+
 class Directives:
+    """All the directives of one file, by their position and by the code that they speak of."""
+
     def __init__(self, source: bytes, root: Node) -> None:
         self._by_node: dict[int, dict[str, str]] = {}
-        self._in_order: list[tuple[int, str, str]] = []
-        done = 0
-        for hint in _HINT.finditer(source) if b"@s" in source or b"slicedrift" in source else ():
-            comment = root.descendant_for_byte_range(hint.start(), hint.end()) if hint.start() >= done else None
-            if comment is not None and comment.type == "comment":
-                done = comment.end_byte
-                for name, value in dict(read_directives(text_of(comment))).items():
-                    self._by_node.setdefault(_target(comment, name), {})[name] = value
-                    self._in_order.append((comment.start_byte, name, value))
+        self._in_order: list[_Directive] = []
+        for comment in _comments_with_a_hint(source, root):
+            for name, value in dict(read_directives(text_of(comment))).items():
+                self._by_node.setdefault(_target(comment, name), {})[name] = value
+                self._in_order.append(_Directive(comment.start_byte, name, value))
 
     def __bool__(self) -> bool:
         return bool(self._in_order)
 
     def between(self, start: int, end: int) -> dict[str, str]:
         """What the comments in a stretch of the file say. The last one wins."""
-        first, last = (bisect_left(self._in_order, (position,)) for position in (start, end))
-        return {name: value for _, name, value in self._in_order[first:last]}
+        first = bisect_left(self._in_order, (start,))
+        last = bisect_left(self._in_order, (end,))
+        return {directive.name: directive.value for directive in self._in_order[first:last]}
 
-    def around(self, *calls: Iterable[Node]) -> dict[str, str]:
+    def around(self, calls: Iterable[Node]) -> dict[str, str]:
         """What applies to a test that was declared through these calls, innermost first. The nearest comment wins."""
         found: dict[str, str] = {}
-        if self._by_node:
-            for call in chain(*calls):
-                node: Node | None = call
-                while node is not None:
-                    found = self._by_node.get(node.id, {}) | found
-                    node = node.parent
+        for call in calls:
+            node: Node | None = call
+            while node is not None:
+                found = self._by_node.get(node.id, {}) | found
+                node = node.parent
         return self._by_node.get(_WHOLE_FILE, {}) | found
 
 
+def _comments_with_a_hint(source: bytes, root: Node) -> Iterator[Node]:
+    if b"@s" not in source and b"slicedrift" not in source:
+        return
+    end_of_last = 0
+    for hint in _HINT.finditer(source):
+        if hint.start() < end_of_last:
+            continue
+        node = root.descendant_for_byte_range(hint.start(), hint.end())
+        if node is not None and node.type == "comment":
+            end_of_last = node.end_byte
+            yield node
+
+
 def _target(comment: Node, name: str) -> int:
-    before, after = comment.prev_sibling, comment.next_named_sibling
-    if before is not None and before.type != "comment" and before.end_point.row == comment.start_point.row:
-        return before.id if before.is_named or comment.parent is None else comment.parent.id
-    last_row = comment.end_point.row
-    while after is not None and after.type == "comment":
-        last_row, after = after.end_point.row, after.next_named_sibling
-    if after is None:
+    """The id of the node that a directive speaks of, or _WHOLE_FILE."""
+    if code := _code_earlier_on_its_line(comment):
+        return code.id
+    last_comment = comment
+    following = comment.next_named_sibling
+    while following is not None and following.type == "comment":
+        last_comment = following
+        following = following.next_named_sibling
+    if following is None:
         return comment.id
-    if comment.parent is not None and comment.parent.type == "program" and name != "spec":
-        while before is not None and _is_preamble(before):
-            before = before.prev_named_sibling
-        stands_apart = after.type.endswith(_DEFINITIONS) or after.start_point.row > last_row + 1
-        opens_file = comment.prev_named_sibling is None and name == "slice"
-        if before is None and (stands_apart or opens_file):
-            return _WHOLE_FILE
-    return after.id
+    if name == "spec" or not _is_in_preamble(comment):
+        return following.id
+    after_a_blank_line = following.start_point.row > last_comment.end_point.row + 1
+    opens_file = name == "slice" and comment.prev_named_sibling is None
+    if after_a_blank_line or opens_file or following.type.endswith(_DEFINITIONS):
+        return _WHOLE_FILE
+    return following.id
+
+
+def _code_earlier_on_its_line(comment: Node) -> Node | None:
+    before = comment.prev_sibling
+    if before is None or before.type == "comment" or before.end_point.row != comment.start_point.row:
+        return None
+    if before.is_named:
+        return before
+    return comment.parent or before  # after a bracket or a comma
+
+
+def _is_in_preamble(comment: Node) -> bool:
+    """Whether only imports, definitions and set-up stand above it."""
+    if comment.parent is None or comment.parent.type != "program":
+        return False
+    before = comment.prev_sibling
+    while before is not None and _is_preamble(before):
+        before = before.prev_named_sibling
+    return before is None
 
 
 def _is_preamble(node: Node) -> bool:

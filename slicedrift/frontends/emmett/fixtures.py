@@ -36,15 +36,18 @@ def declared_fixtures(arguments: list[Js]) -> dict[str, Js]:
 
 
 def _without_options(fixture: Js) -> Js:
+    """A fixture may be written as `[fixture, { auto: true }]`."""
     if type(fixture) is not list or len(fixture) != 2 or not isinstance(fixture[1], dict):
         return fixture
     if "injected" in fixture[1]:
         return Unknown("the project's settings may replace this fixture")
-    return fixture if _OPTIONS.isdisjoint(fixture[1]) else fixture[0]
+    if _OPTIONS.isdisjoint(fixture[1]):
+        return fixture  # a plain list of two values
+    return fixture[0]
 
 
 class Fixtures:
-    """Those of one test. Each is set up once, when it is first asked for."""
+    """The fixtures of one test. Each is set up once, when it is first asked for."""
 
     def __init__(self, run: Interpreter, declared: dict[str, Js], built_in: Callable[[str], Js]) -> None:
         self._run = run
@@ -68,8 +71,9 @@ class Fixtures:
         journal = self._run.journal
 
         def use(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-            is_certain = run.journal is journal
-            raise _Provided(argument(arguments, 0) if is_certain else Unknown(f"`{name}` is chosen at run time"))
+            if run.journal is not journal:  # it is called on an unknown condition
+                raise _Provided(Unknown(f"`{name}` is chosen at run time"))
+            raise _Provided(argument(arguments, 0))
 
         try:
             return self._run.call(fixture, [self.context, Native("use", use, {"onCleanup": _IGNORE})])

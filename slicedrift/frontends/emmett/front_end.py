@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Set
-from functools import partial
 
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import MAX_SOURCE_BYTES, Files
@@ -33,10 +32,10 @@ class Emmett(FrontEnd):
 
     def reader(self, files: Files) -> Reader:
         # Imported here, so that a run which reads no such test does not load the grammar and the evaluator.
-        from slicedrift.frontends.emmett.reader import read_test_file
+        from slicedrift.frontends.emmett.reader import EmmettReader
         from slicedrift.languages.typescript.source_files import SourceFiles
 
-        return partial(read_test_file, SourceFiles(files))
+        return EmmettReader(SourceFiles(files)).read
 
     def is_helper(self, files: Files, path: str) -> bool:
         if self.has_test_name(path):

@@ -1,13 +1,13 @@
-"""`describe`, `it` and the hooks, as node:test, Vitest, Jest and Mocha have them. They only collect."""
+"""Stand-ins for `describe`, `it` and the hooks of node:test, Vitest, Jest and Mocha. They collect, and run no test."""
 
-from __future__ import annotations
-
+from dataclasses import replace
 from functools import cache, partial
-from typing import NamedTuple, Protocol, cast
+from typing import Protocol, cast
 
 from tree_sitter import Node
 
 from slicedrift.core.text import shorten
+from slicedrift.frontends.emmett.declared import SUITE, TEST, CallSite, Declared, Mode, Suite, calls_in
 from slicedrift.frontends.emmett.fixtures import declared_fixtures
 from slicedrift.frontends.emmett.tables import row_title, table_rows
 from slicedrift.languages.typescript.evaluator.coercion import to_text, truth
@@ -38,81 +38,18 @@ _STEPS_A_TEST = 150
 """What each test adds to the steps of the code that declares it, and of its file."""
 
 
-class Mode(NamedTuple):
-    """What `.skip`, `.only` and their kin say of a test or a suite."""
-
-    skipped: bool = False
-    expected_to_fail: bool = False
-    may_be_skipped: bool = False
-    is_only: bool = False
-    is_left_out: bool = False
-    """By another test's `.only`."""
-    fixtures: tuple[tuple[str, Js], ...] = ()
-    """From `test.extend`. A later one replaces an earlier one of its name."""
-
-    def skipped_if(self, is_skipped: bool | None) -> Mode:
-        """None where only a run would know."""
-        if is_skipped is None:
-            return self._replace(may_be_skipped=True)
-        return self._replace(skipped=self.skipped or is_skipped)
-
-    def failing(self) -> Mode:
-        """A test that is expected to fail is no more evidence than one that does not run."""
-        return self._replace(skipped=True, expected_to_fail=True)
-
-
-class Case(NamedTuple):
-    """A test or a suite, as it was declared."""
-
-    title: str
-    body: Js
-    arguments: list[Js]
-    mode: Mode
-    calls: list[Node]
-    """The calls in the test file that led to it, innermost first."""
-    place: Node | None
-    hidden_by: str | None
-    """Set where it stands for cases that cannot be told apart without a run."""
-    has_context: bool = True
-    """Whether the runner's context follows its arguments."""
-
-    @property
-    def skipped(self) -> bool:
-        return self.mode.skipped
-
-
-class Suite:
-    def __init__(self, case: Case | None, parent: Suite | None) -> None:
-        self.case = case
-        self.parent = parent
-        self.members: list[Suite | Case] = []
-        self.hooks: dict[str, list[Js]] = {}
-        self.titles: tuple[str, ...] = (*parent.titles, case.title) if parent and case else ()
-        self.skipped: bool = bool(parent and case and (parent.skipped or case.skipped))
-        self.hidden_by: str | None = (parent.hidden_by or case.hidden_by) if parent and case else None
-        self.may_be_skipped: bool = bool(parent and case and (parent.may_be_skipped or case.mode.may_be_skipped))
-        self.fixtures: dict[str, Js] = {}
-        """From `test.scoped`, which replaces fixtures for a suite."""
-        self.cut_short: str | None = None
-        self.caller_depth = 0
-        self.missed: str | None = None
-        """Why a function that may declare tests in it could not be read."""
-        self.unseen: Unknown | None = None
-        """A function of another package that was called in it, and may declare tests."""
-        self.started = 0
-        """How many of its members have been run."""
-        self.in_test = False
-        """It holds the subtests of a test."""
-
-
 class Collector(Protocol):
+    """What the stand-ins need of the session that they report to."""
+
     path: str
     suite: Suite
-    declared: int
+    """The one that is being filled."""
+    declared: list[Declared]
+    number_declared: int
+    """Of tests and suites."""
     this: dict[str, Js]
 
-    def collected(self, suite: Suite) -> None:
-        """The suite has a new member."""
+    def run_subtests(self, suite: Suite) -> None: ...
 
 
 def _collector(run: Interpreter) -> Collector:
@@ -120,12 +57,16 @@ def _collector(run: Interpreter) -> Collector:
 
 
 def size_of(function: Js) -> int:
-    return function.node.end_byte - function.node.start_byte if type(function) is Closure else 0
+    if type(function) is not Closure:
+        return 0
+    return function.node.end_byte - function.node.start_byte
 
 
-def calls_in_file(run: Interpreter, path: str, since: int = 0) -> list[Node]:
-    sites = [*run.callers[since:], *([run.site] if run.site else [])]
-    return [node for node, scope in reversed(sites) if scope.module.path == path]
+def call_stack(run: Interpreter) -> list[CallSite]:
+    """The calls that are under way, outermost first."""
+    if run.site is None:
+        return list(run.callers)
+    return [*run.callers, run.site]
 
 
 def first_argument_text(call: Node) -> str:
@@ -133,24 +74,25 @@ def first_argument_text(call: Node) -> str:
     return text_of(given[0]).strip("'\"`") if given else ""
 
 
-def _case(run: Interpreter, arguments: list[Js], mode: Mode) -> Case:
+def first_argument_type(call: Node) -> str | None:
+    given = parts(field(call, "arguments"))
+    return given[0].type if given else None
+
+
+# Reading one call of `it` or `describe`
+
+
+def _read_call(run: Interpreter, kind: str, arguments: list[Js], mode: Mode) -> Declared:
     collector = _collector(run)
-    first = argument(arguments, 0)
     body = _body(arguments)
     mode = mode.skipped_if(body is None)
-    for options in arguments:
-        mode = _with_options(mode, options) if isinstance(options, dict) else mode
-    title = first.name if isinstance(first, Function) else to_text(first)
-    hidden_by = None
-    if isinstance(title, Unknown):
-        hidden_by = title.reason if run.journal is not None or title.failed else None
-        title = first_argument_text(run.site[0]) if run.site else ""
-    own = calls_in_file(run, collector.path, collector.suite.caller_depth)
-    # A helper that is handed the title is where the test is written, as its reader sees it.
-    written_out = own and run.site and own[0] is run.site[0] and (len(own) == 1 or _has_literal_title(own[0]))
-    calls = calls_in_file(run, collector.path) if collector.suite.caller_depth else own
-    place = own[0 if written_out else -1] if own else calls[0] if calls else None
-    return Case(shorten(title, _LONGEST_TITLE), body, [], mode, calls, place, hidden_by)
+    for given in arguments:
+        if isinstance(given, dict):
+            mode = _with_options(mode, given)
+    title, hidden_by = _title(run, argument(arguments, 0))
+    stack = call_stack(run)
+    place = _place(collector, stack)
+    return Declared(kind, shorten(title, _LONGEST_TITLE), collector.suite, body, mode, stack, place, hidden_by)
 
 
 def _body(arguments: list[Js]) -> Js:
@@ -168,113 +110,162 @@ def _with_options(mode: Mode, options: dict[str, Js]) -> Mode:
         mode = mode.skipped_if(says(key))
     if says("fails") or says("expectFailure"):
         mode = mode.failing()
-    return mode._replace(is_only=True) if says("only") else mode
+    if says("only"):
+        mode = mode._replace(is_only=True)
+    return mode
 
 
-def _has_literal_title(call: Node) -> bool:
-    return any(given.type == "string" for given in parts(field(call, "arguments"))[:1])
+def _title(run: Interpreter, given: Js) -> tuple[str, str | None]:
+    """The title, and the reason if it may stand for several tests. An unknown one is taken as it is written."""
+    if isinstance(given, Function):
+        return given.name, None
+    title = to_text(given)
+    if not isinstance(title, Unknown):
+        return title, None
+    written = first_argument_text(run.site[0]) if run.site else ""
+    if run.journal is not None or title.failed:
+        return written, title.reason
+    return written, None
 
 
-def _declare(run: Interpreter, is_suite: bool, case: Case) -> None:
+def _place(collector: Collector, stack: list[CallSite]) -> Node | None:
+    """A helper that is handed the title is where the test is written, as its reader sees it."""
+    in_suite = calls_in(collector.path, stack[collector.suite.caller_depth :])
+    if not in_suite:
+        return next(iter(calls_in(collector.path, stack)), None)
+    innermost, outermost = in_suite[0], in_suite[-1]
+    if innermost is outermost:
+        return innermost
+    is_written_out = innermost is stack[-1][0] and first_argument_type(innermost) == "string"
+    return innermost if is_written_out else outermost
+
+
+# Adding it to its suite
+
+
+def _declare(run: Interpreter, declared: Declared) -> None:
     collector = _collector(run)
-    collector.declared += 1
-    if collector.declared > MAX_TESTS:
+    collector.number_declared += 1
+    if collector.number_declared > MAX_TESTS:
         raise Runaway(TOO_MANY_TESTS)
-    if is_suite or collector.suite.in_test:
+    suite = declared.suite
+    if declared.kind == SUITE or suite.holds_subtests:
         run.spend(_STEPS_A_SUITE)
     else:
         run.allow(_STEPS_A_TEST)
-    if not is_suite:
-        collector.suite.members.append(case)
-        collector.collected(collector.suite)
+    collector.declared.append(declared)
+    if declared.kind == SUITE:
+        _collect_suite(run, declared)
         return
-    outer = collector.suite
-    suite = collector.suite = Suite(case, outer)
-    suite.caller_depth = len(run.callers)
-    outer.members.append(suite)
+    suite.members.append(declared)
+    if suite.holds_subtests:
+        collector.run_subtests(suite)
+
+
+def _collect_suite(run: Interpreter, declared: Declared) -> None:
+    collector = _collector(run)
+    body = declared.body
+    suite = Suite(declared, len(run.callers))
+    declared.suite.members.append(suite)
+    collector.suite = suite
     try:
-        if type(case.body) is Native and PREFERENCE in case.body.properties:  # an import called `suite` or the like
+        if type(body) is Native and PREFERENCE in body.properties:  # an import called `suite` or the like
             suite.unseen = Unknown("its body is a function of a package")
-        elif isinstance(case.body, Function):
-            action = partial(run.call, case.body, case.arguments, collector.this)
-            suite.cut_short = run.as_root(action, size_of(case.body), may_throw=False)
-        elif isinstance(case.body, Unknown) and case.body.failed:
-            suite.cut_short = case.body.reason
-        elif isinstance(case.body, Unknown):
-            suite.unseen = case.body
+        elif isinstance(body, Function):
+            call_body = partial(run.call, body, list(declared.arguments), collector.this)
+            suite.cut_short = run.as_root(call_body, size_of(body), may_throw=False)
+        elif isinstance(body, Unknown) and body.failed:
+            suite.cut_short = body.reason
+        elif isinstance(body, Unknown):
+            suite.unseen = body
     finally:
-        collector.suite = outer
+        collector.suite = declared.suite
 
 
-def _declarer(is_suite: bool, mode: Mode) -> Native:
+# The functions that a test file sees
+
+
+def _declarer(kind: str, mode: Mode) -> Native:
+    """`it` or `describe`, with all that can follow it after a dot."""
+
     def declare(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-        _declare(run, is_suite, _case(run, arguments, mode))
+        _declare(run, _read_call(run, kind, arguments, mode))
         return UNDEFINED
 
     def variant(changed: Mode) -> Lazy:
-        return Lazy("", cache(partial(_declarer, is_suite, changed)))
+        return Lazy("", cache(partial(_declarer, kind, changed)))
 
     def skip_if(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-        return _declarer(is_suite, mode.skipped_if(truth(argument(arguments, 0))))
+        return _declarer(kind, mode.skipped_if(truth(argument(arguments, 0))))
 
     def run_if(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
         return skip_if(run, this, [unary("!", argument(arguments, 0))])
 
     def extend(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-        return _declarer(is_suite, mode._replace(fixtures=(*mode.fixtures, *declared_fixtures(arguments).items())))
+        fixtures = (*mode.fixtures, *declared_fixtures(arguments).items())
+        return _declarer(kind, mode._replace(fixtures=fixtures))
 
     def scoped(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
         _collector(run).suite.fixtures.update(declared_fixtures(arguments))
-        return made
+        return declarer
 
-    made = Native("describe" if is_suite else "it", declare, {PREFERENCE: not mode.skipped})
-    made.properties |= {
-        **dict.fromkeys(("concurrent", "sequential", "serial", "shuffle"), made),
-        **dict.fromkeys(("skip", "todo", "ignore"), variant(mode.skipped_if(True))),
-        **dict.fromkeys(("fails", "failing", "expectFailure"), variant(mode.failing())),
+    declarer = Native("describe" if kind == SUITE else "it", declare, {PREFERENCE: not mode.skipped})
+    declarer.properties |= {
+        **dict.fromkeys(("concurrent", "sequential", "serial", "parallel", "shuffle"), declarer),
+        **dict.fromkeys(("skip", "todo", "ignore", "fixme"), variant(mode.skipped_if(True))),
+        **dict.fromkeys(("fail", "fails", "failing", "expectFailure"), variant(mode.failing())),
         **dict.fromkeys(("scoped", "override"), Native("scoped", scoped)),
         **_HOOKS,
         IN_DOUBT: variant(mode.skipped_if(None)),
         "only": variant(mode._replace(is_only=True)),
         "skipIf": Native("skipIf", skip_if),
         "runIf": Native("runIf", run_if),
-        "each": _table(is_suite, mode, spreads=True),
-        "for": _table(is_suite, mode, spreads=False),
+        "each": _table(kind, mode, spreads_rows=True),
+        "for": _table(kind, mode, spreads_rows=False),
         "extend": Native("extend", extend),
     }
-    return made
+    return declarer
 
 
-def _table(is_suite: bool, mode: Mode, spreads: bool) -> Native:
+def _table(kind: str, mode: Mode, spreads_rows: bool) -> Native:
+    """`each` or `for`: it takes the rows, and gives a function that declares a test for each."""
+
     def take_rows(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
         is_template = run.site is not None and field(run.site[0], "arguments").type == "template_string"
         rows = table_rows(run, arguments, is_template)
-        if _collector(run).declared + len(rows) > MAX_TESTS:
+        if _collector(run).number_declared + len(rows) > MAX_TESTS:
             rows = [Gap(Unknown(TOO_MANY_TESTS))]
-        return Native(
-            "each", lambda run, this, given: _declare_rows(run, is_suite, _case(run, given, mode), rows, spreads)
-        )
+
+        def declare(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
+            _declare_rows(run, _read_call(run, kind, arguments, mode), rows, spreads_rows)
+            return UNDEFINED
+
+        return Native("each", declare)
 
     return Native("each", take_rows)
 
 
-def _declare_rows(run: Interpreter, is_suite: bool, case: Case, rows: list[Js], spreads: bool) -> Js:
-    case = case._replace(has_context=not spreads)
-    spreads = spreads and all(type(row) in (list, Gap) for row in rows)
+def _declare_rows(run: Interpreter, template: Declared, rows: list[Js], spreads_rows: bool) -> None:
+    template.has_context = not spreads_rows
+    has_cells = spreads_rows and all(type(row) in (list, Gap) for row in rows)
     for number, row in enumerate(rows):
         run.spend(1)
         if type(row) is Gap:
-            _declare(run, is_suite, case._replace(arguments=[row], hidden_by=row.reason))
+            _declare(run, replace(template, arguments=[row], hidden_by=row.reason))
         else:
-            title = shorten(row_title(run, case.title, row, number), _LONGEST_TITLE)
-            cells = row.copy() if spreads else [row]
-            _declare(run, is_suite, case._replace(title=title, arguments=cells))
-    return UNDEFINED
+            title = shorten(row_title(run, template.title, row, number), _LONGEST_TITLE)
+            cells = row.copy() if has_cells else [row]
+            _declare(run, replace(template, title=title, arguments=cells))
 
 
 def _hook(moment: str) -> Native:
     def register(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-        _collector(run).suite.hooks.setdefault(moment, []).extend(a for a in arguments[:2] if isinstance(a, Function))
+        collector = _collector(run)
+        functions = [given for given in arguments[:2] if isinstance(given, Function)]
+        collector.suite.hooks.setdefault(moment, []).extend(functions)
+        stack = call_stack(run)
+        body = next(iter(functions), None)
+        collector.declared.append(Declared(moment, "", collector.suite, body, Mode(), stack, _place(collector, stack)))
         return UNDEFINED
 
     return Native(moment, register)
@@ -286,14 +277,14 @@ _HOOKS = {
     "beforeEach": _hook("beforeEach"),
     "afterEach": _hook("afterEach"),
 }
-TEST = _declarer(False, Mode())
+IT = _declarer(TEST, Mode())
 RUNNER: dict[str, Js] = {
-    **dict.fromkeys(("describe", "suite", "context"), _declarer(True, Mode())),
-    **dict.fromkeys(("xdescribe", "xcontext"), _declarer(True, Mode(skipped=True))),
-    **dict.fromkeys(("it", "test", "specify"), TEST),
-    **dict.fromkeys(("xit", "xtest", "xspecify"), _declarer(False, Mode(skipped=True))),
-    "fdescribe": _declarer(True, Mode(is_only=True)),
-    "fit": _declarer(False, Mode(is_only=True)),
+    **dict.fromkeys(("describe", "suite", "context"), _declarer(SUITE, Mode())),
+    **dict.fromkeys(("xdescribe", "xcontext"), _declarer(SUITE, Mode(skipped=True))),
+    **dict.fromkeys(("it", "test", "specify"), IT),
+    **dict.fromkeys(("xit", "xtest", "xspecify"), _declarer(TEST, Mode(skipped=True))),
+    "fdescribe": _declarer(SUITE, Mode(is_only=True)),
+    "fit": _declarer(TEST, Mode(is_only=True)),
     **_HOOKS,
 }
-TEST.properties.update(RUNNER)  # node:test's default export has them all
+IT.properties.update(RUNNER)  # node:test's default export has them all

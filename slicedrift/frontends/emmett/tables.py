@@ -9,47 +9,62 @@ from slicedrift.languages.typescript.evaluator.js_values import Box, Js, Unknown
 from slicedrift.languages.typescript.evaluator.plain_data import Exporter
 
 _PLACEHOLDER = re.compile(r"%[sdifjoOp#$%]|\$#|\$\w+(?:\.\w+)*")
+_POSITION = re.compile(r"[0-9]{1,8}")
 
 
 def table_rows(run: Interpreter, arguments: list[Js], is_template: bool) -> list[Js]:
+    """A table is an array, or a template whose first line names the columns."""
     table = argument(arguments, 0, [])
     if not (is_template and type(table) is list and table and type(table[0]) is str):
         return run.items(table)
-    columns, cells = [name.strip() for name in table[0].split("|")], arguments[1:]
-    return [dict(zip(columns, cells[at:], strict=False)) for at in range(0, len(cells), len(columns))]
+    columns = [name.strip() for name in table[0].split("|")]
+    cells = arguments[1:]
+    return [dict(zip(columns, cells[start:], strict=False)) for start in range(0, len(cells), len(columns))]
 
 
 def row_title(run: Interpreter, title: str, row: Js, number: int) -> str:
+    """The title with its placeholders filled. Those with a `%` take the cells in turn."""
     cells = row if type(row) is list else [row]
-    unused = iter(cells)
+    unused_cells = iter(cells)
+    without_a_cell = {"%%": "%", "%#": str(number), "$#": str(number), "%$": str(number + 1)}
 
     def fill(match: re.Match[str]) -> str:
-        mark = match.group()
+        placeholder = match.group()
         run.spend(1)
-        if mark in ("%%", "%#", "$#", "%$"):
-            return "%" if mark == "%%" else str(number + (mark == "%$"))
-        if mark[0] == "%":
-            value = next(unused, Unknown("the row has no more cells"))
-            value = to_number(value) if mark in ("%d", "%i", "%f") else value
-            if mark == "%i" and type(value) is float and abs(value) < 1e18:
-                value = int(value)
-            return _shown(run, value, mark)
-        first, *rest = mark[1:].split(".")
-        value = cells[0] if cells else None
-        if len(first) < 9 and first.isascii() and first.isdigit() and int(first) < len(cells):
-            value = cells[int(first)]
-        elif isinstance(value, dict) and first in value:
-            rest = [first, *rest]
-        else:
-            return mark
-        for key in rest:
-            value = run.member(value, key)
-        return _shown(run, value, mark)
+        if placeholder in without_a_cell:
+            return without_a_cell[placeholder]
+        if placeholder.startswith("$"):
+            return _named_cell(run, cells, placeholder)
+        cell = next(unused_cells, Unknown("the row has no more cells"))
+        return _shown(run, _converted(cell, placeholder), placeholder)
 
     return _PLACEHOLDER.sub(fill, title)
 
 
-def _shown(run: Interpreter, value: Js, mark: str) -> str:
+def _converted(cell: Js, placeholder: str) -> Js:
+    if placeholder not in ("%d", "%i", "%f"):
+        return cell
+    number = to_number(cell)
+    if placeholder == "%i" and type(number) is float and abs(number) < 1e18:
+        return int(number)
+    return number
+
+
+def _named_cell(run: Interpreter, cells: list[Js], placeholder: str) -> str:
+    """`$1.name` starts from a cell's position, and `$seat.name` from a key of the first cell."""
+    keys = placeholder[1:].split(".")
+    if _POSITION.fullmatch(keys[0]) and int(keys[0]) < len(cells):
+        value = cells[int(keys.pop(0))]
+    elif cells and isinstance(cells[0], dict) and keys[0] in cells[0]:
+        value = cells[0]
+    else:
+        return placeholder
+    for key in keys:
+        value = run.member(value, key)
+    return _shown(run, value, placeholder)
+
+
+def _shown(run: Interpreter, value: Js, placeholder: str) -> str:
     if isinstance(value, dict | list | Box):
         exporter = Exporter()
         shown = show(exporter.value(value))
@@ -57,6 +72,8 @@ def _shown(run: Interpreter, value: Js, mark: str) -> str:
         return shown
     text = to_text(value)
     if isinstance(text, Unknown):
-        return mark
+        return placeholder
     run.sized(text)
-    return f'"{text}"' if type(value) is str and mark in ("%j", "%p") else text
+    if type(value) is str and placeholder in ("%j", "%p"):
+        return f'"{text}"'
+    return text

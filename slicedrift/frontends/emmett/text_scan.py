@@ -1,48 +1,81 @@
 """Telling from text alone that a test file holds no scenario, so that its tests need only be listed, not evaluated."""
 
 import re
-from functools import lru_cache
+from typing import NamedTuple
 
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.paths import parent
 from slicedrift.frontends.emmett import stand_ins
 from slicedrift.languages.typescript.source_files import SourceFiles
 
-_OWN_SIGNS = re.compile(rb"\.\s*when\b|\bwhen\s*[(,}]|decide|[\"'`]\s*spec\s*:|@spec", re.IGNORECASE)
+_WHEN = re.compile(rb"\.\s*when\b|\bwhen\s*[(,}]")
+_SPEC = re.compile(rb"[\"'`]\s*spec\s*:|@spec")
 _CHAIN = re.compile(rb"\.\s*when\s*[(<]")
 _DECISION = re.compile(rb"\bdecide\w*\s*[(<]")
 _ASSERTION = re.compile(rb"""["'](?:(?:node:)?assert|vitest|chai|@jest/)|\bexpect\(|\bassert(?:Deep)?Equal\(""")
-_IMPORT = re.compile(rb"""(?:\bfrom|\bimport|\brequire)\s*\(?\s*["']([^"'\n]{1,300})["']""")
+# A pattern that starts with a word is searched for much faster than one that starts with `\b`.
+_IMPORT = re.compile(
+    rb"""(?:from(?<!\wfrom)|import(?<!\wimport)|require(?<!\wrequire))\s*\(?\s*["']([^"'\n]{1,300})["']"""
+)
 _MAX_FILES = 2000
 
 
-def may_hold_scenarios(sources: SourceFiles, path: str, source: bytes) -> tuple[bool, set[str]]:
-    """The answer, and the other files that it depends on."""
-    if b".when(" in source or _OWN_SIGNS.search(source):
-        return True, set()
-    pending = _imports(sources, path, source)
-    seen = set(pending)
-    for imported in pending:
-        holds_chain, further = _scan(sources, imported)
-        if holds_chain or len(seen) > _MAX_FILES:
-            return True, seen
-        pending += [other for other in further if other not in seen]
-        seen.update(further)
-    return False, seen
+class Scan(NamedTuple):
+    """What the text of a file says."""
+
+    may_hold_scenarios: bool
+    imports: list[str]
+    """The other files that were looked at, or that are to be looked at next."""
 
 
-def _imports(sources: SourceFiles, path: str, source: bytes) -> list[str]:
-    names = (name.decode(errors="replace") for name in _IMPORT.findall(source))
-    resolved = (sources.resolve(parent(path), name) for name in names if not name.startswith(stand_ins.PACKAGES))
-    return list(dict.fromkeys(filter(None, resolved)))
+class TextScanner:
+    """Scans test files and all that they import. It remembers each imported file, so it serves one run only."""
+
+    def __init__(self, sources: SourceFiles) -> None:
+        self._sources = sources
+        self._imported: dict[str, Scan] = {}
+
+    def scan(self, path: str, source: bytes) -> Scan:
+        if _shows_a_scenario(source):
+            return Scan(True, [])
+        reached = self._imports(path, source)
+        seen = set(reached)
+        for imported in reached:
+            if imported not in self._imported:
+                self._imported[imported] = self._scan_imported(imported)
+            scan = self._imported[imported]
+            if scan.may_hold_scenarios or len(seen) > _MAX_FILES:
+                return Scan(True, reached)
+            reached += [other for other in scan.imports if other not in seen]
+            seen.update(scan.imports)
+        return Scan(False, reached)
+
+    def _scan_imported(self, path: str) -> Scan:
+        try:
+            source = self._sources.read(path)
+        except BrokenFile:
+            return Scan(False, [])
+        return Scan(_may_run_a_scenario(source), self._imports(path, source))
+
+    def _imports(self, path: str, source: bytes) -> list[str]:
+        folder = parent(path)
+        names = [name.decode(errors="replace") for name in _IMPORT.findall(source)]
+        files = [self._sources.resolve(folder, name) for name in names if not name.startswith(stand_ins.PACKAGES)]
+        return list(dict.fromkeys(filter(None, files)))
 
 
-@lru_cache(maxsize=4 * _MAX_FILES)
-def _scan(sources: SourceFiles, path: str) -> tuple[bool, list[str]]:
-    """Whether a helper in the file may run a scenario, and what the file imports."""
-    try:
-        source = sources.read(path)
-    except BrokenFile:
-        return False, []
-    holds_chain = _CHAIN.search(source) or (_DECISION.search(source) and _ASSERTION.search(source))
-    return bool(holds_chain), _imports(sources, path, source)
+def _shows_a_scenario(source: bytes) -> bool:
+    """For a test file. Each word is looked for before its pattern, as that is many times faster."""
+    text = source.lower()
+    if b"decide" in text:
+        return True
+    if b"when" in text and _WHEN.search(text):
+        return True
+    return b"spec" in text and bool(_SPEC.search(text))
+
+
+def _may_run_a_scenario(source: bytes) -> bool:
+    """For an imported file: it has a chain, or it both calls `decide` and asserts."""
+    if _CHAIN.search(source):
+        return True
+    return b"decide" in source and bool(_DECISION.search(source) and _ASSERTION.search(source))

@@ -96,13 +96,18 @@ def _target(comment: Node, name: str) -> int:
         following = following.next_named_sibling
     if following is None:
         return comment.id
-    if name == "spec" or not _is_in_preamble(comment):
-        return following.id
-    after_a_blank_line = following.start_point.row > last_comment.end_point.row + 1
-    opens_file = name == "slice" and comment.prev_named_sibling is None
-    if after_a_blank_line or opens_file or following.type.endswith(_DEFINITIONS):
+    is_above_a_blank_line = following.start_point.row > last_comment.end_point.row + 1
+    stands_apart = is_above_a_blank_line or following.type.endswith(_DEFINITIONS)
+    if _is_for_whole_file(comment, name, stands_apart):
         return _WHOLE_FILE
     return following.id
+
+
+def _is_for_whole_file(comment: Node, name: str, stands_apart: bool) -> bool:
+    if name == "spec" or not _is_in_preamble(comment):
+        return False
+    opens_file = comment.prev_named_sibling is None
+    return stands_apart or (opens_file and name == "slice")
 
 
 def _code_earlier_on_its_line(comment: Node) -> Node | None:

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from slicedrift.frontends.emmett.declared import Declared, Suite
 from slicedrift.frontends.emmett.suites import TOO_MANY_TESTS
 from slicedrift.frontends.emmett.unknown_calls import is_named_like_a_suite
+from slicedrift.languages.typescript.evaluator.js_values import Unknown
 
 MOST_REPEATS = 20
 """Of the tests or chains that a runaway loop has made, this many are kept."""
@@ -24,12 +25,16 @@ def why_tests_may_be_missing(suite: Suite, may_hold_scenarios: bool, is_named_as
     if may_hold_scenarios and (reason := suite.cut_short or suite.missed):
         return reason
     if suite.unseen is not None:
-        is_likely = suite.parent is not None or is_named_like_a_suite(suite.unseen)
-        if not suite.members or (may_hold_scenarios and is_likely):
-            return suite.unseen.reason
-        return None
+        return _why_a_call_may_hide_tests(suite, suite.unseen, may_hold_scenarios)
     if is_named_as_a_test and not suite.members:
         return suite.missed
+    return None
+
+
+def _why_a_call_may_hide_tests(suite: Suite, function: Unknown, may_hold_scenarios: bool) -> str | None:
+    is_likely = suite.parent is not None or is_named_like_a_suite(function)
+    if not suite.members or (may_hold_scenarios and is_likely):
+        return function.reason
     return None
 
 
@@ -45,7 +50,7 @@ def without_repeats(members: list[Suite | Declared]) -> list[Suite | Declared]:
     kept = []
     for member in members:
         declared = member.declared if isinstance(member, Suite) else member
-        place = declared and declared.place
+        place = declared.place if declared else None
         seen[place] += 1
         if seen[place] <= MOST_REPEATS:
             kept.append(member)

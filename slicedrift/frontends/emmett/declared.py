@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.languages.typescript.evaluator.js_values import Js, Scope, Unknown
+from slicedrift.languages.typescript.evaluator.js_values import Js, Unknown
+from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
 
 TEST = "test"
 SUITE = "suite"
 
-CallSite = tuple[Node, Scope]
+CallSite = tuple[Node, LexicalScope]
 
 
 class Mode(NamedTuple):

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from slicedrift.languages.typescript.imports.config_files import read_config
 from slicedrift.languages.typescript.imports.resolver import Resolver
 from slicedrift.project.disk_files import DiskFiles
 from tests.support.workspace import Workspace
@@ -130,3 +131,34 @@ def test_a_package_that_names_its_build_is_read_from_its_source(project):
     project.write("libs/a/b/tsconfig.json", {"compilerOptions": {"outDir": "out"}})
     project.write("libs/a/b/src/index.ts", "")
     assert Resolver(DiskFiles(project.root)).resolve("src", "b") == "libs/a/b/src/index.ts"
+
+
+def test_a_workspace_leaves_out_what_it_negates(project):
+    project.write("package.json", {"workspaces": {"packages": ["libs/*", "!libs/a"]}})
+    for folder in ("a", "b", "c"):
+        project.write(f"libs/{folder}/package.json", {"name": "twin"})
+        project.write(f"libs/{folder}/index.ts", "")
+    assert Resolver(DiskFiles(project.root)).resolve("src", "twin") == "libs/b/index.ts"
+
+
+CONFIG_FILES = {
+    "comments": (b'/* a\n b */ {"a": 1 // "quoted\n} // the end', {"a": 1}),
+    "trailing commas": (b'{"a": [1, /* none */ ],}', {"a": [1]}),
+    "texts that look like comments": (rb'{"@/*": "**/*", "b": "\"//,}",}', {"@/*": "**/*", "b": '"//,}'}),
+    "a BOM and CRLF": ('{ // a\r\n"a": 1}'.encode("utf-8-sig"), {"a": 1}),
+    "UTF-16": ('{"a": 1,}'.encode("utf-16"), {"a": 1}),
+    "empty": (b"", {}),
+    "no object": (b"[1,]", {}),
+    "cut off": (b'{"a": ', {}),
+    "Latin-1": (b'{"a": "\xe9",}', {}),
+    "nested too deeply": (b'{"a":' * 100_000, {}),
+    "a comment that never ends": (b"/* " * 100_000, {}),
+    "a text that never ends": (b'"' + rb"\"" * 100_000, {}),
+}
+
+
+@pytest.mark.parametrize("case", CONFIG_FILES)
+def test_a_config_may_have_comments_and_a_broken_one_says_nothing(tmp_path, case):
+    content, expected = CONFIG_FILES[case]
+    (tmp_path / "tsconfig.json").write_bytes(content)
+    assert read_config(DiskFiles(tmp_path), "tsconfig.json") == expected

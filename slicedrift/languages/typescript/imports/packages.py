@@ -1,26 +1,25 @@
 """Finding a package by its name, and a file in it by its `exports` or `imports`."""
 
-import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from fnmatch import fnmatchcase
 from typing import Any
 
-from slicedrift.core.errors import BrokenFile
 from slicedrift.core.paths import join
-from slicedrift.languages.typescript.imports.config_files import Config, Configs, best_pattern, resolved, texts_in
+from slicedrift.languages.typescript.imports.config_files import Config, Configs, best_match
+from slicedrift.languages.typescript.imports.monorepos import workspace_packages
 
 _NAME_AND_REST = re.compile(r"((?:@[^/]+/)?[^/]*)/?(.*)", re.DOTALL)
-_NPM_SPECIFIER = re.compile(r"npm:/?((?:@[^/@]+/)?[^/@]+)(?:@[^/]*)?(/.*)?")
-_CONDITIONS = ("types", "node", "import", "default")
-_DEEPEST_WORKSPACE = 5
+_NPM_SPECIFIER = re.compile(r"npm:/?((?:@[^/@]+/)?[^/@]+)(?:@[^/]*)?(/.*|)")
+_IMPORT_CONDITIONS = ("types", "node", "import", "default")
+_REQUIRE_CONDITIONS = ("require", "node", "default")
 
 
 def without_registry(specifier: str) -> str:
     """`npm:pkg@1.2/sub`, as Deno writes it, is `pkg/sub`."""
     match = _NPM_SPECIFIER.fullmatch(specifier)
-    return match[1] + (match[2] or "") if match else specifier
+    if match is None:
+        return specifier
+    return match[1] + match[2]
 
 
 def split_specifier(specifier: str) -> tuple[str, str]:
@@ -35,14 +34,16 @@ def exported(package: Config, inside: str, conditions: tuple[str, ...]) -> list[
     exports = package.get("exports")
     if not isinstance(exports, dict) or not any(key.startswith(".") for key in exports):
         exports = {".": exports}
-    return mapped(exports, f"./{inside}" if inside else ".", conditions)
+    subpath = f"./{inside}" if inside else "."
+    return mapped(exports, subpath, conditions)
 
 
 def mapped(patterns: Any, specifier: str, conditions: tuple[str, ...]) -> list[str]:
     """The targets in `exports` or `imports`. Those for `require` come last, as most tests are ES modules."""
-    target, star = best_pattern(patterns, specifier) or (None, "")
-    found = [*_targets(target, (*conditions, *_CONDITIONS)), *_targets(target, ("require", "node", "default"))]
-    return [path.replace("*", star) for path in dict.fromkeys(found)]
+    target, star = best_match(patterns, specifier)
+    for_import = _targets(target, (*conditions, *_IMPORT_CONDITIONS))
+    for_require = _targets(target, _REQUIRE_CONDITIONS)
+    return [path.replace("*", star) for path in dict.fromkeys([*for_import, *for_require])]
 
 
 def _targets(target: Any, conditions: tuple[str, ...]) -> Iterator[str]:
@@ -57,7 +58,9 @@ def _targets(target: Any, conditions: tuple[str, ...]) -> Iterator[str]:
                 yield from _targets(item, conditions)
 
 
-class Packages:
+class PackageFinder:
+    """Finds the folder of a package, in `node_modules` or among those of a workspace."""
+
     def __init__(self, configs: Configs) -> None:
         self._configs = configs
         self._files = configs.files
@@ -76,51 +79,12 @@ class Packages:
                     return installed
                 if target := self._files.link_target(installed):
                     return target
-            if name in (members := self._members(above)):
-                return members[name]
+            in_workspace = self._workspace_at(above)
+            if name in in_workspace:
+                return in_workspace[name]
         return None
 
-    def _members(self, folder: str) -> dict[str, str]:
-        """The packages of the workspace whose top is this folder, by name."""
+    def _workspace_at(self, folder: str) -> dict[str, str]:
         if folder not in self._workspaces:
-            patterns = self._workspace_patterns(folder)
-            left_out = {path for pattern in patterns if pattern[:1] == "!" for path in self._glob(folder, pattern[1:])}
-            found = (path for pattern in patterns for path in self._glob(folder, pattern) if path not in left_out)
-            names = ((self._configs.package(path).get("name"), path) for path in sorted(found, reverse=True))
-            self._workspaces[folder] = {name: path for name, path in names if isinstance(name, str)}
+            self._workspaces[folder] = workspace_packages(self._configs, folder)
         return self._workspaces[folder]
-
-    def _workspace_patterns(self, folder: str) -> list[str]:
-        listed = self._configs.package(folder).get("workspaces")
-        if text := self._configs.text(join(folder, "pnpm-workspace.yaml")):
-            import yaml
-
-            with suppress(yaml.YAMLError):
-                listed = yaml.safe_load(text)
-        return texts_in(listed.get("packages") if isinstance(listed, dict) else listed)
-
-    def _glob(self, top: str, pattern: str) -> list[str]:
-        folders = [top]
-        for part in posixpath.normpath(pattern).split("/"):
-            if part == "**":
-                folders = self._with_all_below(folders)
-            elif "*" in part:
-                folders = [path for folder in folders for path in self._subfolders(folder, part)]
-            else:
-                folders = [resolved(folder, part) for folder in folders]
-        return folders
-
-    def _with_all_below(self, folders: list[str]) -> list[str]:
-        found, level = list(folders), folders
-        for _ in range(_DEEPEST_WORKSPACE):
-            level = [path for folder in level for path in self._subfolders(folder, "*")]
-            found += level
-        return found
-
-    def _subfolders(self, folder: str, pattern: str) -> list[str]:
-        try:
-            names = self._files.list(folder)[0]
-        except BrokenFile:
-            return []
-        wanted = (name for name in names if name[0] != "." and name != "node_modules")
-        return [join(folder, name) for name in wanted if fnmatchcase(name, pattern)]

@@ -2,155 +2,131 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal
 
 from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Steps, Style
-from slicedrift.frontends.emmett.messages import Messages, is_message
-from slicedrift.frontends.emmett.outcomes import asserted_events, expected_error
-from slicedrift.frontends.emmett.recording import Chain, Recording
-from slicedrift.languages.typescript.evaluator.coercion import strictly_equal
+from slicedrift.frontends.emmett.decider_states import INITIAL_STATE_NAME, events_behind, state_after
+from slicedrift.frontends.emmett.expected_errors import asserted_error, expected_error
+from slicedrift.frontends.emmett.messages import StepReader, is_message
+from slicedrift.frontends.emmett.outcomes import asserted_events
+from slicedrift.frontends.emmett.recording import Chain, Decision, Recording, recorder_of
 from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
-from slicedrift.languages.typescript.evaluator.js_values import (
-    MISSING,
-    OPEN,
-    UNDEFINED,
-    Fact,
-    Gap,
-    Js,
-    Unknown,
-    argument,
-)
+from slicedrift.languages.typescript.evaluator.js_values import MISSING, Fact, Js, Unknown, argument
 from slicedrift.languages.typescript.evaluator.statements import CAUGHT
-from slicedrift.languages.typescript.syntax import field, parts, text_of
 
-_ROLES = re.compile(r"(?P<decide>decide)(?:[A-Z]\w*)?|(?P<evolve>evolve)(?:[A-Z]\w*)?")
-_INITIAL = re.compile(r"[\w.]*(initial|empty)\w*(\(\))?", re.IGNORECASE)
+_DECIDE = re.compile(r"decide([A-Z]\w*)?")
+_EVOLVE = re.compile(r"evolve([A-Z]\w*)?")
 
-
-class _History(NamedTuple):
-    """The source of a state that `evolve` has built."""
-
-    events: tuple[Js, ...]
+# What recording takes from the evaluator's budget.
+_COST_OF_A_DECISION = 20
+_COST_OF_AN_EVENT = 3
 
 
-class Decision:
-    """The source of what one call to `decide` returns."""
-
-    def __init__(self, given: Steps, when: Steps, problem: str | None) -> None:
-        self.given = given
-        self.when = when
-        self.problem = problem
-        self.error: Steps = ()
-
-
-def role_of(function_name: str) -> str | None:
-    match = _ROLES.fullmatch(function_name)
-    if match:
-        return match.lastgroup
-    return "initial" if _INITIAL.fullmatch(function_name) and function_name.endswith("State") else None
+def role_of(function_name: str) -> Literal["decide", "evolve", "initial"] | None:
+    """Which of a decider's three functions this is, to judge by its name."""
+    if _DECIDE.fullmatch(function_name):
+        return "decide"
+    if _EVOLVE.fullmatch(function_name):
+        return "evolve"
+    if function_name.endswith("State") and INITIAL_STATE_NAME.fullmatch(function_name):
+        return "initial"
+    return None
 
 
 def intercept(run: Interpreter, recording: Recording, name: str, arguments: list[Js]) -> Js:
+    """What a call to one of a decider's functions gives, without running it. MISSING for any other call."""
     role = role_of(name)
-    if role is None:
-        return MISSING
-    if role == "initial":
-        return _state(()) if not arguments else MISSING
-    if len(arguments) < (1 if role == "decide" else 2):
-        return MISSING
-    if role == "evolve":
-        run.spend(len(history := _history(run, arguments[0])) // 20)
-        return _state((*history, arguments[1]))
-    command, state = arguments[0], argument(arguments, 1)
-    if is_message(state) and "data" in state and not (is_message(command) and "data" in command):
+    if role == "initial" and not arguments:
+        return state_after(())
+    if role == "evolve" and len(arguments) >= 2:
+        earlier = events_behind(run, arguments[0])
+        run.spend(len(earlier) // 20)
+        return state_after((*earlier, arguments[1]))
+    if role == "decide" and arguments:
+        return _decide(run, recording, name, arguments)
+    return MISSING
+
+
+def _decide(run: Interpreter, recording: Recording, name: str, arguments: list[Js]) -> Js:
+    command = arguments[0]
+    state = argument(arguments, 1)
+    if _is_message_with_data(state) and not _is_message_with_data(command):
         command, state = state, command
-    if not is_message(command) and not (isinstance(command, Unknown) and len(arguments) == 2):
+    may_be_command = isinstance(command, Unknown) and len(arguments) == 2
+    if not is_message(command) and not may_be_command:
         return MISSING
-    messages = Messages()
-    given = messages.steps(list(_history(run, state)), Kind.EVENT, "given")
-    decision = Decision(given, messages.steps(command, Kind.COMMAND, "when"), messages.problem)
+    reader = StepReader()
+    given = reader.steps(list(events_behind(run, state)), Kind.EVENT, "given")
+    when = reader.steps(command, Kind.COMMAND, "when")
+    decision = Decision(given, when, reader.problem)
     recording.decisions.append(decision)
-    run.spend(20 + 3 * len(given) + messages.steps_taken)
+    run.spend(_COST_OF_A_DECISION + _COST_OF_AN_EVENT * len(given) + reader.steps_taken)
     return Unknown(f"what `{name}` returns is known only at run time", source=decision)
 
 
-def _state(events: tuple[Js, ...]) -> Unknown:
-    return Unknown("the state is known only at run time", source=_History(events))
+def _is_message_with_data(value: Js) -> bool:
+    return is_message(value) and "data" in value
 
 
-def _history(run: Interpreter, state: Js) -> tuple[Js, ...]:
-    if type(state) is dict and len(state) == 1:
-        state = state.get(OPEN, state)  # a mere copy of an unknown state
-    if isinstance(state, Unknown) and type(state.source) is _History and not state.path:
-        return state.source.events
-    if type(state) is list and all(map(is_message, run.sized(state))):
-        return tuple(state)  # some deciders take the events themselves
-    if state is None or state is UNDEFINED or state == {} or _is_named_initial(run, state):
-        return ()
-    return (Gap(state if isinstance(state, Unknown) else Unknown("the state is written out, not built from events")),)
-
-
-def _is_named_initial(run: Interpreter, state: Js) -> bool:
-    """A constant such as `initialState` is the state before any event, whatever its value."""
-    if isinstance(state, Unknown) and _INITIAL.fullmatch(state.name):
-        return True
-    sites = [*run.callers[-3:], *([run.site] if run.site else [])]
-    for node, scope in sites:
-        for given in parts(field(node, "arguments")):
-            is_name = given.type in ("identifier", "member_expression") and _INITIAL.fullmatch(text_of(given))
-            if is_name and run.evaluate(given, scope) is state:
-                return True
-    for scope in run.modules.scopes():  # it may have come through a variable, or been copied
-        run.spend(len(scope.names) // 4)
-        named = (value for name, value in scope.names.items() if name.lower().startswith("initial"))
-        if any(_is_copy(state, value) for value in named):
-            return True
-    return False
-
-
-def _is_copy(state: Js, other: Js) -> bool:
-    is_alike = isinstance(state, dict) and isinstance(other, dict) and state.keys() == other.keys()
-    return is_alike and all(strictly_equal(value, other[key]) for key, value in state.items())
-
-
-def expect_failure(run: Interpreter, recording: Recording, attempt: Js, checks: list[Js]) -> Js:
+def expect_failure(run: Interpreter, attempt: Js, checks: list[Js]) -> Js:
     """What `assert.throws` and its kin mean. Returns the error, which the test may go on to check."""
-    if isinstance(attempt, Unknown):
-        failing = attempt.source
-    else:
-        before = len(recording.decisions)
-        run.call(attempt, [])
-        failing = recording.decisions[-1] if len(recording.decisions) > before else None
+    failing = _decision_in(run, attempt)
     if isinstance(failing, Decision):
         failing.error = expected_error(run, checks)
     return Unknown("the error is known only at run time", source=CAUGHT)
 
 
-def expect_last_to_fail(run: Interpreter, recording: Recording) -> None:
-    for last in recording.decisions[-1:]:
-        assert isinstance(last, Decision)
-        if not any(fact.subject.source is last for fact in run.sized(recording.facts)):
-            last.error = last.error or expected_error(run, [])
+def _decision_in(run: Interpreter, attempt: Js) -> object:
+    """An attempt is what `decide` returned, as a promise, or a function that calls `decide`."""
+    if isinstance(attempt, Unknown):
+        return attempt.source
+    decisions = recorder_of(run).recording.decisions
+    before = len(decisions)
+    run.call(attempt, [])
+    if len(decisions) > before:
+        return decisions[-1]
+    return None
+
+
+def expect_last_to_fail(run: Interpreter) -> None:
+    """The last call to `decide` throws, unless the test has asserted something of its result."""
+    recording = recorder_of(run).recording
+    if not recording.decisions:
+        return
+    last = recording.decisions[-1]
+    if not any(fact.subject.source is last for fact in run.sized(recording.facts)):
+        last.error = last.error or asserted_error([])
 
 
 def decided_chains(run: Interpreter, recording: Recording) -> Iterator[Chain]:
-    """A call counts only where the test asserts something of its result."""
-    sources: dict[Decision, list[Fact]] = {}
+    """A call counts only where the test asserts something of its result, or expects it to throw."""
+    facts_by_decision: dict[Decision, list[Fact]] = {}
     for fact in recording.facts:
         if isinstance(fact.subject.source, Decision):
-            sources.setdefault(fact.subject.source, []).append(fact)
-    on_error = [fact for fact in recording.facts if fact.subject.source is CAUGHT]
-    for decision in dict.fromkeys([*recording.decisions, *sources]):
-        assert isinstance(decision, Decision)
-        messages, then = Messages(), decision.error
-        if on_error and recording.decisions[-1:] == [decision] and decision not in sources:
-            checked = expected_error(run, [], on_error)
-            then = checked if checked[0].name != NO_ERROR_TEXT or not then else then
-        if not then and decision in sources:
-            then = asserted_events(sources[decision], decision, messages, Kind.EVENT)
-        elif not then:
-            continue
+            facts_by_decision.setdefault(fact.subject.source, []).append(fact)
+    # A decision that a hook made is known only by the facts about it.
+    for decision in dict.fromkeys([*recording.decisions, *facts_by_decision]):
+        reader = StepReader()
+        if decision in facts_by_decision:
+            then = decision.error or asserted_events(facts_by_decision[decision], decision, reader, Kind.EVENT)
+        else:
+            then = _error_of(decision, recording)
+            if not then:
+                continue
         for reason in recording.unread_assertions:
-            messages.doubt(reason)
-        problem = decision.problem or messages.problem
-        yield Chain(Style.DECIDER, decision.given, decision.when, then, None, problem, messages.unread_assertion)
+            reader.doubt(reason)
+        problem = decision.problem or reader.problem
+        yield Chain(Style.DECIDER, decision.given, decision.when, then, None, problem, reader.unread_assertion)
+
+
+def _error_of(decision: Decision, recording: Recording) -> Steps:
+    """What the test asserts of a caught error is about its last call to `decide`."""
+    if decision is not recording.decisions[-1]:
+        return decision.error
+    facts = [fact for fact in recording.facts if fact.subject.source is CAUGHT]
+    if not facts:
+        return decision.error
+    caught = asserted_error(facts)
+    if decision.error and caught[0].name == NO_ERROR_TEXT:
+        return decision.error
+    return caught

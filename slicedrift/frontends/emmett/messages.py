@@ -1,16 +1,17 @@
-"""Evaluated commands and events to steps."""
+"""Turning evaluated commands and events into steps."""
 
 from slicedrift.core.names import split_words
 from slicedrift.core.steps import Kind, Step, Steps
+from slicedrift.core.values import Data
 from slicedrift.languages.typescript.evaluator.js_values import OPEN, UNDEFINED, Js, Unknown, forced
 from slicedrift.languages.typescript.evaluator.plain_data import Exporter
 
 MAX_STEPS = 1000
-_STATED_KINDS = {"Event": Kind.EVENT, "Command": Kind.COMMAND}
 _ENVELOPE = frozenset({"type", "kind", "metadata"})
+_IRREGULAR_PAST = ("sent", "paid", "held", "made", "sold")
 
 
-class Messages(Exporter):
+class StepReader(Exporter):
     """Reads the steps of one scenario, and keeps the first reason why one could not be read."""
 
     unread_assertion: str | None = None
@@ -20,54 +21,81 @@ class Messages(Exporter):
         self.unread_assertion = self.unread_assertion or reason
 
     def fail(self, problem: str) -> None:
+        """The steps cannot be worked out."""
         self.problem = self.problem or problem
 
-    def steps(self, value: Js, kind: Kind | None, part: str) -> Steps:
-        """One message or a list of them. With no `kind`, each may be a command or an event."""
-        items = value if type(value) is list else [] if value is UNDEFINED else [value]
-        if len(items) > MAX_STEPS:
+    def steps(self, messages: Js, kind: Kind | None, part: str) -> Steps:
+        """Takes one message or a list of them. With no `kind`, each may be a command or an event."""
+        if messages is UNDEFINED:
+            return ()
+        if type(messages) is not list:
+            messages = [messages]
+        if len(messages) > MAX_STEPS:
             self.fail(f"`{part}` has more than {MAX_STEPS:,} steps")
             return ()
-        return tuple([step for item in items if (step := self._step(item, kind, part))])
+        steps = []
+        for message in messages:
+            if name := self._name(message, part):
+                steps.append(self._step(name, message, kind, part))
+        return tuple(steps)
 
-    def _step(self, message: Js, kind: Kind | None, part: str) -> Step | None:
-        name = forced(message.get("type", message.get(OPEN))) if isinstance(message, dict) else message
-        if not isinstance(message, dict) or type(name) is not str or not name:
-            why = name.reason if isinstance(name, Unknown) else "it is given something that has no `type`"
-            self.fail(f"`{part}` cannot be worked out: {why}")
-            return None
-        data, metadata = forced(message.get("data", UNDEFINED)), forced(message.get("metadata"))
-        if isinstance(data, dict):
-            fields, partial = self.data(data), OPEN in data
+    def _name(self, message: Js, part: str) -> str | None:
+        unknown = message
+        if isinstance(message, dict):
+            name = forced(message.get("type", message.get(OPEN)))
+            if type(name) is str and name:
+                return name
+            unknown = name
+        if isinstance(unknown, Unknown):
+            self.fail(f"`{part}` cannot be worked out: {unknown.reason}")
         else:
-            self.value(data)
-            fields, partial = {}, not _ENVELOPE.issuperset(message)
+            self.fail(f"`{part}` cannot be worked out: it is given something that has no `type`")
+        return None
+
+    def _step(self, name: str, message: dict[str, Js], kind: Kind | None, part: str) -> Step:
+        data = forced(message.get("data", UNDEFINED))
+        metadata = forced(message.get("metadata"))
+        fields: Data = {}
+        if isinstance(data, dict):
+            fields = self.data(data)
+            is_partial = OPEN in data
+        else:
+            self.value(data)  # notes the problem, if it should have been readable
+            is_partial = not _ENVELOPE.issuperset(message)
         if unknown := _wholly_unknown(data):
-            report = self.doubt if part == "then" else self.fail
-            report(f"the `data` of {name} cannot be worked out: {unknown.reason}")
-        kind = kind or _STATED_KINDS.get(_text(message.get("kind"))) or _kind_by_tense(name)
-        return Step(kind, name, fields, partial=partial, metadata=tuple(metadata) if isinstance(metadata, dict) else ())
+            reason = f"the `data` of {name} cannot be worked out: {unknown.reason}"
+            if part == "then":
+                self.doubt(reason)
+            else:
+                self.fail(reason)
+        metadata_names = tuple(metadata) if isinstance(metadata, dict) else ()
+        return Step(kind or _kind_of(message, name), name, fields, partial=is_partial, metadata=metadata_names)
+
+
+def is_message(value: Js) -> bool:
+    return isinstance(value, dict) and type(value.get("type")) is str
 
 
 def _wholly_unknown(data: Js) -> Unknown | None:
     """Also for an object of which neither all the keys nor any value is known."""
     if isinstance(data, dict) and OPEN in data and all(isinstance(value, Unknown) for value in data.values()):
         data = data[OPEN]
-    return data if isinstance(data, Unknown) else None
+    if isinstance(data, Unknown):
+        return data
+    return None
 
 
-def _text(value: Js) -> str:
-    return value if type(value) is str else ""
+def _kind_of(message: dict[str, Js], name: str) -> Kind:
+    """With no stated `kind` it is a guess, which holds until the model says otherwise: events are in the past tense."""
+    stated = message.get("kind")
+    if stated == "Command":
+        return Kind.COMMAND
+    if stated == "Event" or _is_in_the_past_tense(name):
+        return Kind.EVENT
+    return Kind.COMMAND
 
 
-def _kind_by_tense(name: str) -> Kind:
-    """A guess that holds only until the model says otherwise: events are named in the past tense."""
+def _is_in_the_past_tense(name: str) -> bool:
     words = [word.lower() for word in split_words(name)]
-    is_past = any(
-        word.endswith("ed") or word in ("sent", "paid", "held", "made", "sold") for word in words[1:] or words
-    )
-    return Kind.EVENT if is_past else Kind.COMMAND
-
-
-def is_message(value: Js) -> bool:
-    return isinstance(value, dict) and type(value.get("type")) is str
+    after_the_first = words[1:] or words  # a command starts with its verb, which may be `Feed` or `Seed`
+    return any(word.endswith("ed") or word in _IRREGULAR_PAST for word in after_the_first)

@@ -20,31 +20,46 @@ _MOCKED = Unknown("it is mocked")
 
 
 def _mock_module(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-    source, factory = argument(arguments, 0), argument(arguments, 1)
-    if run.site is None:
+    if run.site is None or not arguments:
         return UNDEFINED
-    if type(source) is not str and arguments:  # `vi.mock(import('./file'))`
-        source = text_of(parts(field(run.site[0], "arguments"))[0]).removeprefix("import(").strip("'\")")
+    call, scope = run.site
+    specifier = argument(arguments, 0)
+    if type(specifier) is not str:  # `vi.mock(import('./file'))`
+        written = text_of(parts(field(call, "arguments"))[0])
+        specifier = written.removeprefix("import(").strip("'\")")
+    factory = argument(arguments, 1)
+    if type(factory) is Closure:
+        run.modules.mock(scope.module, specifier, _exports_made_by(run, factory))
+    else:
+        run.modules.mock(scope.module, specifier, _automatic_export)
+    return UNDEFINED
 
+
+def _automatic_export(name: str, real: Callable[[], Js]) -> Js:
+    """With no factory, a runner replaces functions, objects and lists, and keeps plain values."""
+    value = real()
+    if isinstance(value, Function | dict | list):
+        return _MOCKED.then(name)
+    return value
+
+
+def _exports_made_by(run: Interpreter, factory: Closure) -> Callable[[str, Callable[[], Js]], Js]:
     @cache
     def made() -> Js:
         return run.call(factory, [Unknown("it is the original of a mock")])
 
     def export(name: str, real: Callable[[], Js]) -> Js:
-        if type(factory) is not Closure:
-            value = real()
-            return _MOCKED.then(name) if isinstance(value, Function | dict | list) else value
-        if isinstance(made(), dict) and name not in made():
+        exports = made()
+        if isinstance(exports, dict) and name not in exports:
             return real()  # the original is spread into it, or else the test could not run
-        return run.member(made(), name)
+        return run.member(exports, name)
 
-    if type(source) is str:
-        run.modules.mock(run.site[1].module, source, export)
-    return UNDEFINED
+    return export
 
 
 def _spy(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-    holder, name = argument(arguments, 0), argument(arguments, 1)
+    holder = argument(arguments, 0)
+    name = argument(arguments, 1)
     if isinstance(holder, dict) and type(name) is str:
         run.write(holder, name, _MOCKED.then(name))
     return _MOCKED.derived()
@@ -59,6 +74,5 @@ _METHODS = {
     **dict.fromkeys(("spyOn", "method", "replaceProperty"), Native("spyOn", _spy)),
     "hoisted": Native("hoisted", _hoisted),
 }
-MOCKING: dict[str, Js] = dict.fromkeys(
-    ("vi", "jest", "mock"), Dynamic(lambda name: _METHODS.get(name) or _MOCKED.then(name))
-)
+_MOCKER = Dynamic(lambda name: _METHODS.get(name) or _MOCKED.then(name))
+MOCKING: dict[str, Js] = dict.fromkeys(("vi", "jest", "mock"), _MOCKER)

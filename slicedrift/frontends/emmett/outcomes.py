@@ -1,26 +1,15 @@
-"""The `then` of a scenario, where it is a callback or a check and not a plain list of events."""
+"""The `then` of a scenario, where it is a callback with assertions and not a plain list of events."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Step, Steps
-from slicedrift.frontends.emmett.asserted_results import Shape
-from slicedrift.frontends.emmett.messages import Messages, is_message
+from slicedrift.core.steps import Kind, Step, Steps
+from slicedrift.core.values import Data
+from slicedrift.frontends.emmett.asserted_results import AssertedResult
+from slicedrift.frontends.emmett.messages import StepReader, is_message
 from slicedrift.frontends.emmett.recording import recorder_of
-from slicedrift.languages.typescript.evaluator.coercion import is_number, number_text, unescape
 from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
-from slicedrift.languages.typescript.evaluator.js_values import (
-    CALL,
-    Class,
-    Fact,
-    Function,
-    Js,
-    Native,
-    Regex,
-    Thrown,
-    Unknown,
-    facts_of,
-    forced,
-)
+from slicedrift.languages.typescript.evaluator.js_values import CALL, Fact, Js, Thrown, Unknown, facts_of
 
 _MAX_ROWS = 200
 
@@ -28,106 +17,105 @@ _MAX_ROWS = 200
 def facts_from(run: Interpreter, callback: Js, subject: Unknown) -> list[Fact]:
     """What a callback asserts, or returns as a condition."""
     recording = recorder_of(run).recording
-    outer, recording.facts = recording.facts, []
+    outer_facts = recording.facts
+    recording.facts = []
     try:
         answer = run.call(callback, [subject])
-        return [*recording.facts, *(facts_of(answer) if getattr(answer, "type", None) == "Boolean" else ())]
+        if isinstance(answer, Unknown) and answer.type == "Boolean":
+            recording.facts += facts_of(answer)
+        return recording.facts
     except Thrown:
         return recording.facts
     finally:
-        recording.facts = outer
+        recording.facts = outer_facts
 
 
-def asserted_events(facts: Iterable[Fact], source: object, messages: Messages, kind: Kind | None) -> Steps:
-    shape = Shape((f for f in facts if f.subject.source is source and CALL not in f.subject.path), ("events",))
-    events = [row for row in shape.rows if is_message(row)]
-    if shape.unread:
-        messages.fail(f"`then` cannot be worked out: {shape.unread.reason}")
-    for row in shape.rows:
-        if isinstance(name := row.get("type"), Unknown):
-            messages.fail(f"`then` cannot be worked out: {name.reason}")
-    if not events and not (shape.says_none and not shape.says_some):
-        messages.fail("its assertions name no event")
-    return messages.steps(events, kind, "then")
+def asserted_events(facts: Iterable[Fact], source: object, reader: StepReader, kind: Kind | None) -> Steps:
+    """The events that the facts name in the unknown value that has this `source`."""
+    own_facts = (fact for fact in facts if fact.subject.source is source and CALL not in fact.subject.path)
+    result = AssertedResult(own_facts, wrappers=("events",))
+    if unread := _unread_event(result):
+        reader.fail(f"`then` cannot be worked out: {unread.reason}")
+    events = list(filter(is_message, result.rows))
+    expects_nothing = result.says_none and not result.says_some
+    if not events and not expects_nothing:
+        reader.fail("its assertions name no event")
+    return reader.steps(events, kind, "then")
 
 
-def asserted_read_model(run: Interpreter, assertion: Js, messages: Messages) -> Steps:
-    recording = recorder_of(run).recording
-    before = recording.assertions, recording.without_value, len(recording.unread_assertions), run.doubtful_throws
-    was_set, run.awaits_outside_data = run.awaits_outside_data, True
-    try:
-        facts = facts_from(run, assertion, Unknown("the database is known only at run time"))
-    finally:
-        run.awaits_outside_data = was_set
-    shape = Shape(facts, ("rows", "data"))
-    for unknown in (assertion, shape.unread):
-        if isinstance(unknown, Unknown):
-            messages.value(unknown)
-            messages.doubt(f"what it expects cannot be worked out: {unknown.reason}")
-    if shape.not_understood:
-        messages.doubt("it asserts on a value that is neither a row, nor a field, nor their number")
+def _unread_event(result: AssertedResult) -> Unknown | None:
+    """What stands for the first expected event, or `type` of one, that is not known."""
+    types = (row.get("type") for row in result.rows)
+    return result.unread or next((name for name in types if isinstance(name, Unknown)), None)
+
+
+def asserted_read_model(run: Interpreter, assertion: Js, reader: StepReader) -> Steps:
+    before = _count_checks(run)
+    facts = _facts_about_the_database(run, assertion)
+    result = AssertedResult(facts, wrappers=("rows", "data"))
+    for expected in (assertion, result.unread):
+        if isinstance(expected, Unknown):
+            reader.value(expected)  # makes the scenario unreadable, if the value should have been readable
+            reader.doubt(f"what it expects cannot be worked out: {expected.reason}")
+    if result.not_understood:
+        reader.doubt("it asserts on a value that is neither a row, nor a field, nor their number")
     if not facts and not isinstance(assertion, Unknown):
-        _without_facts(run, before, messages)
-    rows = tuple(messages.data(row) for row in shape.rows[:_MAX_ROWS])
-    empty = False if shape.says_some else True if shape.says_none else False if shape.says_present else None
+        _report_no_facts(before, _count_checks(run), reader)
+    return (_read_model_step(result, reader),)
+
+
+def _facts_about_the_database(run: Interpreter, assertion: Js) -> list[Fact]:
+    was_awaiting = run.awaits_outside_data
+    run.awaits_outside_data = True
+    try:
+        return facts_from(run, assertion, Unknown("the database is known only at run time"))
+    finally:
+        run.awaits_outside_data = was_awaiting
+
+
+def _read_model_step(result: AssertedResult, reader: StepReader) -> Step:
+    rows = tuple(reader.data(row) for row in result.rows[:_MAX_ROWS])
+    first_row = rows[0] if rows else {}
+    empty = _is_empty(result, rows)
+    return Step(
+        Kind.READMODEL, "", first_row, partial=result.is_narrowed, rows=rows, empty=empty, row_count=result.count
+    )
+
+
+def _is_empty(result: AssertedResult, rows: tuple[Data, ...]) -> bool | None:
+    """None where the assertions leave it open."""
     if len(rows) == 1 and list(rows[0].values()) in ([[]], [0], ["0"]):
-        empty = None  # `{ items: [] }` or `{ count: 0 }`: a row, or a way of saying that there is none
-    step = Step(Kind.READMODEL, "", rows[0] if rows else {}, rows=rows, empty=empty)
-    return (step._replace(row_count=shape.count, partial=shape.is_narrowed),)
+        return None  # `{ items: [] }` or `{ count: 0 }`: a row, or a way of saying that there is none
+    if result.says_some:
+        return False
+    if result.says_none:
+        return True
+    if result.says_present:
+        return False
+    return None
 
 
-def _without_facts(run: Interpreter, before: tuple[int, int, int, int], messages: Messages) -> None:
+class _CheckCounts(NamedTuple):
+    """How many checks a test has made so far."""
+
+    understood: int
+    """Assertions, and `throw`s that depend on an unknown value."""
+    without_facts: int
+    """Assertions that give no value by their nature, and those that are reported as not understood."""
+
+
+def _count_checks(run: Interpreter) -> _CheckCounts:
     recording = recorder_of(run).recording
-    assertions, without_value, unread, throws = before
-    if recording.without_value > without_value or len(recording.unread_assertions) > unread:
+    return _CheckCounts(
+        understood=recording.assertions + run.doubtful_throws,
+        without_facts=recording.without_value + len(recording.unread_assertions),
+    )
+
+
+def _report_no_facts(before: _CheckCounts, after: _CheckCounts, reader: StepReader) -> None:
+    if after.without_facts > before.without_facts:
         return
-    if recording.assertions > assertions or run.doubtful_throws > throws:
-        messages.doubt("none of its checks says what the read model holds")
+    if after.understood > before.understood:
+        reader.doubt("none of its checks says what the read model holds")
     else:
-        messages.fail("it asserts nothing")
-
-
-def expected_error(run: Interpreter, checks: list[Js], facts: Iterable[Fact] = ()) -> Steps:
-    """A check is a class, a predicate, a text, a pattern or an object to match."""
-    texts: list[Js] = []
-    classes: list[Js] = []
-    found = list(facts)
-    error = Unknown("the error is known only at run time", source=object())
-    for check in checks:
-        if is_class(check):
-            classes.append(check.name)
-        elif isinstance(check, Function):
-            found += [fact for fact in facts_from(run, check, error) if fact.subject.source is error.source]
-        else:
-            found.append(Fact(error, "is", check))
-    for fact in found:
-        if fact.relation == "instance":
-            classes.append(getattr(fact.other, "name", None))
-        elif fact.relation in ("is", "has"):
-            said = fact.other if isinstance(fact.other, dict) else {fact.subject.name: fact.other}
-            for name, value in list(said.items()):
-                (classes if name == "name" else texts).append(forced(value))
-    codes = [number_text(code) for code in texts if is_number(code)]
-    wordings = [_wording(text) for text in texts if type(text) in (str, Regex)]
-    error_texts = _distinct_texts([*wordings, *codes])
-    error_classes = _distinct_texts(classes)
-    name = (*error_texts, *error_classes, NO_ERROR_TEXT)[0]
-    return (Step(Kind.ERROR, name, {}, texts=error_texts, error_classes=error_classes),)
-
-
-def _distinct_texts(values: list[Js]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(value for value in values if type(value) is str and value.strip()))
-
-
-def is_class(check: Js) -> bool:
-    if isinstance(check, Unknown):
-        return check.name[:1].isupper()
-    return type(check) is Class or (type(check) is Native and check.construct is not None)
-
-
-def _wording(text: str | Regex) -> str:
-    if isinstance(text, str):
-        return text
-    plain = text.pattern.removeprefix("^").removesuffix("$")
-    has_classes = any(f"\\{letter}" in plain for letter in "bdswBDSW")
-    return plain if has_classes else unescape(plain)
+        reader.fail("it asserts nothing")

@@ -1,6 +1,7 @@
 """What a call to code that cannot be seen may mean for a test file. Its name is all that there is to go by."""
 
 import re
+from functools import lru_cache
 
 from slicedrift.core.names import split_words
 from slicedrift.languages.typescript.evaluator.js_values import CALL, Closure, Js, Unknown
@@ -21,10 +22,10 @@ def is_named_like_an_assertion(function: Unknown) -> bool:
     """The name may be that of its owner, as in `should(row).eql(…)`. The test's context has some too."""
     if function.name in _ABOUT_THE_TEST_ITSELF:
         return False
-    if function.is_imported and CALL not in function.path and not _COMPARING_WORDS.isdisjoint(_words(function.name)):
+    is_called_directly = function.is_imported and CALL not in function.path
+    if is_called_directly and not _COMPARING_WORDS.isdisjoint(_words(function.name)):
         return True
-    names = [step for step in function.path if isinstance(step, str)]
-    return any(word in _ASSERTION_WORDS for name in names for word in _words(name)[:1])
+    return any(_first_word(step) in _ASSERTION_WORDS for step in function.path if isinstance(step, str))
 
 
 def may_declare_tests(function: Unknown, arguments: list[Js], is_named_as_a_test: bool) -> bool:
@@ -33,15 +34,20 @@ def may_declare_tests(function: Unknown, arguments: list[Js], is_named_as_a_test
         return False
     if is_named_like_a_suite(function):
         return True
-    is_set_up = any(_SET_UP_WORDS.fullmatch(word) for word in _words(_last_name(function))[:1])
-    is_direct_call = CALL not in function.path and not any(type(given) is Closure for given in arguments)
-    return is_named_as_a_test and is_direct_call and not is_set_up
+    if not is_named_as_a_test or _SET_UP_WORDS.fullmatch(_first_word(_last_name(function))):
+        return False
+    return CALL not in function.path and not _has_callback(arguments)
 
 
 def _is_a_test_of_another_runner(function: Unknown, arguments: list[Js]) -> bool:
     """As in AVA or tap. Its body is read, so it hides nothing."""
-    has_body = any(type(given) is Closure for given in arguments)
-    return function.path[:1] in (("test",), ("it",)) or (has_body and type(arguments[0]) is str)
+    if function.path[:1] in (("test",), ("it",)):
+        return True
+    return _has_callback(arguments) and type(arguments[0]) is str
+
+
+def _has_callback(arguments: list[Js]) -> bool:
+    return any(type(given) is Closure for given in arguments)
 
 
 def is_named_like_a_suite(function: Unknown) -> bool:
@@ -50,9 +56,15 @@ def is_named_like_a_suite(function: Unknown) -> bool:
 
 
 def _last_name(function: Unknown) -> str:
-    """For `suiteFor('rent')(…)` too."""
+    """The last name in its path, which for `suiteFor('rent')(…)` is `suiteFor`."""
     return next((step for step in reversed(function.path) if isinstance(step, str)), "")
 
 
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in split_words(name)]
+def _first_word(name: str) -> str:
+    words = _words(name)
+    return words[0] if words else ""
+
+
+@lru_cache(maxsize=1024)  # every link of a query such as `db('tabs').where(…).select()` asks about all before it
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in split_words(name))

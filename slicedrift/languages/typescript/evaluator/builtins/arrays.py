@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator
-from functools import cmp_to_key, partial
 from operator import index
 from typing import TYPE_CHECKING
 
-from slicedrift.languages.typescript.evaluator.builtins.pure import NotEvaluated, methods_of, pure, table
-from slicedrift.languages.typescript.evaluator.coercion import (
-    MAX_ITEMS,
-    is_narrow,
-    is_number,
-    joined,
-    strictly_equal,
-    to_text,
-    truth,
+from slicedrift.languages.typescript.evaluator.builtins.array_callbacks import (
+    CALLBACK_METHODS,
+    ArrayMethod,
+    mapped,
+    sorted_items,
 )
+from slicedrift.languages.typescript.evaluator.builtins.numbers import is_nan
+from slicedrift.languages.typescript.evaluator.builtins.pure import NotEvaluated, methods_of, pure, pure_table
+from slicedrift.languages.typescript.evaluator.coercion import MAX_ITEMS, is_number, joined, strictly_equal, to_text
 from slicedrift.languages.typescript.evaluator.js_values import (
     HOLE,
     UNDEFINED,
@@ -28,76 +24,10 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     argument,
     first_gap,
     first_unknown,
-    until_changed,
 )
 
 if TYPE_CHECKING:
     from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
-
-Method = Callable[["Interpreter", list[Js], list[Js]], Js]
-_NO_ORDER = Unknown("this order is not evaluated")
-
-
-def _visit(run: Interpreter, items: list[Js], arguments: list[Js]) -> Iterator[tuple[Js, Js]]:
-    """Each element with the callback's answer. A gap answers with itself."""
-    callback, gap = argument(arguments, 0), None
-    run.spend(len(items) // 200)
-    for position, item in enumerate(until_changed(items)):
-        run.spend(1)
-        if item is HOLE:
-            yield item, item
-        elif type(item) is Gap:
-            gap = Gap(item)
-            run.in_doubt(gap, partial(run.call, callback, [gap.derived(), gap.derived("Integer"), items]))
-            yield gap, gap
-        else:
-            yield item, run.call(callback, [item, gap.derived("Integer") if gap else position, items])
-
-
-def _map(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
-    return [answer for _, answer in _visit(run, items, arguments)]
-
-
-def _for_each(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
-    _map(run, items, arguments)
-    return UNDEFINED
-
-
-def _filter(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
-    answered = [(item, answer, truth(answer)) for item, answer in _visit(run, items, arguments)]
-    return [item if keep else Gap(answer) for item, answer, keep in answered if keep is not False]
-
-
-def _search(stop_at: bool, found: Callable[[int, Js], Js], otherwise: Js, result: str | None = None) -> Method:
-    def search(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
-        for position, (item, answer) in enumerate(_visit(run, items, arguments)):
-            known = truth(answer)
-            if known is None:
-                return answer.derived(result)
-            if known is stop_at:
-                return found(position, item)
-        return otherwise
-
-    return search
-
-
-def _find_last(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
-    matches = _filter(run, items, arguments)
-    return argument(matches[-1:], 0)
-
-
-def _reduce(run: Interpreter, items: list[Js], arguments: list[Js], direction: int = 1) -> Js:
-    callback, pending = argument(arguments, 0), list(enumerate(run.sized(items)))[::direction]
-    if len(arguments) < 2 and not pending:
-        return Unknown("an empty array is reduced")
-    total = arguments[1] if len(arguments) > 1 else argument([pending.pop(0)[1]], 0)
-    for position, item in pending:
-        run.spend(1)
-        if type(item) is Gap:
-            run.in_doubt(item, partial(run.call, callback, [total, item.derived(), item.derived("Integer"), items]))
-            return item.derived()
-        total = run.call(callback, [total, item, position, items])
-    return total
 
 
 def _flat(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
@@ -108,43 +38,40 @@ def _flat(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
     for item in items:
         if depth >= 1 and type(item) is list:
             flat += _flat(run, run.sized(item), [depth - 1])
+        elif depth >= 1 and isinstance(item, Unknown) and item.type in (None, "List"):
+            flat.append(Gap(item, is_spread=type(item) is not Gap))
         else:
-            may_be_list = depth >= 1 and isinstance(item, Unknown) and item.type in (None, "List")
-            flat.append(Gap(item, type(item) is not Gap) if may_be_list else item)
+            flat.append(item)
         run.spend(1)
     return run.sized(flat)
 
 
-def _sorted(run: Interpreter, items: list[Js], arguments: list[Js]) -> list[Js]:
-    doubts: list[Js] = [first_gap(items)]
-
-    def compare(left: Js, right: Js) -> int:
-        run.spend(1)
-        if left is UNDEFINED or right is UNDEFINED:
-            order: Js = (left is UNDEFINED) - (right is UNDEFINED)
-        elif argument(arguments, 0) is not UNDEFINED:
-            order = run.call(arguments[0], [left, right])
-        else:
-            texts = [to_text(left), to_text(right)]
-            wide = [_NO_ORDER for text in texts if type(text) is str and not is_narrow(text)]
-            order = first_unknown([*texts, *wide]) or (str(texts[0]) > str(texts[1])) - (str(texts[0]) < str(texts[1]))
-        doubts.append(order if isinstance(order, Unknown) or (is_number(order) and order == order) else _NO_ORDER)
-        return (order > 0) - (order < 0) if is_number(order) else 0
-
-    ordered = sorted(items, key=cmp_to_key(compare))
-    return [Gap(unknown)] if (unknown := first_unknown(doubts)) else ordered
+def _flat_map(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
+    return _flat(run, mapped(run, items, arguments), [])
 
 
-def _in_place(make: Method) -> Method:
+def _concat(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
+    return run.sized(items + _flat(run, arguments, []))
+
+
+def _reversed(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
+    return run.sized(items[::-1])
+
+
+def _in_place(make: ArrayMethod) -> ArrayMethod:
+    """A method that replaces the array's items by those that `make` gives."""
+
     def change(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
-        result = make(run, items, arguments)
-        run.changing(items)[:] = [Gap(result)] if isinstance(result, Unknown) else result
+        new_items = make(run, items, arguments)
+        if isinstance(new_items, Unknown):
+            new_items = [Gap(new_items)]
+        run.changing(items)[:] = new_items
         return items
 
     return change
 
 
-def _adding(at_end: bool) -> Method:
+def _adding(at_end: bool) -> ArrayMethod:
     def add(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
         position = len(items) if at_end else 0
         run.changing(items)[position:position] = arguments
@@ -155,22 +82,28 @@ def _adding(at_end: bool) -> Method:
     return add
 
 
-def _removing(position: int) -> Method:
+def _removing(position: int) -> ArrayMethod:
     def remove(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
-        if items and type(items[position]) is Gap:
-            run.changing(items)[:] = [items[position]]
-            return items[0].derived()
-        return run.changing(items).pop(position) if items else UNDEFINED
+        if not items:
+            return UNDEFINED
+        item = items[position]
+        if type(item) is Gap:  # it may be empty, and then a known item goes
+            run.changing(items)[:] = [item]
+            return item.derived()
+        return run.changing(items).pop(position)
 
     return remove
 
 
 def _splice(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
-    start, length = argument(arguments, 0, 0), argument(arguments, 1, len(items) if len(arguments) == 1 else 0)
+    start = argument(arguments, 0, 0)
+    default_length = len(items) if len(arguments) == 1 else 0
+    length = argument(arguments, 1, default_length)
     if type(start) is not int or type(length) is not int or first_gap(items):
         run.changing(items)[:] = [Gap(Unknown("an array is changed at run time"))]
         return items.copy()
-    start = max(len(items) + start, 0) if start < 0 else start
+    if start < 0:
+        start = max(len(items) + start, 0)
     removed = items[start : start + max(length, 0)]
     run.changing(items)[start : start + len(removed)] = arguments[2:]
     run.sized(items)
@@ -179,48 +112,49 @@ def _splice(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
 
 def _fill(run: Interpreter, items: list[Js], arguments: list[Js]) -> Js:
     def filled(known: list[Js], start: int = 0, end: int | None = None) -> list[Js]:
-        covered = range(len(_whole(known)))[start:end]
-        return [argument(arguments, 0) if position in covered else item for position, item in enumerate(known)]
+        result = _without_gaps(known).copy()
+        for position in range(len(result))[start:end]:
+            result[position] = argument(arguments, 0)
+        return result
 
-    return pure("fill", filled, "List").implementation(run, items, arguments[1:])
+    return run.call(pure("fill", filled, "List"), arguments[1:], items)
 
 
-def _whole(items: list[Js]) -> list[Js]:
+def _without_gaps(items: list[Js]) -> list[Js]:
     if first_gap(items):
         raise NotEvaluated
     return items
 
 
 def _index_of(items: list[Js], wanted: Js, start: int = 0) -> int:
-    if first_unknown(items) or (type(wanted) is float and math.isnan(wanted)):
+    if first_unknown(items) or is_nan(wanted):
         raise NotEvaluated
-    return next((position for position in range(len(items))[start:] if strictly_equal(items[position], wanted)), -1)
+    for position in range(len(items))[start:]:
+        if strictly_equal(items[position], wanted):
+            return position
+    return -1
 
 
 def _with(items: list[Js], position: int, value: Js) -> list[Js]:
-    changed = _whole(items).copy()
+    changed = _without_gaps(items).copy()
     changed[position] = value
     return changed
 
 
-_METHODS: dict[str, Method] = {
-    "map": _map,
-    "forEach": _for_each,
-    "filter": _filter,
-    "flatMap": lambda run, items, arguments: _flat(run, _map(run, items, arguments), []),
+def _at(items: list[Js], position: int) -> Js:
+    if -len(items) <= index(position) < len(items):
+        return _without_gaps(items)[position]
+    return UNDEFINED
+
+
+_METHODS: dict[str, ArrayMethod] = {
+    **CALLBACK_METHODS,
+    "flatMap": _flat_map,
     "flat": _flat,
-    "concat": lambda run, items, arguments: run.sized(items + _flat(run, arguments, [])),
-    "find": _search(True, lambda position, item: item, UNDEFINED),
-    "findIndex": _search(True, lambda position, item: position, -1, "Integer"),
-    "findLast": _find_last,
-    "some": _search(True, lambda position, item: True, False, "Boolean"),
-    "every": _search(False, lambda position, item: False, True, "Boolean"),
-    "reduce": _reduce,
-    "reduceRight": lambda run, items, arguments: _reduce(run, items, arguments, -1),
-    "toSorted": _sorted,
-    "sort": _in_place(_sorted),
-    "toReversed": lambda run, items, arguments: run.sized(items[::-1]),
-    "reverse": _in_place(lambda run, items, arguments: run.sized(items[::-1])),
+    "concat": _concat,
+    "sort": _in_place(sorted_items),
+    "toReversed": _reversed,
+    "reverse": _in_place(_reversed),
     "fill": _in_place(_fill),
     "push": _adding(at_end=True),
     "unshift": _adding(at_end=False),
@@ -232,23 +166,23 @@ _METHODS: dict[str, Method] = {
 
 _NATIVES = {
     **{name: Native(name, method) for name, method in _METHODS.items()},
-    **table(
+    **pure_table(
         "List",
-        slice=lambda items, start=0, end=None: _whole(items)[start:end],
-        keys=lambda items: list(range(len(_whole(items)))),
+        slice=lambda items, start=0, end=None: _without_gaps(items)[start:end],
+        keys=lambda items: list(range(len(_without_gaps(items)))),
         values=lambda items: items.copy(),
-        entries=lambda items: [[position, item] for position, item in enumerate(_whole(items))],
-        **{"with": _with},  # type: ignore[arg-type]
+        entries=lambda items: [[position, item] for position, item in enumerate(_without_gaps(items))],
     ),
-    **table("String", join=lambda items, separator=",": joined(items, separator), toString=to_text),
-    **table("Integer", indexOf=_index_of),
-    **table("Boolean", includes=lambda items, wanted, start=0: _index_of(items, wanted, start) >= 0),
-    **table(None, at=lambda items, at: _whole(items)[at] if -len(items) <= index(at) < len(items) else UNDEFINED),
+    **pure_table("String", join=lambda items, separator=",": joined(items, separator), toString=to_text),
+    **pure_table("Integer", indexOf=_index_of),
+    **pure_table("Boolean", includes=lambda items, wanted, start=0: _index_of(items, wanted, start) >= 0),
+    "with": pure("with", _with, "List"),
+    "at": pure("at", _at),
 }
 ARRAY_METHODS = methods_of((list,), _NATIVES)
 
 
-def _blank(run: Interpreter, length: Js) -> list[Js]:
+def _holes(run: Interpreter, length: Js) -> list[Js]:
     if isinstance(length, Unknown):
         return [Gap(length)]
     if not is_number(length) or not length > 0:
@@ -259,21 +193,28 @@ def _blank(run: Interpreter, length: Js) -> list[Js]:
 
 def _array(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
     is_length = len(arguments) == 1 and (is_number(arguments[0]) or isinstance(arguments[0], Unknown))
-    return _blank(run, arguments[0]) if is_length else arguments
+    if is_length:
+        return _holes(run, arguments[0])
+    return arguments
 
 
 def _from(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
     source = argument(arguments, 0)
-    is_length = type(source) is dict and source.keys() == {"length"}
-    items = run.items(_blank(run, run.member(source, "length")) if is_length else source)
-    return _map(run, items, arguments[1:]) if len(arguments) > 1 else items
+    if type(source) is dict and source.keys() == {"length"}:
+        source = _holes(run, run.member(source, "length"))
+    items = run.items(source)
+    if len(arguments) > 1:
+        return mapped(run, items, arguments[1:])
+    return items
 
 
 def _is_array(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
     value = argument(arguments, 0)
-    if isinstance(value, Unknown):
-        return value.type == "List" if value.type else value.derived("Boolean")
-    return type(value) is list
+    if not isinstance(value, Unknown):
+        return type(value) is list
+    if value.type:
+        return value.type == "List"
+    return value.derived("Boolean")
 
 
 ARRAY = Native(
@@ -284,5 +225,5 @@ ARRAY = Native(
         "of": Native("of", lambda run, this, arguments: arguments),
         "isArray": Native("isArray", _is_array),
     },
-    _array,
+    construct=_array,
 )

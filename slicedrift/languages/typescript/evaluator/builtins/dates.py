@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from operator import index
 from typing import TYPE_CHECKING
 
-from slicedrift.languages.typescript.evaluator.builtins.pure import NotEvaluated, pure, table
-from slicedrift.languages.typescript.evaluator.js_values import Box, Js, Native, Unknown, first_unknown
+from slicedrift.languages.typescript.evaluator.builtins.pure import NotEvaluated, pure, pure_table
+from slicedrift.languages.typescript.evaluator.js_values import Box, Js, Native, Unknown
 
 if TYPE_CHECKING:
     from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
+_ISO_START = re.compile(r"\d{4}-\d\d-\d\d($|[T ]\d\d:\d\d)")
 _PARTS = ("FullYear", "Month", "Date", "Hours", "Minutes", "Seconds", "Milliseconds")
 
 
@@ -44,29 +46,41 @@ def _from_parts(
     year: int, month: int = 0, day: int = 1, hour: int = 0, minute: int = 0, sec: int = 0, ms: int = 0
 ) -> int:
     day, hour, minute, sec, ms = map(index, (day, hour, minute, sec, ms))  # JavaScript would drop a fraction
-    year += 1900 if 0 <= year < 100 else 0
+    if 0 <= year < 100:
+        year += 1900
     start = datetime(year + month // 12, month % 12 + 1, 1, tzinfo=UTC)
     moment = start + timedelta(days=day - 1, hours=hour, minutes=minute, seconds=sec, milliseconds=ms)
     return (moment - _EPOCH) // _MILLISECOND
 
 
 def _from_text(text: str) -> int:
-    if not re.match(r"\d{4}-\d\d-\d\d($|[T ]\d\d:\d\d)", text):
+    if not _ISO_START.match(text):
         raise NotEvaluated
     moment = datetime.fromisoformat(text)
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MILLISECOND
 
 
-def _make(*given: Js) -> Box:
-    first = given[0]
+def _new_date(*given: Js) -> Box:
     if len(given) > 1:
         return Box("Date", _from_parts(*given))
-    if type(first) is Box and first.kind != "Date":
-        raise NotEvaluated
-    date = Box("Date", first.state if type(first) is Box else _from_text(first) if type(first) is str else int(first))
+    date = Box("Date", _from_value(given[0]))
     if not isinstance(date.state, Unknown):
         _moment(date)  # refuses a time that has no text
     return date
+
+
+def _from_value(value: Js) -> Js:
+    """The time that a text, a number or another date stands for. That of another date may be unknown."""
+    if type(value) is str:
+        return _from_text(value)
+    if type(value) is not Box:
+        return int(value)
+    if value.kind != "Date":
+        raise NotEvaluated
+    return value.state
+
+
+_NEW_DATE = pure("Date", _new_date, "DateTime", is_method=False)
 
 
 def _construct(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
@@ -74,42 +88,53 @@ def _construct(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
         return Unknown("`new Date()` is known only at run time", "DateTime")
     if len(arguments) == 1 and isinstance(arguments[0], Unknown):
         return arguments[0].converted("DateTime")
-    return pure("Date", _make, "DateTime", method=False).implementation(run, this, arguments)
+    return run.call(_NEW_DATE, arguments, this)
+
+
+def _with_time(date: Box, *values: int) -> Box:
+    return _new_date(values[0])
+
+
+def _with_parts_from(position: int) -> Callable[..., Box]:
+    """A setter such as `setHours(9, 30)` may go on to the smaller parts."""
+
+    def with_parts(date: Box, *values: int) -> Box:
+        parts = _parts(date)
+        parts[position : position + len(values)] = values
+        return _new_date(*parts)
+
+    return with_parts
 
 
 def _getter(name: str, position: int) -> Native:
     return pure(name, lambda date: _parts(date)[position], "Integer")
 
 
-def _setter(name: str, position: int | None) -> Native:
-    def changed(date: Box, *values: int) -> Box:
-        if position is None:
-            return _make(values[0])
-        parts = _parts(date)
-        parts[position : position + len(values)] = values
-        return _make(*parts)
+def _setter(name: str, changed: Callable[..., Box]) -> Native:
+    make_changed = pure(name, changed)
 
     def implementation(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-        result = first_unknown(arguments) or pure(name, changed).implementation(run, this, arguments)
-        state = result.derived("Integer") if isinstance(result, Unknown) else result.state
+        date = run.call(make_changed, arguments, this)
+        time = date.derived("Integer") if isinstance(date, Unknown) else date.state
         if type(this) is Box and this.kind == "Date":
-            run.write(this.cell, "state", state)
-        return state
+            run.write(this.cell, "state", time)
+        return time
 
     return Native(name, implementation)
 
 
+def _getters_and_setters() -> Iterator[Native]:
+    for zone in ("", "UTC"):
+        for position, part in enumerate(_PARTS):
+            yield _getter(f"get{zone}{part}", position)
+            yield _setter(f"set{zone}{part}", _with_parts_from(position))
+
+
 DATE_METHODS = {
-    **table("DateTime", toISOString=iso_text, toJSON=iso_text),
-    **table("Integer", getTime=_time, valueOf=_time),
-    **table("Integer", getDay=_weekday, getUTCDay=_weekday),
-    "setTime": _setter("setTime", None),
-    **{
-        f"{verb}{zone}{part}": make(f"{verb}{zone}{part}", position)
-        for verb, make in (("get", _getter), ("set", _setter))
-        for zone in ("", "UTC")
-        for position, part in enumerate(_PARTS)
-    },
+    **pure_table("DateTime", toISOString=iso_text, toJSON=iso_text),
+    **pure_table("Integer", getTime=_time, valueOf=_time, getDay=_weekday, getUTCDay=_weekday),
+    "setTime": _setter("setTime", _with_time),
+    **{native.name: native for native in _getters_and_setters()},
 }
 
 DATE = Native(
@@ -117,7 +142,7 @@ DATE = Native(
     lambda *_: Unknown("`Date()` is known only at run time", "String"),
     {
         "now": Native("now", lambda *_: Unknown("`Date.now()` is known only at run time", "Integer")),
-        **table("Integer", False, UTC=_from_parts, parse=_from_text),
+        **pure_table("Integer", is_method=False, UTC=_from_parts, parse=_from_text),
     },
-    _construct,
+    construct=_construct,
 )

@@ -12,7 +12,7 @@ from slicedrift.languages.typescript.evaluator.builtins.dates import DATE
 from slicedrift.languages.typescript.evaluator.builtins.json_and_cloning import JSON, STRUCTURED_CLONE
 from slicedrift.languages.typescript.evaluator.builtins.numbers import MATH, NUMBER_STATICS, PARSERS
 from slicedrift.languages.typescript.evaluator.builtins.objects import OBJECT_STATICS, first_argument
-from slicedrift.languages.typescript.evaluator.builtins.pure import table
+from slicedrift.languages.typescript.evaluator.builtins.pure import pure
 from slicedrift.languages.typescript.evaluator.coercion import NAN, to_text
 from slicedrift.languages.typescript.evaluator.js_values import UNDEFINED, Js, Native, Regex, Unknown, argument
 from slicedrift.languages.typescript.evaluator.operators import unary
@@ -22,12 +22,24 @@ if TYPE_CHECKING:
 
 
 def _string(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-    text = to_text(arguments[0]) if arguments else ""
-    return text.converted("UUID" if text.type == "UUID" else "String") if isinstance(text, Unknown) else run.sized(text)
+    if not arguments:
+        return ""
+    text = to_text(arguments[0])
+    if not isinstance(text, Unknown):
+        return run.sized(text)
+    if text.type == "UUID":
+        return text.converted("UUID")
+    return text.converted("String")
+
+
+def _from_char_codes(*codes: int) -> str:
+    return "".join(map(chr, codes))
 
 
 def _number(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-    return unary("+", argument(arguments, 0) if arguments else 0)
+    if not arguments:
+        return 0
+    return unary("+", argument(arguments, 0))
 
 
 def _boolean(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
@@ -35,9 +47,11 @@ def _boolean(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
 
 
 def _regex(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
-    pattern, flags = argument(arguments, 0), argument(arguments, 1, "")
-    known = type(pattern) is str and type(flags) is str
-    return Regex(pattern, flags) if known else Unknown("a pattern is known only at run time")
+    pattern = argument(arguments, 0)
+    flags = argument(arguments, 1, "")
+    if type(pattern) is str and type(flags) is str:
+        return Regex(pattern, flags)
+    return Unknown("a pattern is known only at run time")
 
 
 def error_class(name: str) -> Native:
@@ -48,15 +62,18 @@ def error_class(name: str) -> Native:
     return Native(name, construct, construct=construct)
 
 
-def _holder(name: str, members: dict[str, Js]) -> Native:
+def _namespace(name: str, members: dict[str, Js]) -> Native:
+    """A global such as `Math`, of which only the members are evaluated."""
     return Native(name, lambda *_: Unknown(f"`{name}()` is known only at run time"), members)
 
+
+_FROM_CHAR_CODE = pure("fromCharCode", _from_char_codes, "String", is_method=False)
 
 GLOBALS: dict[str, Js] = {
     "undefined": UNDEFINED,
     "NaN": NAN,
     "Infinity": math.inf,
-    "String": Native("String", _string, dict(table("String", False, fromCharCode=lambda *c: "".join(map(chr, c))))),
+    "String": Native("String", _string, {"fromCharCode": _FROM_CHAR_CODE}),
     "Number": Native("Number", _number, NUMBER_STATICS),
     "BigInt": Native("BigInt", lambda run, this, arguments: to_big_integer(argument(arguments, 0))),
     "Boolean": Native("Boolean", _boolean),
@@ -65,11 +82,11 @@ GLOBALS: dict[str, Js] = {
     "Date": DATE,
     "Map": MAP,
     "Set": SET,
-    "Object": _holder("Object", OBJECT_STATICS),
-    "Math": _holder("Math", MATH),
-    "JSON": _holder("JSON", JSON),
+    "Object": _namespace("Object", OBJECT_STATICS),
+    "Math": _namespace("Math", MATH),
+    "JSON": _namespace("JSON", JSON),
     # A promise is stood in for by its value, and `await` leaves a value as it is.
-    "Promise": _holder("Promise", {name: Native(name, first_argument) for name in ("resolve", "all")}),
+    "Promise": _namespace("Promise", {name: Native(name, first_argument) for name in ("resolve", "all")}),
     "structuredClone": STRUCTURED_CLONE,
     **PARSERS,
     **{name: error_class(name) for name in ("Error", "TypeError", "RangeError")},

@@ -1,14 +1,19 @@
 """Input past each limit is refused or reported, in a process that has 1 GB of memory."""
 
-import json
-import subprocess
+import gc
+import multiprocessing
+import signal
 import sys
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
+from slicedrift.frontends.emmett.reader import read_test_file
+from slicedrift.languages.typescript.source_files import SourceFiles
+from slicedrift.project.disk_files import DiskFiles
 from tests.emmett.reading import PRELUDE, line, read
 
-pytest.importorskip("resource")
+resource = pytest.importorskip("resource")
 
 USE = "given([opened]).when({ type: 'Close', data: { v } }).then([closed]);"
 RUNAWAYS = {
@@ -56,38 +61,51 @@ LINKS = {
     "calls": "import {{ v as w }} from './m{next}'; export const v = (() => [w][0])();",
     "CommonJS": "module.exports = require('./m{next}');",
 }
-CHILD = """
-import json, resource, sys
-from pathlib import Path
-from slicedrift.project.disk_files import DiskFiles
-from slicedrift.frontends.emmett.reader import read_test_file
-from slicedrift.languages.typescript.source_files import SourceFiles
-
-if sys.platform == "linux":
-    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
-file = read_test_file(SourceFiles(DiskFiles(Path(sys.argv[1]))), "tab.test.ts")
-print(json.dumps(file.broken.cause if file.broken else [[s.title, s.problem] for s in file.scenarios]))
-"""
 
 
-def capped(folder, body):
-    """Why the file is broken, or else the problem of each test by its title."""
-    (folder / "tab.test.ts").write_text(PRELUDE + body, encoding="utf-8")
-    outcome = json.loads(subprocess.check_output([sys.executable, "-c", CHILD, folder], timeout=60))
-    return outcome if isinstance(outcome, str) else dict(outcome)
+def _cap_memory():
+    if sys.platform == "linux":
+        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+
+
+def _outcome(folder):
+    gc.collect()
+    signal.alarm(60)  # a hang ends the process
+    file = read_test_file(SourceFiles(DiskFiles(folder)), "tab.test.ts")
+    signal.alarm(0)
+    if file.broken:
+        return file.broken.cause
+    return {scenario.title: scenario.problem for scenario in file.scenarios}
+
+
+@pytest.fixture(scope="module")
+def capped_process():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _cap_memory) as process:
+        yield process
+
+
+@pytest.fixture
+def capped(tmp_path, capped_process):
+    """Reads a test file in `tmp_path`. Gives why it is broken, or else the problem of each test by its title."""
+
+    def outcome(body):
+        (tmp_path / "tab.test.ts").write_text(PRELUDE + body, encoding="utf-8")
+        return capped_process.submit(_outcome, tmp_path).result()
+
+    return outcome
 
 
 @pytest.mark.parametrize("runaway", RUNAWAYS)
-def test_a_runaway_costs_only_its_own_test(tmp_path, runaway):
-    problems = capped(tmp_path, f"it('runs away', () => {{ {RUNAWAYS[runaway]} {USE} }}); it('next', chain);")
+def test_a_runaway_costs_only_its_own_test(capped, runaway):
+    problems = capped(f"it('runs away', () => {{ {RUNAWAYS[runaway]} {USE} }}); it('next', chain);")
     assert problems.pop("next") is None
     assert all("cut short" in problem or "too large" in problem for problem in problems.values())
     assert "runs away" in problems
 
 
-def test_many_runaways_leave_the_rest_of_the_file_readable(tmp_path):
+def test_many_runaways_leave_the_rest_of_the_file_readable(capped):
     tests = "".join(f"it('{n}', () => {{ while (true) {{}} chain(); }});" for n in range(100))
-    problems = capped(tmp_path, tests + "it('last', chain);")
+    problems = capped(tests + "it('last', chain);")
     assert [title for title, problem in problems.items() if not problem] == ["last"]
     assert len(problems) == 101
 
@@ -104,19 +122,19 @@ def test_many_runaways_leave_the_rest_of_the_file_readable(tmp_path):
         "it('t', (t) => { for (let i = 0; ; i++) t.test('sub', () => { while (true) {} chain(); }); });",
     ],
 )
-def test_tests_without_end_are_all_unreadable(tmp_path, body):
-    problems = capped(tmp_path, body)
+def test_tests_without_end_are_all_unreadable(capped, body):
+    problems = capped(body)
     assert problems and all("cut short" in problem or "20,000 tests" in problem for problem in problems.values())
 
 
 @pytest.mark.parametrize("last", [0, 1000], ids=["cycle", "chain"])
 @pytest.mark.parametrize("link", LINKS)
-def test_a_thousand_imports_in_a_row(tmp_path, link, last):
+def test_a_thousand_imports_in_a_row(capped, tmp_path, link, last):
     extension = "js" if link == "CommonJS" else "ts"
     for number in range(1000):
         (tmp_path / f"m{number}.{extension}").write_text(LINKS[link].format(next=number + 1 if number < 999 else last))
     (tmp_path / "m1000.ts").write_text("export const v = 1;")
-    problems = capped(tmp_path, f"import {{ v }} from './m0'; it('t', () => {{ {USE} }});")
+    problems = capped(f"import {{ v }} from './m0'; it('t', () => {{ {USE} }});")
     assert "more than 50 files" in problems["t"]
 
 
@@ -129,13 +147,13 @@ def test_a_thousand_imports_in_a_row(tmp_path, link, last):
     ],
     ids=["size", "nesting", "only brackets"],
 )
-def test_a_file_past_a_limit_is_broken(tmp_path, body, cause):
-    assert cause in capped(tmp_path, body)
+def test_a_file_past_a_limit_is_broken(capped, body, cause):
+    assert cause in capped(body)
 
 
 @pytest.mark.parametrize("piece", ["1 + ", "!", "a.b ? 1 : ", "await "])
-def test_depth_without_brackets_is_unreadable(tmp_path, piece):
-    assert "nested too deeply" in capped(tmp_path, f"it('t', () => {{ const v = {piece * 20_000} 1; {USE} }});")["t"]
+def test_depth_without_brackets_is_unreadable(capped, piece):
+    assert "nested too deeply" in capped(f"it('t', () => {{ const v = {piece * 20_000} 1; {USE} }});")["t"]
 
 
 def test_nesting_just_within_the_limit_is_read():

@@ -43,8 +43,9 @@ def to_big_integer(value: Js) -> Js:
 
 def big_arithmetic(symbol: str, left: Js, right: Js) -> Js:
     if unknown := first_unknown([left, right]):
-        may_be_text = symbol == "+" and unknown.type is None
-        return unknown.derived() if may_be_text else unknown.derived("Integer")
+        if symbol == "+" and unknown.type is None:  # it may be text
+            return unknown.derived()
+        return unknown.derived("Integer")
     if type(left) is not type(right) or symbol not in _OPERATIONS or (right == 0 and symbol in "/%"):
         return _NOT_EVALUATED
     result = _OPERATIONS[symbol](left, right)

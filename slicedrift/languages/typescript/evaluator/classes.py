@@ -102,7 +102,9 @@ def construct(run: Interpreter, constructor: Js, arguments: list[Js]) -> Js:
     if type(constructor) is Closure:
         this: dict[str, Js] = {}
         result = run.invoke(constructor, arguments, this)
-        return result if isinstance(result, dict | list | Unknown) else this
+        if isinstance(result, dict | list | Unknown):
+            return result
+        return this
     if not isinstance(constructor, Unknown):
         constructor = Unknown("`new` is known only at run time")
     return call_unknown(run, constructor, arguments, UNDEFINED)

@@ -85,7 +85,9 @@ def parse_number(text: str) -> Number:
             return NAN
     if not _DECIMAL.fullmatch(text):
         return NAN
-    return float(text) if "." in text else whole(float(text))
+    if "." in text:
+        return float(text)
+    return whole(float(text))
 
 
 def to_number(value: Js) -> Number | Unknown:

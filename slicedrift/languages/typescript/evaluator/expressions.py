@@ -11,7 +11,6 @@ from tree_sitter import Node
 from slicedrift.languages.typescript.evaluator import literals, operator_expressions
 from slicedrift.languages.typescript.evaluator.builtins.objects import spread_into
 from slicedrift.languages.typescript.evaluator.classes import make_class, super_of
-from slicedrift.languages.typescript.evaluator.coercion import is_nullish
 from slicedrift.languages.typescript.evaluator.js_values import (
     MISSING,
     UNDEFINED,
@@ -30,29 +29,38 @@ from slicedrift.languages.typescript.syntax import child, field, has_token, part
 if TYPE_CHECKING:
     from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
 
+_NULLISH = (None, UNDEFINED)
+
 
 def not_evaluated(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
     """The handler for every kind that has none of its own."""
     return Unknown(f"{node.type.replace('_', ' ')} is not evaluated")
 
 
-def _identifier(run: Interpreter, node: Node, scope: LexicalScope, keep_lazy: bool = False) -> Js:
-    """With `keep_lazy` an import stays unread, as it may in an object until its property is read."""
+def _identifier(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
     name = scope.text[node.start_byte : node.end_byte]
-    current: LexicalScope | None = scope
-    while current is not None:
-        if name in current.names:
-            value = current.names[name]
-            if type(value) is Lazy and not keep_lazy:
-                return value.resolve()
-            return value
-        current = current.parent
+    while name not in scope.names:
+        if scope.parent is None:
+            return run.global_named(name)
+        scope = scope.parent
+    value = scope.names[name]
+    return value.resolve() if type(value) is Lazy else value
+
+
+def _identifier_unread(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
+    """In an object, an import stays unread until its property is read."""
+    name = scope.text[node.start_byte : node.end_byte]
+    names = scope.declaring(name).names
+    if name in names:
+        return names[name]
     return run.global_named(name)
 
 
 def _this(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
     value = scope.lookup("this")
-    return UNDEFINED if value is MISSING else value
+    if value is MISSING:
+        return UNDEFINED
+    return value
 
 
 # Objects and arrays
@@ -67,7 +75,7 @@ def _object(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
             if _add_pair(run, made, member, scope) == "__proto__":
                 return Unknown("prototypes are not evaluated", "Custom")
         elif kind == "shorthand_property_identifier":
-            made[scope.text[member.start_byte : member.end_byte]] = _identifier(run, member, scope, keep_lazy=True)
+            made[scope.text[member.start_byte : member.end_byte]] = _identifier_unread(run, member, scope)
         elif kind == "spread_element":
             spread_into(run, made, run.evaluate(parts(member)[0], scope))
         elif kind == "method_definition":
@@ -81,13 +89,12 @@ def _object(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
 def _add_pair(run: Interpreter, made: dict[str, Js], pair: Node, scope: LexicalScope) -> str | Unknown:
     """Returns the key."""
     children = pair.children
-    key = key_of(run, children[0], scope)
-    written = children[-1]
-    kind = written.type
-    if kind == "identifier":
-        value = _identifier(run, written, scope, keep_lazy=True)
+    name, written = children[0], children[-1]
+    if name.type == "property_identifier":
+        key: str | Unknown = scope.text[name.start_byte : name.end_byte]
     else:
-        value = EXPRESSIONS.get(kind, not_evaluated)(run, written, scope)
+        key = key_of(run, name, scope)
+    value = _PROPERTY_VALUES.get(written.type, not_evaluated)(run, written, scope)
     if type(key) is str:
         made[key] = value
         if type(value) is Closure and not value.name:
@@ -154,7 +161,7 @@ def _is_optional(node: Node | None) -> bool:
 
 def _member(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
     holder = run.evaluate(child(node, 0), scope)
-    if (holder is UNDEFINED or holder is None) and _is_optional(node):
+    if holder in _NULLISH and _is_optional(node):
         return UNDEFINED
     return get_member(run, holder, member_key(run, node, scope))
 
@@ -166,10 +173,10 @@ def _call(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
     if callee.type in MEMBER_ACCESSES:
         this = run.evaluate(child(callee, 0), scope)
         function = get_member(run, this, member_key(run, callee, scope))
-        is_missing = is_nullish(this) or is_nullish(function)
+        is_missing = this in _NULLISH or function in _NULLISH
     else:
         function = run.evaluate(callee, scope)
-        is_missing = is_nullish(function)
+        is_missing = function in _NULLISH
     if is_missing and _is_optional(node):
         return UNDEFINED
     given = children[-1]
@@ -220,7 +227,7 @@ def _function(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
 
 def _await(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
     value = run.evaluate(node.children[-1], scope)
-    if run.awaits_outside_data and (is_nullish(value) or value == []):
+    if run.awaits_outside_data and (value in _NULLISH or value == []):
         return Unknown("it is awaited at run time")
     return value
 
@@ -277,3 +284,4 @@ EXPRESSIONS: dict[str, Callable[[Interpreter, Node, LexicalScope], Js]] = {
     "instantiation_expression": _first_part,
     "type_assertion": _last_part,
 }
+_PROPERTY_VALUES = EXPRESSIONS | {"identifier": _identifier_unread}

@@ -36,7 +36,7 @@ class FunctionShape:
         kind = function.type
         is_method = kind == "method_definition"
         self.has_this = kind != "arrow_function"
-        self.is_generator = has_token(function, "*") if is_method else kind.startswith("generator")
+        self.is_generator = kind.startswith("generator") or (is_method and has_token(function, "*"))
         self.parameters = _parameters(function, scope, is_method)
         self.body = field(function, "body")
         self.statements: list[Node] | None = None
@@ -57,7 +57,9 @@ def _parameters(function: Node, scope: LexicalScope, is_method: bool) -> list[Pa
         pattern = parameter.child_by_field_name("pattern")
         if pattern is None or pattern.type == "this":
             continue
-        name = scope.text[pattern.start_byte : pattern.end_byte] if pattern.type == "identifier" else None
+        name = None
+        if pattern.type == "identifier":
+            name = scope.text[pattern.start_byte : pattern.end_byte]
         is_property = is_method and _is_property(parameter)
         parameters.append(Parameter(pattern, name, parameter.child_by_field_name("value"), is_property))
     return parameters

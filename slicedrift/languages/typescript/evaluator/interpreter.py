@@ -99,7 +99,9 @@ class Interpreter:
     def execute(self, statement: Node, scope: LexicalScope) -> Jump | None:
         self.fuel -= 1
         handler = STATEMENTS.get(statement.type)
-        return handler(self, statement, scope) if handler else None
+        if handler is None:
+            return None
+        return handler(self, statement, scope)
 
     def global_named(self, name: str) -> Js:
         value = GLOBALS.get(name, MISSING)

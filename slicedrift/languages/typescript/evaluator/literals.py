@@ -28,7 +28,8 @@ _EXACT_DIGITS = 15
 
 
 def string_literal(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
-    return unescape(scope.text[node.start_byte + 1 : node.end_byte - 1])
+    text = scope.text[node.start_byte + 1 : node.end_byte - 1]
+    return unescape(text) if "\\" in text else text
 
 
 def number_literal(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
@@ -63,9 +64,11 @@ def tag_arguments(run: Interpreter, template: Node, scope: LexicalScope) -> list
 
 
 def template_literal(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
-    pieces: list[Js] = [to_text(piece) for piece in _template_parts(run, node, scope)]
-    if unknown := first_unknown(pieces):
-        return _text_with_unknown(pieces, unknown)
+    pieces = _template_parts(run, node, scope)
+    if set(map(type, pieces)) != {str}:
+        pieces = list(map(to_text, pieces))
+        if unknown := first_unknown(pieces):
+            return _text_with_unknown(pieces, unknown)
     size = sum(map(len, pieces))
     if size > _SHORT_TEXT:
         run.reserve(size, text=True)

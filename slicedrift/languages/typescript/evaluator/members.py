@@ -49,13 +49,15 @@ if TYPE_CHECKING:
     from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
 
 _INDEX = re.compile(r"0|[1-9][0-9]{0,8}")
+_PROPERTY_TYPES: dict[str | int, str] = {"length": "Integer"}
 
 
 def property_key(key: Js) -> str | int | Unknown:
     """An int for whatever can be the index of an array."""
     if is_number(key):
         number = whole(key)
-        return number if type(number) is int else to_text(number)
+        if type(number) is int:
+            return number
     if type(key) is str and _INDEX.fullmatch(key):
         return int(key)
     return to_text(key)
@@ -63,15 +65,16 @@ def property_key(key: Js) -> str | int | Unknown:
 
 def get_member(run: Interpreter, value: Js, key: str | int | Unknown) -> Js:
     if isinstance(key, Unknown):
-        cause = value if isinstance(value, Unknown) else key
-        return cause.derived()
+        if isinstance(value, Unknown):
+            return value.derived()
+        return key.derived()
     if isinstance(value, dict):
         found = value.get(str(key), MISSING)
         if found is MISSING:
             return _inherited(run, value, str(key))
         return forced(found)
     if isinstance(value, Unknown):
-        return value.then(key, "Integer") if key == "length" else value.then(key)
+        return value.then(key, _PROPERTY_TYPES.get(key))
     if isinstance(value, Function):
         return _of_function(run, value, str(key))
     if type(value) is Dynamic:

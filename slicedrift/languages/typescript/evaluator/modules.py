@@ -175,7 +175,9 @@ class Modules:
             value = self._import(importer, ImportedName(specifier, _COMMONJS_EXPORTS, specifier))
             if self._sources.exports.of(path).has_values:
                 value = MISSING
-        return self._namespace(importer, specifier) if value is MISSING else value
+        if value is MISSING:
+            return self._namespace(importer, specifier)
+        return value
 
     def _namespace(self, importer: str, specifier: str) -> Dynamic:
         return Dynamic(lambda name: self._import(importer, ImportedName(specifier, name, name)))

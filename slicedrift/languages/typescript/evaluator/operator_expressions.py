@@ -110,7 +110,9 @@ def increment_or_decrement(run: Interpreter, node: Node, scope: LexicalScope) ->
     is_prefix = operator.start_byte == node.start_byte
     if is_prefix:
         return new
-    return old if type(old) is BigInt else unary("+", old)
+    if type(old) is BigInt:
+        return old
+    return unary("+", old)
 
 
 def _modify(run: Interpreter, target: Node, scope: LexicalScope, change: Callable[[Js], Js]) -> tuple[Js, Js]:

@@ -61,7 +61,9 @@ def _keeping_integers(compute: Callable[[Number, Number], float]) -> Callable[[N
             return -math.inf if left < 0 and right % 2 == 1 else math.inf
         except ValueError:
             return NAN
-        return whole(result) if type(left) is type(right) is int else result
+        if type(left) is type(right) is int:
+            return whole(result)
+        return result
 
     return apply
 

@@ -32,15 +32,15 @@ _WRAPPERS = ("parenthesized_expression", "non_null_expression", "as_expression",
 def key_of(run: Interpreter, node: Node, scope: LexicalScope) -> str | Unknown:
     """The name of a property, in an object, a pattern or a class."""
     kind = node.type
-    if kind == "property_identifier":
-        return scope.text[node.start_byte : node.end_byte]
     if kind == "string":
         return unescape(text_of(node)[1:-1])
     if kind == "number":
         return str(property_key(parse_number(text_of(node))))
     if kind == "computed_property_name":
         key = property_key(run.evaluate(parts(node)[0], scope))
-        return key if isinstance(key, Unknown) else str(key)
+        if isinstance(key, Unknown):
+            return key
+        return str(key)
     return text_of(node)
 
 

@@ -24,6 +24,8 @@ MAX_DEPTH = 20
 _SHORT_TEXT = MAX_CHARACTERS // MAX_VALUES
 """A text counts as one more value for each this many characters."""
 _INTEGER_LIMIT = 2**63
+_PRIVATE = "#"
+"""What the name of a private field starts with."""
 _TOO_LARGE = "its data is too large, or contains itself"
 
 
@@ -44,20 +46,21 @@ class Exporter:
         if not self._take_room(len(holder)):
             return data
         for key, value in list(holder.items()):
-            is_private = key.startswith("#")
             if _is_small_and_plain(value):
-                if not is_private:
+                if key[:1] != _PRIVATE:
                     data[key] = value
                 continue
             value = forced(value)
             if key == OPEN:
                 self.value(value)
-            elif value is not UNDEFINED and not isinstance(value, Function) and not is_private:
+            elif value is not UNDEFINED and not isinstance(value, Function) and key[:1] != _PRIVATE:
                 data[key] = self.value(value, depth + 1)
         return data
 
     def value(self, value: Js, depth: int = 0) -> Value:
-        size = 1 + len(value) // _SHORT_TEXT if type(value) is str else 1
+        size = 1
+        if type(value) is str:
+            size += len(value) // _SHORT_TEXT
         if not self._take_room(size):
             return RunTime()
         if value is None or isinstance(value, (str, bool)):

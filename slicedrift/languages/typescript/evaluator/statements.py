@@ -150,7 +150,9 @@ def _if(run: Interpreter, node: Node, scope: LexicalScope) -> Jump | None:
         return follow_branches(run, condition, [partial(run.execute, branch, scope) for branch in branches])
     if known:
         return run.execute(branches[0], scope)
-    return run.execute(branches[1], scope) if else_clause else None
+    if else_clause:
+        return run.execute(branches[1], scope)
+    return None
 
 
 def _switch(run: Interpreter, node: Node, outer: LexicalScope) -> Jump | None:

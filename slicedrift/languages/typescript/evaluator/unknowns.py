@@ -95,7 +95,8 @@ def _text_method(name: str, this: Unknown, arguments: list[Js]) -> Js:
 
 def _for_elements(run: Interpreter, name: str, this: Unknown, callback: Closure) -> Unknown:
     pick = Pick()
-    element = this.then(EACH if name == "map" else pick)
+    step = EACH if name == "map" else pick
+    element = this.then(step)
     outcome = _follow(run, callback, [element, this.derived("Integer"), this], this)
     if name == "map" and isinstance(outcome, Unknown) and EACH in outcome.path:
         return outcome.converted("List")

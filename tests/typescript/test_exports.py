@@ -77,6 +77,15 @@ def test_the_index_keeps_no_tree_alive():
         pending += [inner for inner in gc.get_referents(held) if not isinstance(inner, type)]
 
 
+def test_indexing_a_barrel_drops_no_tree_that_is_in_use():
+    texts = {f"m{n}.ts": f"export const v{n} = {n};" for n in range(200)}
+    texts["index.ts"] = "".join(f"export * from './{path}';" for path in texts)
+    sources = SourceFiles(MemoryFiles(texts))
+    in_use = sources.tree("index.ts")
+    assert sources.exports.origin("index.ts", "v199") == DeclaredName("m199.ts", "v199")
+    assert sources.tree("index.ts") is in_use
+
+
 class CountingFiles(MemoryFiles):
     reads = 0
 

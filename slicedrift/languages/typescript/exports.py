@@ -16,6 +16,8 @@ from slicedrift.languages.typescript.module_syntax import WHOLE_MODULE, Imported
 
 MAX_IMPORT_DEPTH = 50
 
+TreeOf = Callable[[str], Node]
+
 
 class DeclaredName(NamedTuple):
     """A name at the top level of the file that declares it.
@@ -71,11 +73,17 @@ class Barrel:
 class ExportIndex:
     """The ES exports of a project's modules, each read when it is first asked for."""
 
-    def __init__(self, tree: Callable[[str], Node], resolve: Callable[[str, str], str | None]) -> None:
-        self._tree = tree
+    def __init__(self, kept_tree: TreeOf, passing_tree: TreeOf, resolve: Callable[[str, str], str | None]) -> None:
+        """Files behind a barrel get a `passing_tree`, so that they do not push out the trees that are in use."""
+        self._kept_tree = kept_tree
+        self._passing_tree = passing_tree
         self._resolve = resolve
-        self.of = cache(self._read)
+        self._modules: dict[str, ModuleExports] = {}
         self.barrel = cache(self._index_barrel)
+
+    def of(self, path: str) -> ModuleExports:
+        """A broken file has none, and they are not `is_complete`."""
+        return self._read(path, self._kept_tree)
 
     def origin(self, path: str, name: str, is_type: bool = False) -> Origin | None:
         """Where the value or the type that a module exports under this name comes from.
@@ -118,11 +126,13 @@ class ExportIndex:
             return []
         return [ImportedName(specifier, name, name) for specifier in self.barrel(path).specifiers_for(name)]
 
-    def _read(self, path: str) -> ModuleExports:
-        try:
-            return read_exports(self._tree(path))
-        except BrokenFile:
-            return ModuleExports()
+    def _read(self, path: str, tree_of: TreeOf) -> ModuleExports:
+        if path not in self._modules:
+            try:
+                self._modules[path] = read_exports(tree_of(path))
+            except BrokenFile:
+                self._modules[path] = ModuleExports()
+        return self._modules[path]
 
     def _index_barrel(self, path: str) -> Barrel:
         return Barrel({specifier: self._index_star(path, specifier) for specifier in self.of(path).stars})
@@ -138,7 +148,7 @@ class ExportIndex:
             star.files |= paths
             targets = set()
             for path in paths:
-                exports = self.of(path)
+                exports = self._read(path, self._passing_tree)
                 star.names.update(exports.values, exports.types)
                 star.may_have_more |= not exports.is_complete
                 targets.update(self._resolve(parent(path), further) for further in exports.stars)

@@ -22,7 +22,7 @@ class SourceFiles:
         self.tree = lru_cache(_TREES_KEPT)(self._tree)
         self.resolve = cache(resolver.resolve)
         self.package_of = resolver.package_of
-        self.exports = ExportIndex(self.tree, self.resolve)
+        self.exports = ExportIndex(self.tree, self._tree, self.resolve)
 
     def read(self, path: str) -> bytes:
         return to_utf8(self.files.read(path, MAX_SOURCE_BYTES))

@@ -1,12 +1,12 @@
 """The commands, events and read models of a design."""
 
-from collections.abc import Mapping
-from types import MappingProxyType
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from slicedrift.core.names import name_key, same_stem
-from slicedrift.core.steps import NO_MARKS, Kind, Marks
-from slicedrift.core.values import Value
+from slicedrift.core.steps import Kind, Marks
+from slicedrift.core.values import Data
 
 NUMBER_TYPES = ("int", "integer", "long", "double", "decimal", "number", "float")
 BOOLEAN_TYPES = ("boolean", "bool")
@@ -21,22 +21,62 @@ class Field(NamedTuple):
     required: bool
 
 
+class FieldList(NamedTuple):
+    """What a design says of the fields of one element."""
+
+    fields: dict[str, Field]
+    examples: Data
+    marks: Marks
+
+
+class SavedFields:
+    """An element's fields as its design file has them. They are read on first use, as a run looks at few of them."""
+
+    def __init__(self, saved: Any, read: Callable[[Any], FieldList]) -> None:
+        self._saved = saved
+        self._read = read
+
+    @cached_property
+    def content(self) -> FieldList:
+        return self._read(self._saved)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, SavedFields):
+            return NotImplemented
+        return bool(self._saved == other._saved) or self.content == other.content
+
+
+_NO_FIELDS = SavedFields([], lambda _: FieldList({}, {}, {}))
+
+
 class Element(NamedTuple):
     """A command, event or read model on the board."""
 
     id: str | None
     title: str
     kind: Kind
-    fields: dict[str, Field]
-    """By name key."""
+    saved_fields: SavedFields = _NO_FIELDS
     aggregate: str | None = None
     is_reference: bool = False
     """Known only as another element's dependency, so its fields are not."""
-    marks: Marks = NO_MARKS
-    """The fields that are not compared."""
-    examples: Mapping[str, Value] = MappingProxyType({})
-    """By the field's name."""
+
+    @property
+    def fields(self) -> dict[str, Field]:
+        """By name key."""
+        return self.saved_fields.content.fields
+
+    @property
+    def examples(self) -> Data:
+        """By the field's name."""
+        return self.saved_fields.content.examples
+
+    @property
+    def marks(self) -> Marks:
+        """The fields that are not compared."""
+        return self.saved_fields.content.marks
 
     def field(self, name: str) -> Field | None:
+        """The field with this name, or else with this name and another ending."""
+        fields = self.fields
         key = name_key(name)
-        return self.fields.get(key) or self.fields.get(same_stem(key, self.fields) or "")
+        return fields.get(key) or fields.get(same_stem(key, fields) or "")

@@ -14,11 +14,14 @@ _SLICE_PREFIX = re.compile(r"\s*slice\s*:\s*", re.IGNORECASE)
 _SPEC_PREFIX = re.compile(r"\s*spec\s*:\s*", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
 _DASHES_AND_QUOTES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | dict.fromkeys('"`´‘’‚‛“”„‟«»‹›', "'"))  # noqa: RUF001
-_CACHED = 1 << 16
+_CACHE_SIZE = 1 << 16
 
 
 def _fold(text: str) -> str:
-    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text.casefold()).casefold()
+    """One spelling for every case and every Unicode form of a text."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFKC", text.casefold()).casefold()
 
 
 def _letters_and_digits(folded: str) -> str:
@@ -30,20 +33,27 @@ def _letters_and_digits(folded: str) -> str:
 
 def bare_title(slice_title: str) -> str:
     """A slice's title without its leading `slice:`."""
-    prefix = _SLICE_PREFIX.match(slice_title)
-    return slice_title[prefix.end() :] if prefix else slice_title
+    return _without(_SLICE_PREFIX, slice_title)
 
 
-@lru_cache(maxsize=_CACHED)
+def _without(prefix: re.Pattern[str], text: str) -> str:
+    """The text without a prefix that ends in a colon."""
+    if ":" in text and (found := prefix.match(text)):
+        return text[found.end() :]
+    return text
+
+
+@lru_cache(maxsize=_CACHE_SIZE)
 def name_key(name: str) -> str:
     """The letters and digits of a name, in lower case."""
-    return _letters_and_digits(_fold(bare_title(name) if ":" in name else name))
+    return _letters_and_digits(_fold(bare_title(name)))
 
 
 def stem(key: str) -> str:
     """A key without endings such as `command` or `projection`."""
     while key.endswith(_ENDINGS) and key not in _ENDINGS:
-        key = key.removesuffix(next(filter(key.endswith, _ENDINGS)))
+        ending = next(filter(key.endswith, _ENDINGS))
+        key = key.removesuffix(ending)
     return key
 
 
@@ -62,19 +72,26 @@ def split_words(name: str) -> list[str]:
     words = []
     for chunk in re.split(r"[\s_.:/-]+", name):
         start = 0
-        for i in range(1, len(chunk)):
-            if chunk[i].isupper() and (not chunk[i - 1].isupper() or chunk[i + 1 : i + 2].islower()):
-                words.append(chunk[start:i])
-                start = i
+        for position in range(1, len(chunk)):
+            if _starts_a_word(chunk, position):
+                words.append(chunk[start:position])
+                start = position
         words.append(chunk[start:])
     return [word for word in words if word]
+
+
+def _starts_a_word(text: str, position: int) -> bool:
+    """A capital does, unless it continues a run of capitals such as `URL`."""
+    if not text[position].isupper():
+        return False
+    return not text[position - 1].isupper() or text[position + 1 : position + 2].islower()
 
 
 def as_title(code_name: str) -> str:
     return " ".join(split_words(code_name)) or code_name
 
 
-@lru_cache(maxsize=_CACHED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def is_identifier(field_name: str) -> bool:
     words = split_words(field_name)
     return bool(words) and words[-1].lower() == "id"
@@ -84,20 +101,22 @@ def has_spec_prefix(title: str) -> bool:
     return _SPEC_PREFIX.match(title) is not None
 
 
-@lru_cache(maxsize=_CACHED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def plain_title(title: str, slice_keys: tuple[str, ...] = ()) -> str:
     """A title without case, `spec:`, the slice's name in front or a full stop. Empty for a default title."""
-    text = _fold(title if title.isascii() else title.translate(_DASHES_AND_QUOTES))
+    if not title.isascii():
+        title = title.translate(_DASHES_AND_QUOTES)
+    text = _fold(title)
     for _ in range(2):  # the rest may start with the slice's name as well, as in `Book - book twice`
-        text, before = _without_slice_name(_without_prefix(text), slice_keys), text
-        if text == before:
-            break
-    text = " ".join(_without_prefix(text).replace('"', "'").replace("`", "'").split())
-    text = text.removesuffix(".").rstrip()
-    return "" if text == "scenario" else text
+        text = _without_slice_name(_without(_SPEC_PREFIX, text), slice_keys)
+    text = _without(_SPEC_PREFIX, text).replace('"', "'").replace("`", "'")
+    text = " ".join(text.split()).removesuffix(".").rstrip()
+    if text == "scenario":
+        return ""
+    return text
 
 
-@lru_cache(maxsize=_CACHED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def title_key(title: str, slice_keys: tuple[str, ...] = ()) -> str:
     """Equal for titles that count as the same."""
     return plain_title(title, slice_keys).replace(" ", "")
@@ -107,26 +126,29 @@ def title_words(title: str, slice_keys: tuple[str, ...] = ()) -> list[str]:
     return _WORD.findall(plain_title(title, slice_keys))
 
 
-def _without_prefix(text: str) -> str:
-    prefix = _SPEC_PREFIX.match(text)
-    return text[prefix.end() :] if prefix else text
-
-
 def _without_slice_name(text: str, slice_keys: tuple[str, ...]) -> str:
     text = bare_title(text).lstrip()
-    if text[:1].isalnum() and not any(key[:1] == text[0] for key in slice_keys):
-        return text
-    seen, end = "", 0
-    for word in re.finditer(r"[^\s:.,_-]+", text):
-        seen += _letters_and_digits(word.group())
-        if seen in slice_keys:
-            end = word.end()
-        if not any(key.startswith(seen) for key in slice_keys):
-            break
+    end = _end_of_slice_name(text, slice_keys)
     if not end:
         return text
     # A dash that touches a number is its sign, not a separator.
     return re.sub(r"^(?:[\s:,]|(?<!\s)-|-(?!\d))+", "", text[end:])
+
+
+def _end_of_slice_name(text: str, slice_keys: tuple[str, ...]) -> int:
+    """The length of the longest run of whole words at the start that spells a name of the slice, or else 0."""
+    initial = text[:1]
+    if initial.isalnum() and initial not in [key[:1] for key in slice_keys]:
+        return 0
+    spelled = ""
+    end = 0
+    for word in re.finditer(r"[^\s:.,_-]+", text):
+        spelled += _letters_and_digits(word.group())
+        if spelled in slice_keys:
+            end = word.end()
+        if not any(key.startswith(spelled) for key in slice_keys):
+            break
+    return end
 
 
 class NameIndex(Generic[T]):
@@ -140,17 +162,19 @@ class NameIndex(Generic[T]):
 
     def add(self, name: str, item: T) -> None:
         key = name_key(name)
-        if key:
-            self._exact.setdefault(key, []).append(item)
-            if (shorter := stem(key)) != key:
-                self._stems.setdefault(shorter, []).append(item)
+        if not key:
+            return
+        self._exact.setdefault(key, []).append(item)
+        shorter = stem(key)
+        if shorter != key:
+            self._stems.setdefault(shorter, []).append(item)
 
     def exact(self, name: str) -> list[T]:
         return self._exact.get(name_key(name), [])
 
     def related(self, name: str) -> list[T]:
         """Whatever has the name once endings are removed from both."""
-        shorter = stem(name_key(name))
+        shorter = short_key(name)
         return self._exact.get(shorter, []) + self._stems.get(shorter, [])
 
     def find(self, name: str) -> list[T]:

@@ -9,12 +9,15 @@ MAX_NESTING = 500
 
 _CONFLICT = re.compile(rb"^<{7}(?: |$)", re.MULTILINE)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{}])"))
-_DEPTH_CHANGE = [(byte in b"([{") - (byte in b"}])") for byte in range(256)]
-_QUOTED = re.compile(rb"""//[^\n]*+|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""", re.DOTALL)
+_DEPTH_CHANGE = dict.fromkeys(b"([{", 1) | dict.fromkeys(b"}])", -1)
+_COMMENTS_AND_STRINGS = re.compile(
+    rb"""//[^\n]*+|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""", re.DOTALL
+)
 
 
 def refuse_deep_nesting(source: bytes) -> None:
-    if _too_deep(source) and _too_deep(_QUOTED.sub(b"", source)):
+    """Brackets in comments and strings do not count. Removing those is slow, so it is done only where it matters."""
+    if _too_deep(source) and _too_deep(_COMMENTS_AND_STRINGS.sub(b"", source)):
         raise BrokenFile(f"it is nested more than {MAX_NESTING} levels deep", advice="Flatten it, then run again.")
 
 
@@ -22,7 +25,8 @@ def _too_deep(source: bytes) -> bool:
     brackets = source.translate(None, _NOT_BRACKETS)
     if len(brackets) <= MAX_NESTING:
         return False
-    return any(map(MAX_NESTING.__lt__, accumulate(map(_DEPTH_CHANGE.__getitem__, brackets))))
+    depths = accumulate(map(_DEPTH_CHANGE.__getitem__, brackets))
+    return MAX_NESTING + 1 in depths  # the depth changes by one at a time
 
 
 def merge_conflict(source: bytes) -> BrokenFile | None:

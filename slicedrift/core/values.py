@@ -47,8 +47,9 @@ def leaves_of(value: Value, path: str = "") -> Iterator[tuple[str, Value]]:
         for position, item in enumerate(value):
             yield from leaves_of(item, f"{path}[{position}]")
     elif isinstance(value, dict):
+        prefix = f"{path}." if path else ""
         for name, item in value.items():
-            yield from leaves_of(item, f"{path}.{name}" if path else name)
+            yield from leaves_of(item, prefix + name)
     else:
         yield path, value
 
@@ -57,7 +58,9 @@ def example_of(value: Value) -> str:
     """A value as a design's example: text as it is, JSON for the rest, nothing where it is not known."""
     if isinstance(value, str):
         return value
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")) if is_known(value) else ""
+    if not is_known(value):
+        return ""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def show(value: Value, levels: int = 30) -> str:

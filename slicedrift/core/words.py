@@ -30,33 +30,44 @@ _SHORT_NOT = re.compile(r"\b(?:can ?not|cant|(?:ca|wo|sha)n't)\b|n't\b")
 _POSSESSIVE = re.compile(r"'s\b")
 _PATTERN_CLASS = re.compile(r"\\[bdswBDSW]")
 _ARROW = re.compile(r"[-=]+>")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "’": "'"})
 _TOKEN = re.compile(r"(?<![\w-])-?\d+(?:[.,]\d+)*(?!\w)|[<>]=?|!=|%|[^\s\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\x7f]+")
+"""A number with its sign, a comparison, a percent sign, or a run of anything but spaces and ASCII punctuation."""
 
 
 @lru_cache(maxsize=1 << 14)
 def telling_words(text: str) -> Words:
     """Without case, order, endings and filler. `not insured` is one word, and so is `-1`."""
-    return _telling(_tokens(_CASE_CHANGE.sub(" ", _PATTERN_CLASS.sub(" ", text))))
+    text = _PATTERN_CLASS.sub(" ", text)  # a test may check the text with a regular expression
+    text = _CASE_CHANGE.sub(" ", text)
+    return _telling(_tokens(text))
+
+
+def telling_title_words(title: str, slice_keys: tuple[str, ...]) -> Words:
+    """Empty for a default title."""
+    return _telling_words_of_plain_title(plain_title(_CASE_CHANGE.sub(" ", title), slice_keys))
 
 
 @lru_cache(maxsize=1 << 14)
-def telling_title_words(title: str, slice_keys: tuple[str, ...]) -> Words:
-    """Empty for a default title."""
-    tokens = _tokens(plain_title(_CASE_CHANGE.sub(" ", title), slice_keys))
-    return _telling([token for token in tokens if token not in _TITLE_FILLER])
+def _telling_words_of_plain_title(title: str) -> Words:
+    return _telling([token for token in _tokens(title) if token not in _TITLE_FILLER])
 
 
 def _tokens(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text.translate(_SIGNS)).casefold()
-    text = _POSSESSIVE.sub("", _SHORT_NOT.sub(" not ", text))
-    spaced = "".join(" " if _is_punctuation(char) else char for char in _ARROW.sub(" ", text))
-    return _TOKEN.findall(spaced)
+    text = _SHORT_NOT.sub(" not ", text)
+    text = _POSSESSIVE.sub("", text)
+    text = _ARROW.sub(" ", text)
+    text = _NOT_ASCII.sub(_space_for_punctuation, text)
+    return _TOKEN.findall(text)
 
 
-def _is_punctuation(char: str) -> bool:
-    """Of other scripts, and typographic quotes. The pattern for tokens knows those of ASCII."""
-    return not char.isascii() and unicodedata.category(char).startswith("P")
+def _space_for_punctuation(character: re.Match[str]) -> str:
+    """That of other scripts, and typographic quotes. The pattern for tokens knows the punctuation of ASCII."""
+    if unicodedata.category(character[0]).startswith("P"):
+        return " "
+    return character[0]
 
 
 def _telling(tokens: list[str]) -> Words:
@@ -67,7 +78,8 @@ def _telling(tokens: list[str]) -> Words:
         if token in _NEGATIONS:
             negation = "not "
         elif not _is_filler(token, is_last=position == len(tokens)):
-            words.add(negation + (stemmer.stemWord(token) if token.isascii() else token))
+            word = stemmer.stemWord(token) if token.isascii() else token
+            words.add(negation + word)
             negation = ""
     if negation:
         words.add("not")

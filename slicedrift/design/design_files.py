@@ -13,10 +13,10 @@ from slicedrift.core.model import Behaviour, Pointer
 from slicedrift.core.paths import is_within
 from slicedrift.design.behaviour import read_behaviour, with_lines
 from slicedrift.design.copies import Copy
-from slicedrift.design.index import Entry, read_index
+from slicedrift.design.index import IndexEntry, read_index
 from slicedrift.design.lenient_json import text, wrong_shape
 from slicedrift.design.outline import Outline, read_outline
-from slicedrift.design.whole_export import Exported, read_whole_export
+from slicedrift.design.whole_export import ExportedSlice, read_whole_export
 from slicedrift.project.inventory import WHOLE_EXPORT
 from slicedrift.project.opening import Project
 from slicedrift.project.parsed_files import ParsedFiles
@@ -38,25 +38,28 @@ class DesignFiles:
         self.broken = {path: error for path, error in unlisted.items() if self.tree_of(path) is not None}
 
     def tree_of(self, path: str) -> str | None:
-        return next((tree for tree in (*self._trees, self.default_tree) if is_within(path, tree)), None)
+        for tree in (*self._trees, self.default_tree):
+            if is_within(path, tree):
+                return tree
+        return None
 
     def outline(self, path: str) -> Outline | None:
-        return self._read(path, "outline", self._outline)
+        return self._read(path, "outline", self._parse_outline)
 
     def pointer(self, path: str) -> tuple[Pointer, Outline] | None:
         """What a `.slice.json` points at, and what it holds of a design."""
-        return self._read(path, "pointer", self._pointer)
+        return self._read(path, "pointer", self._parse_pointer)
 
-    def entries(self, path: str) -> list[Entry]:
-        entries, fault = self._read(path, "index", self._index) or ([], None)
+    def entries(self, path: str) -> list[IndexEntry]:
+        entries, fault = self._read(path, "index", self._parse_index) or ([], None)
         if fault:
             self.broken[path] = fault
         return sorted(entries, key=lambda entry: entry.order)
 
-    def exported(self, path: str) -> list[Exported]:
-        return self._read(path, "whole export", self._whole_export) or []
+    def exported(self, path: str) -> list[ExportedSlice]:
+        return self._read(path, "whole export", self._parse_whole_export) or []
 
-    def exported_outline(self, path: str, exported: Exported) -> Outline | None:
+    def exported_outline(self, path: str, exported: ExportedSlice) -> Outline | None:
         try:
             return _guarded(partial(read_outline, exported.document))
         except BrokenFile as error:
@@ -64,12 +67,15 @@ class DesignFiles:
             return None
 
     def current_context(self, path: str) -> str:
-        return self._read(path, "current context", self._current_context) or ""
+        return self._read(path, "current context", self._parse_current_context) or ""
 
     def behaviour(self, copy: Copy) -> Behaviour:
         if copy.document is not None:
             return _behaviour_or_fault(partial(read_behaviour, copy.document))
-        return self._parsed.get(copy.path, "behaviour", lambda path: _behaviour_or_fault(partial(self._specs, path)))
+        return self._behaviour_in(copy.path, partial(self._parse_specs, copy.path))
+
+    def _behaviour_in(self, path: str, read: Callable[[], Behaviour]) -> Behaviour:
+        return self._parsed.get(path, "behaviour", lambda _: _behaviour_or_fault(read))
 
     def _read(self, path: str, kind: str, parse: Callable[[str], T]) -> T | None:
         try:
@@ -81,22 +87,22 @@ class DesignFiles:
     def _bytes(self, path: str) -> bytes:
         return self._files.read(path, MAX_DESIGN_BYTES)
 
-    def _outline(self, path: str) -> Outline:
+    def _parse_outline(self, path: str) -> Outline:
         source = to_utf8(self._bytes(path))
         document = parse_utf8_json(source)
         outline = read_outline(document)
         if self._needs_all_specs:  # read them now, while the file is parsed
-            self._parsed.get(path, "behaviour", lambda _: _behaviour_or_fault(partial(_specs_in, document, source)))
+            self._behaviour_in(path, partial(_specs_in, document, source))
         return outline
 
-    def _specs(self, path: str) -> Behaviour:
+    def _parse_specs(self, path: str) -> Behaviour:
         source = to_utf8(self._bytes(path))
         return _specs_in(parse_utf8_json(source), source)
 
-    def _index(self, path: str) -> tuple[list[Entry], BrokenFile | None]:
+    def _parse_index(self, path: str) -> tuple[list[IndexEntry], BrokenFile | None]:
         return read_index(parse_json(self._bytes(path)), path, self.tree_of(path) or "")
 
-    def _pointer(self, path: str) -> tuple[Pointer, Outline]:
+    def _parse_pointer(self, path: str) -> tuple[Pointer, Outline]:
         document = parse_json(self._bytes(path))
         if not isinstance(document, dict):
             raise wrong_shape("a pointer", "an object", document)
@@ -105,15 +111,17 @@ class DesignFiles:
         outline = read_outline(document)
         return pointer, outline._replace(title=outline.title or title)
 
-    def _whole_export(self, path: str) -> list[Exported]:
+    def _parse_whole_export(self, path: str) -> list[ExportedSlice]:
         raw = self._bytes(path)
         if path == WHOLE_EXPORT and _is_of_another_tool(raw):
             return []
         return read_whole_export(parse_json(raw), path, self.tree_of(path) or self.default_tree)
 
-    def _current_context(self, path: str) -> str:
+    def _parse_current_context(self, path: str) -> str:
         document = parse_json(self._bytes(path))
-        return text(document, "name") if isinstance(document, dict) else ""
+        if not isinstance(document, dict):
+            return ""
+        return text(document, "name")
 
 
 def _specs_in(document: Any, source: bytes) -> Behaviour:

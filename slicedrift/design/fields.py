@@ -1,47 +1,27 @@
 """The fields of a step or an element: their examples, and which of them are not compared."""
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
 
-from slicedrift.core.elements import BOOLEAN_TYPES, NUMBER_TYPES, Field
+from slicedrift.core.elements import BOOLEAN_TYPES, NUMBER_TYPES, Field, FieldList, SavedFields
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Mark, Marks
 from slicedrift.core.values import Data, Value
-from slicedrift.design.lenient_json import Raw, flag, is_list, objects, text
+from slicedrift.design.lenient_json import Raw, as_list, flag, objects, text
 
-_DECLARING_KEYS = ("name", "type", "cardinality", "optional", "generated", "technicalAttribute", "idAttribute")
 _RESULT_TYPES = (*NUMBER_TYPES, *BOOLEAN_TYPES)
 _NUMBER_OR_BOOLEAN = re.compile(r"-?\d+([.,]\d+)?|true|false", re.IGNORECASE)
 
 
-class Fields(NamedTuple):
-    """What a list of fields says."""
-
-    declared: dict[str, Field]
-    """By name key."""
-    examples: Data
-    """By name. A blank example says nothing, and is left out."""
-    marks: Marks
-
-
-def read_fields(owner: Raw, key: str = "fields") -> Fields:
-    declared, examples, marks = {}, {}, {}
-    for raw in _listed(owner, key):
-        field_key, field, mark = _declaration(raw)
-        example = None if is_blank(raw.get("example")) else raw["example"]
-        if raw.get("subfields"):
-            inner = read_fields(raw, "subfields")
-            marks.update({f"{field_key}.{path}": inner_mark for path, inner_mark in inner.marks.items()})
-            if example is None and not field.is_list:
-                example = inner.examples or None
-        if field.name:
-            declared[field_key] = field
-        if example is not None:
-            examples[field.name] = example
-        if mark and not (mark is Mark.GENERATED and _looks_like_a_result(field, example)):
-            marks[field_key] = mark
-    return Fields(declared, examples, marks)
+def fields_of(owner: Raw, key: str = "fields") -> list[Raw]:
+    """The fields of a step or an element. Raises BrokenFile if one has a wrong shape, so reading them cannot fail."""
+    fields = _listed(owner, key)
+    for field in fields:
+        text(field, "name")
+        text(field, "type")
+        text(field, "cardinality")
+        if field.get("subfields"):
+            fields_of(field, "subfields")
+    return fields
 
 
 def _listed(owner: Raw, key: str) -> list[Raw]:
@@ -58,37 +38,60 @@ def _is_one_field(raw: Raw) -> bool:
     return "example" in raw or "cardinality" in raw or raw.keys() == {"name", "type"}
 
 
-def _declaration(raw: Raw) -> tuple[str, Field, Mark | None]:
-    try:
-        return _known_declaration(*map(raw.get, _DECLARING_KEYS))
-    except TypeError:  # a list or an object cannot be remembered
-        return _read_declaration(raw)
+def element_fields(element: Raw) -> SavedFields:
+    return SavedFields(fields_of(element), _read_field_list)
 
 
-@lru_cache(maxsize=4096, typed=True)
-def _known_declaration(*values: object) -> tuple[str, Field, Mark | None]:
-    """The same few fields recur all over a model, and even a one-file run reads every element."""
-    return _read_declaration(dict(zip(_DECLARING_KEYS, values, strict=True)))
+def _read_field_list(fields: list[Raw]) -> FieldList:
+    declared = {name_key(field.name): field for field in map(_declaration, fields) if field.name}
+    return FieldList(declared, *examples_and_marks(fields))
 
 
-def _read_declaration(raw: Raw) -> tuple[str, Field, Mark | None]:
-    required = not (flag(raw, "optional") or flag(raw, "generated") or flag(raw, "technicalAttribute"))
-    field = Field(text(raw, "name"), text(raw, "type"), is_list(raw), required)
-    return name_key(field.name), field, _mark(raw, field)
+def _declaration(field: Raw) -> Field:
+    may_be_left_out = flag(field, "optional") or flag(field, "generated") or flag(field, "technicalAttribute")
+    return Field(text(field, "name"), text(field, "type"), _is_list(field), required=not may_be_left_out)
 
 
-def _mark(raw: Raw, field: Field) -> Mark | None:
-    if flag(raw, "idAttribute"):
+def _is_list(field: Raw) -> bool:
+    return text(field, "cardinality").lower() in ("list", "multiple") or text(field, "type").lower() == "list"
+
+
+def examples_and_marks(fields: list[Raw]) -> tuple[Data, Marks]:
+    """The examples by name, without blank ones, and the marks of the fields that are not compared."""
+    examples: Data = {}
+    marks: dict[str, Mark] = {}
+    for field in fields:
+        name = text(field, "name")
+        example = field.get("example")
+        if is_blank(example):
+            example = None
+        if field.get("subfields"):
+            inner_examples, inner_marks = examples_and_marks(_listed(field, "subfields"))
+            marks.update({f"{name_key(name)}.{key}": mark for key, mark in inner_marks.items()})
+            if example is None and inner_examples and not _is_list(field):
+                example = inner_examples
+        if example is not None:
+            examples[name] = example
+        if mark := _mark(field, example):
+            marks[name_key(name)] = mark
+    return examples, marks
+
+
+def _mark(field: Raw, example: Value) -> Mark | None:
+    type_name = text(field, "type").lower()
+    if flag(field, "idAttribute"):
         return Mark.KEY
-    if field.type.lower() == "uuid":
+    if type_name == "uuid":
         return Mark.IDENTIFIER
-    return Mark.GENERATED if flag(raw, "generated") else None
+    if flag(field, "generated") and not _looks_like_a_result(type_name, example):
+        return Mark.GENERATED
+    return None
 
 
-def _looks_like_a_result(field: Field, example: Value) -> bool:
+def _looks_like_a_result(type_name: str, example: Value) -> bool:
     """Numbers and booleans are worked out from the inputs. Generated text and times come from a clock or by chance."""
-    if field.type:
-        return field.type.lower() in _RESULT_TYPES
+    if type_name:
+        return type_name in _RESULT_TYPES
     return _NUMBER_OR_BOOLEAN.fullmatch(str(example).strip()) is not None
 
 
@@ -101,8 +104,7 @@ def example_rows(owner: Raw) -> tuple[Data, ...]:
     examples = owner.get("examples")
     if not examples:
         return ()
-    listed = examples if isinstance(examples, list) else [examples]
-    rows = (_filled(row) for row in listed if isinstance(row, dict))
+    rows = (_filled(row) for row in as_list(examples) if isinstance(row, dict))
     return tuple(row for row in rows if row)
 
 

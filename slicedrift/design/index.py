@@ -10,12 +10,15 @@ from slicedrift.core.paths import is_within, join, parent
 from slicedrift.design.lenient_json import Raw, objects, text, wrong_shape
 from slicedrift.design.outline import Outline, read_outline
 
-_UNUSUAL = re.compile(r"[.:\0\ud800-\udfff]|(?:^|/)(?:/|$)")
+_NEEDS_CHECKING = re.compile(r"[.:\0\ud800-\udfff]|(?:^|/)(?:/|$)")
+"""A dot, a colon, an empty folder name, or a character that no file name may have."""
 _ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:[/\\]")
-_NO_FILE_NAME = re.compile(r"[\0\ud800-\udfff]")
+_NOT_IN_FILE_NAMES = re.compile(r"[\0\ud800-\udfff]")
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
+    """What an index says of one slice."""
+
     id: str
     title: str
     context: str
@@ -25,6 +28,7 @@ class Entry(NamedTuple):
     order: float
     index_file: str
     definition: Outline | None
+    """Some indexes hold a copy of the design."""
     raw_definition: Raw
 
 
@@ -36,9 +40,10 @@ def _raw_entries(document: Any) -> list[Raw]:
     return objects(document, "slices")
 
 
-def read_index(document: Any, path: str, tree: str) -> tuple[list[Entry], BrokenFile | None]:
+def read_index(document: Any, path: str, tree: str) -> tuple[list[IndexEntry], BrokenFile | None]:
     """The entries, and what is wrong with the first one that had to be left out."""
-    entries, fault = [], None
+    entries = []
+    fault = None
     for raw in filter(None, _raw_entries(document)):
         try:
             entries.append(_entry(raw, path, tree))
@@ -47,40 +52,49 @@ def read_index(document: Any, path: str, tree: str) -> tuple[list[Entry], Broken
     return entries, fault
 
 
-def _entry(raw: Raw, path: str, tree: str) -> Entry:
+def _entry(raw: Raw, path: str, tree: str) -> IndexEntry:
     title = text(raw, "slice") or text(raw, "title")
     context = text(raw, "context") or text(raw, "contextName") or text(raw, "contextSlug")
-    name = text(raw, "folder") or folder_name(title)
-    home = parent(path)
-    parts = [name] if home != tree else [text(raw, "contextSlug") or context, name]
-    below = "/".join(filter(None, parts)).replace("\\", "/")
-    folder = join(home, below)
-    if _UNUSUAL.search(below):
-        folder = _checked(posixpath.normpath(folder), tree, parts, title)
-    definition = raw["definition"] if isinstance(raw.get("definition"), dict) else {}
-    outline = read_outline(definition) if definition else None
+    folder = _folder(raw, title, context, parent(path), tree)
+    raw_definition = raw.get("definition")
+    if not isinstance(raw_definition, dict):
+        raw_definition = {}
+    definition = None
+    if raw_definition:
+        definition = read_outline(raw_definition)
+    id_ = text(raw, "id").strip()
+    if definition and not id_:
+        id_ = definition.id
+    return IndexEntry(id_, title, context, folder, text(raw, "status"), _order(raw), path, definition, raw_definition)
+
+
+def _order(raw: Raw) -> float:
     order = raw.get("index")
-    return Entry(
-        text(raw, "id").strip() or (outline.id if outline else ""),
-        title,
-        context,
-        folder,
-        text(raw, "status"),
-        order if isinstance(order, int | float) else 0,
-        path,
-        outline,
-        definition,
-    )
+    if isinstance(order, int | float):
+        return order
+    return 0
+
+
+def _folder(raw: Raw, title: str, context: str, index_folder: str, tree: str) -> str:
+    parts = [text(raw, "folder") or folder_name(title)]
+    if index_folder == tree:  # otherwise the index lies in its context's folder
+        parts.insert(0, text(raw, "contextSlug") or context)
+    below = "/".join(filter(None, parts)).replace("\\", "/")
+    folder = join(index_folder, below)
+    if _NEEDS_CHECKING.search(below):
+        return _checked(posixpath.normpath(folder), tree, parts, title)
+    return folder
 
 
 def _checked(folder: str, tree: str, parts: list[str], title: str) -> str:
     below = folder[len(tree) :].split("/")
     if ".." in below or not is_within(folder, tree) or any(_ABSOLUTE.match(part) for part in parts):
         raise BrokenFile(f"the entry '{title}' points outside the model's folder, to {'/'.join(filter(None, parts))}")
-    if _NO_FILE_NAME.search(folder):
+    if _NOT_IN_FILE_NAMES.search(folder):
         raise BrokenFile(f"the folder of the entry '{title}' has a character that no file name may have")
     # No later run would look into a hidden folder.
-    return join(tree, "/".join(filter(None, (name.lstrip(".") for name in below)))).rstrip("/")
+    visible_names = [name.lstrip(".") for name in below]
+    return join(tree, "/".join(filter(None, visible_names))).rstrip("/")
 
 
 def folder_name(title: str) -> str:

@@ -19,16 +19,26 @@ def wrong_shape(what: str, expected: str, found: object) -> BrokenFile:
 def objects(owner: Raw, key: str) -> list[Raw]:
     """A list of objects. Null stands for none, and a lone object for one."""
     value = owner.get(key)
+    if value is None:
+        return []
+    if type(value) is dict:
+        return [value] if value else []
     if type(value) is not list:
-        if value is None or type(value) is dict:
-            return [value] if value else []
         raise wrong_shape(f"'{key}'", "a list", value)
+    found = []
     for item in value:
-        if type(item) is not dict:
-            if item is not None:
-                raise wrong_shape(f"each item of '{key}'", "an object", item)
-            return objects({key: [item for item in value if item is not None]}, key)
-    return value
+        if type(item) is dict:
+            found.append(item)
+        elif item is not None:
+            raise wrong_shape(f"each item of '{key}'", "an object", item)
+    return found
+
+
+def as_list(value: Any) -> list[Any]:
+    """A lone value stands for a list of one."""
+    if isinstance(value, list):
+        return value
+    return [value]
 
 
 def text(owner: Raw, key: str) -> str:
@@ -46,13 +56,8 @@ def text(owner: Raw, key: str) -> str:
 
 
 def flag(owner: Raw, key: str) -> bool:
-    value = owner.get(key)
-    return bool(value) and str(value).strip().lower() in ("true", "1")
+    return key in owner and str(owner[key]).strip().lower() in ("true", "1")
 
 
 def kind_named(name: str) -> Kind | None:
     return _KINDS.get(name) or _KINDS.get(name.strip().upper().replace("READ_MODEL", "READMODEL"))
-
-
-def is_list(field: Raw) -> bool:
-    return text(field, "cardinality").lower() in ("list", "multiple") or text(field, "type").lower() == "list"

@@ -4,18 +4,21 @@ from typing import Any, NamedTuple
 
 from slicedrift.core.elements import Element
 from slicedrift.core.steps import Kind
-from slicedrift.design.fields import read_fields
+from slicedrift.design.fields import element_fields
 from slicedrift.design.lenient_json import Raw, kind_named, objects, text, wrong_shape
 
 _SECTIONS = {"commands": Kind.COMMAND, "events": Kind.EVENT, "readmodels": Kind.READMODEL}
 
 
 class Outline(NamedTuple):
+    """A design without its specs and storylines."""
+
     id: str
     title: str
     context: str
     status: str
     is_stub: bool
+    """It has no key for specs or elements."""
     elements: tuple[Element, ...]
     dependencies: tuple[Element, ...]
 
@@ -44,19 +47,19 @@ def read_outline(document: Any) -> Outline:
         for raw in objects(design, section):
             dependencies += _dependencies(raw)
     return Outline(
-        text(design, "id").strip(),
-        text(design, "title"),
-        text(design, "context"),
-        text(design, "status"),
-        not any(key in design for key in ("specifications", *_SECTIONS)),
-        tuple(elements),
-        tuple(dependencies),
+        id=text(design, "id").strip(),
+        title=text(design, "title"),
+        context=text(design, "context"),
+        status=text(design, "status"),
+        is_stub=design.keys().isdisjoint(("specifications", *_SECTIONS)),
+        elements=tuple(elements),
+        dependencies=tuple(dependencies),
     )
 
 
 def _element(raw: Raw, kind: Kind) -> Element:
-    declared, examples, marks = read_fields(raw)
-    return Element(text(raw, "id") or None, text(raw, "title"), kind, declared, _aggregate(raw), False, marks, examples)
+    fields = element_fields(raw)
+    return Element(text(raw, "id") or None, text(raw, "title"), kind, fields, _aggregate(raw))
 
 
 def _aggregate(raw: Raw) -> str | None:
@@ -67,8 +70,9 @@ def _aggregate(raw: Raw) -> str | None:
 
 
 def _dependencies(raw: Raw) -> list[Element]:
-    return [
-        Element(text(dependency, "id") or None, text(dependency, "title"), kind, {}, is_reference=True)
-        for dependency in objects(raw, "dependencies")
-        if (kind := kind_named(text(dependency, "elementType")))
-    ]
+    references = []
+    for dependency in objects(raw, "dependencies"):
+        if kind := kind_named(text(dependency, "elementType")):
+            id_ = text(dependency, "id") or None
+            references.append(Element(id_, text(dependency, "title"), kind, is_reference=True))
+    return references

@@ -1,19 +1,20 @@
 """The steps of a spec or a storyline, in either export format."""
 
 from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Step, Steps
-from slicedrift.design.fields import example_rows, read_fields
+from slicedrift.design.fields import example_rows, examples_and_marks, fields_of
 from slicedrift.design.lenient_json import Raw, flag, kind_named, text
 
 NO_ROW = -1
-_NO_PART = ("QUERY", "SCREEN", "AUTOMATION", "PROCESSOR", "COMMENT")
+_NOT_PAIRED = ("QUERY", "SCREEN", "AUTOMATION", "PROCESSOR", "COMMENT")
 
 
 def in_order(raws: list[Raw]) -> list[Raw]:
     """Sorted by `specRow`, then by `index`, then as they were saved."""
     if len(raws) < 2:
         return raws
-    numbered = [((row_of(raw), _number(raw, "index", position)), raw) for position, raw in enumerate(raws)]
-    return [raw for _, raw in sorted(numbered, key=lambda item: item[0])]
+    places = [(row_of(raw), _number(raw, "index", position)) for position, raw in enumerate(raws)]
+    order = sorted(range(len(raws)), key=lambda position: places[position])
+    return [raws[position] for position in order]
 
 
 def row_of(raw: Raw) -> float:
@@ -29,19 +30,22 @@ def _number(raw: Raw, key: str, default: int) -> float:
 
 def read_steps(raws: list[Raw], usual: Kind) -> Steps:
     """`usual` is the kind of a step that does not say its own."""
-    return tuple(_step(raw, kind) for raw in raws if (kind := kind_of(raw, usual)))
+    steps = [read_step(raw, usual) for raw in raws]
+    return tuple(filter(None, steps))
 
 
 def read_given(raws: list[Raw]) -> Steps:
     """A step with several example rows stands for one event a row."""
     steps: list[Step] = []
     for raw in raws:
+        step = read_step(raw, Kind.EVENT)
+        if step is None:
+            continue
         rows = example_rows(raw)
-        for step in read_steps([raw], Kind.EVENT):
-            if step.kind is Kind.EVENT and rows:
-                steps += [step._replace(data=row) for row in rows]
-            else:
-                steps.append(step)
+        if rows and step.kind is Kind.EVENT:
+            steps += [step._replace(data=row) for row in rows]
+        else:
+            steps.append(step)
     return tuple(steps)
 
 
@@ -50,19 +54,26 @@ def kind_of(raw: Raw, usual: Kind) -> Kind | None:
     type_name = text(raw, "type")
     if kind := kind_named(type_name):
         return kind
-    return None if type_name.upper().endswith(_NO_PART) else usual
+    if type_name.upper().endswith(_NOT_PAIRED):
+        return None
+    return usual
 
 
-def _step(raw: Raw, kind: Kind) -> Step:
+def read_step(raw: Raw, usual: Kind) -> Step | None:
+    kind = kind_of(raw, usual)
+    if kind is None:
+        return None
     if kind is Kind.ERROR:
         return _error(raw)
-    fields = read_fields(raw)
+    examples, marks = examples_and_marks(fields_of(raw))
     element_id = text(raw, "linkedId") or text(raw, "id") or None
-    step = Step(kind, text(raw, "title"), fields.examples, element_id, fields.marks)
+    step = Step(kind, text(raw, "title"), examples, element_id, marks)
     if kind is Kind.READMODEL:
         return _read_model(step, raw)
     rows = example_rows(raw)
-    return step._replace(data=rows[0]) if len(rows) == 1 else step
+    if len(rows) == 1:
+        return step._replace(data=rows[0])
+    return step
 
 
 def _read_model(step: Step, raw: Raw) -> Step:
@@ -77,6 +88,7 @@ def _read_model(step: Step, raw: Raw) -> Step:
 
 def _error(raw: Raw) -> Step:
     title = text(raw, "title")
-    rows = (read_fields(raw).examples, *example_rows(raw))
-    messages = [message for row in rows if isinstance(message := row.get("message"), str)]
+    examples, _ = examples_and_marks(fields_of(raw))
+    values = [row.get("message") for row in (examples, *example_rows(raw))]
+    messages = [value for value in values if isinstance(value, str)]
     return Step(Kind.ERROR, title or NO_ERROR_TEXT, {}, texts=(title, text(raw, "description"), *messages))

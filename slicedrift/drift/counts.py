@@ -44,4 +44,5 @@ def counted(pairs: Sequence[Pair], specs: int, untested_specs: int) -> Counts:
 
 
 def total(counts: Iterable[Counts]) -> Counts:
-    return Counts(*map(sum, zip(*counts, strict=True)))
+    columns = zip(*counts, strict=True)
+    return Counts(*map(sum, columns))

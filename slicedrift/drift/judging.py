@@ -11,8 +11,7 @@ from slicedrift.drift import rules
 from slicedrift.drift.pairing.pair import Pair, Result
 from slicedrift.drift.pairing.pass_by_pass import pair_scenarios
 from slicedrift.drift.pairing.sides import content_of
-from slicedrift.drift.pairing.vocabulary import Vocabulary
-from slicedrift.drift.pairing.weighing import prepared
+from slicedrift.drift.pairing.slice_design import SliceDesign
 from slicedrift.drift.placing.assignment import SliceTests
 from slicedrift.drift.verdict import DRIFT, Verdict
 
@@ -24,12 +23,14 @@ def judge_slice(model: Model, slice_tests: SliceTests) -> Verdict:
         slice_,
         sorted(slice_tests.tests, key=lambda test: (test.scenario.file, test.scenario.line)),
         behaviour.specs,
-        prepared(Vocabulary(model, slice_, behaviour), behaviour, slice_.keys),
+        SliceDesign(model, slice_, behaviour),
         slice_tests.has_unsupported_tests,
     )
     is_readable = slice_.state in (State.DESIGNED, State.UNDESIGNED) and behaviour.broken is None
     try:
-        verdict = _paired(unjudged) if is_readable and not slice_tests.is_blocked else unjudged
+        verdict = unjudged
+        if is_readable and not slice_tests.is_blocked:
+            verdict = _paired(unjudged)
         return replace(verdict, findings=rules.findings_of(verdict, model))
     except Exception as error:
         return replace(unjudged, findings=[bug_in(unjudged, error)])
@@ -70,14 +71,13 @@ def _pairs(verdict: Verdict, scenarios: list[Scenario]) -> list[Pair]:
             counted.append(scenario)
         else:
             ignored.append(scenario)
-    first = pair_scenarios(verdict.design, distinct(verdict.slice, counted), verdict.design.specs)
-    # Ignored tests go last, so that they never take a spec from a test that counts.
-    second = pair_scenarios(verdict.design, ignored, first.free)
-    return [
-        *(Pair(scenario, Result.SKIPPED) for scenario in skipped),
-        *map(_unless_left_out, first.pairs),
-        *(pair._replace(result=Result.IGNORED) for pair in second.pairs),
-    ]
+    pairs = [Pair(scenario, Result.SKIPPED) for scenario in skipped]
+    pairing = pair_scenarios(verdict.design, distinct(verdict.slice, counted), verdict.design.specs)
+    pairs += map(_unless_left_out, pairing.pairs)
+    if ignored:  # they go last, so that they never take a spec from a test that counts
+        pairing = pair_scenarios(verdict.design, ignored, pairing.free_specs)
+        pairs += [pair._replace(result=Result.IGNORED) for pair in pairing.pairs]
+    return pairs
 
 
 def _unless_left_out(pair: Pair) -> Pair:
@@ -94,7 +94,7 @@ def distinct(slice_: Slice, scenarios: list[Scenario]) -> list[Scenario]:
         return scenarios
     repeats: dict[object, dict[str | None, Scenario]] = {}
     for scenario in sorted(scenarios, key=lambda scenario: scenario.left_out):
-        by_pin = repeats.setdefault(_sameness(scenario, keys), {})
+        by_pin = repeats.setdefault(_identity(scenario, keys), {})
         by_pin.setdefault(scenario.spec_pin, scenario)
     kept: set[int] = set()
     for by_pin in repeats.values():
@@ -104,7 +104,7 @@ def distinct(slice_: Slice, scenarios: list[Scenario]) -> list[Scenario]:
     return [scenario for scenario in scenarios if id(scenario) in kept]
 
 
-def _sameness(scenario: Scenario, slice_keys: tuple[str, ...]) -> object:
+def _identity(scenario: Scenario, slice_keys: tuple[str, ...]) -> object:
     """Equal for two scenarios with one title, the same steps and values, and as much of them read."""
     steps = (*scenario.given, *scenario.when, *sorted(scenario.then, key=lambda step: step.name))
     return (

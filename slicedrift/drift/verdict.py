@@ -1,6 +1,6 @@
 """How one slice's tests stand to its design."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -8,11 +8,11 @@ from functools import cached_property
 from slicedrift.core.findings import Finding
 from slicedrift.core.model import Slice, State
 from slicedrift.core.names import short_key
-from slicedrift.core.steps import Kind, Scenario, Spec, Style
+from slicedrift.core.steps import Kind, Scenario, Spec, Step, Style
 from slicedrift.drift.counts import Counts, counted
 from slicedrift.drift.pairing.pair import Pair, Result
+from slicedrift.drift.pairing.slice_design import SliceDesign
 from slicedrift.drift.pairing.vocabulary import Vocabulary
-from slicedrift.drift.pairing.weighing import SliceDesign
 from slicedrift.drift.placing.placed_files import PlacedTest
 
 DRIFT = (Result.CHANGED, Result.UNDESIGNED)
@@ -52,7 +52,7 @@ class Verdict:
 
     @property
     def vocabulary(self) -> Vocabulary:
-        return self.design.words
+        return self.design.vocabulary
 
     @cached_property
     def drift(self) -> list[Pair]:
@@ -92,11 +92,18 @@ class Verdict:
     @cached_property
     def mentions(self) -> set[str | None]:
         """The ids and short keys of the elements that its tests and specs name."""
-        steps = [step for test in self.tests for step in test.scenario.steps]
-        steps += [step for spec in self.specs for step in spec.given + spec.when + spec.then]
-        steps += [step for storyline in self.design.storylines for step in storyline.beats]
-        names = {step.name for step in steps} | {test.scenario.projection or "" for test in self.tests}
+        steps = list(self._all_steps())
+        names = {step.name for step in steps}
+        names |= {test.scenario.projection or "" for test in self.tests}
         return {step.element_id for step in steps} | set(map(short_key, names))
+
+    def _all_steps(self) -> Iterator[Step]:
+        for test in self.tests:
+            yield from test.scenario.steps
+        for spec in self.specs:
+            yield from spec.given + spec.when + spec.then
+        for storyline in self.design.storylines:
+            yield from storyline.beats
 
     @cached_property
     def names_unknown_elements(self) -> bool:

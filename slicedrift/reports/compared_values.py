@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from slicedrift.core.steps import error_in
-from slicedrift.drift.comparing.comparison import StepResult
+from slicedrift.core.steps import Step, error_in
 from slicedrift.drift.comparing.error_texts import ErrorMatch
-from slicedrift.drift.comparing.field_values import Outcome
+from slicedrift.drift.comparing.field_values import FieldResult, Outcome
 from slicedrift.drift.pairing.pair import Pair
 
 _ERROR_LINES = {
@@ -17,21 +16,29 @@ _ERROR_LINES = {
 
 def compared_values(pair: Pair) -> Iterator[str]:
     """One line for each step that has values."""
-    values = pair.comparison
-    yield from (f"{step.title}: {_fields(step)}" for step in values.steps if step.fields)
-    if values.rows:
-        yield f"rows: {values.rows.design} in the design, {values.rows.test} in the test"
-    if values.error.match in _ERROR_LINES:
-        yield _ERROR_LINES[values.error.match]
-    elif pair.same_steps and (error := error_in(pair.scenario.then)):
-        reason = "the design gives no such text" if error.texts else "the test checks no text"
-        yield f"the error: not compared, as {reason}"
+    comparison = pair.comparison
+    for step in comparison.steps:
+        if fields := step.all_fields():
+            yield f"{step.title}: {_by_outcome(fields)}"
+    if comparison.rows:
+        yield f"rows: {comparison.rows.design} in the design, {comparison.rows.test} in the test"
+    if comparison.error.match in _ERROR_LINES:
+        yield _ERROR_LINES[comparison.error.match]
+    elif pair.same_steps:
+        yield from _error_not_compared(error_in(pair.scenario.then))
 
 
-def _fields(step: StepResult) -> str:
+def _error_not_compared(checked: Step | None) -> Iterator[str]:
+    if checked and checked.texts:
+        yield "the error: not compared, as the design gives no such text"
+    elif checked:
+        yield "the error: not compared, as the test checks no text"
+
+
+def _by_outcome(fields: list[FieldResult]) -> str:
     paths: dict[Outcome, dict[str, None]] = {outcome: {} for outcome in Outcome}
-    for field in step.fields:
-        is_leftover = field.outcome is Outcome.NO_EXAMPLE and field.path in paths[Outcome.LEFTOVER]
-        if not is_leftover:
+    for field in fields:
+        is_listed_as_leftover = field.outcome is Outcome.NO_EXAMPLE and field.path in paths[Outcome.LEFTOVER]
+        if not is_listed_as_leftover:
             paths[field.outcome][field.path] = None
     return "; ".join(f"{', '.join(names)} ({outcome})" for outcome, names in paths.items() if names)

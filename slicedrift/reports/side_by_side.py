@@ -15,6 +15,8 @@ _LOOKAHEAD = 20
 
 
 class FieldRow(NamedTuple):
+    """One field, with its value on each side that has it."""
+
     name: str
     design: str | None
     test: str | None
@@ -22,6 +24,8 @@ class FieldRow(NamedTuple):
 
 
 class StepRow(NamedTuple):
+    """A step of the spec beside the step of the scenario that stands in its place. One may be missing."""
+
     part: str
     design: Step | None
     test: Step | None
@@ -30,59 +34,102 @@ class StepRow(NamedTuple):
 
 
 def side_by_side(
-    words: Vocabulary, spec: Spec | None, scenario: Scenario | None, differences: tuple[Difference, ...] = ()
+    vocabulary: Vocabulary, spec: Spec | None, scenario: Scenario | None, differences: tuple[Difference, ...] = ()
 ) -> list[StepRow]:
     """With one side missing, the other is listed alone and nothing is marked."""
-    rows, are_both = [], spec is not None and scenario is not None and not scenario.problem
+    rows = []
     for part in ("given", "when", "then"):
-        designs, tests = (getattr(side, part) if side else () for side in (spec, scenario))
-        for design, test in _aligned(words, designs, tests, in_any_order=part == "then"):
-            is_same = design is not None and test is not None and words.is_same(test, design)
-            own = [d for d in differences if is_same and test and (d.part, d.step) == (part, words.title(test))]
-            differs = are_both and (not is_same or any(not difference.field for difference in own))
-            spelled = test and test._replace(name=words.title(test))
-            rows.append(StepRow(part, design, spelled, differs, list(_fields(design, test, own))))
+        designed: Steps = getattr(spec, part, ())
+        tested: Steps = getattr(scenario, part, ())
+        for design, test in _aligned(vocabulary, designed, tested, in_any_order=part == "then"):
+            rows.append(_step_row(vocabulary, part, design, test, differences))
+    if spec is None or scenario is None or scenario.problem:
+        return [row._replace(differs=False) for row in rows]
     return rows
 
 
 def label(step: Step | None) -> str:
-    if step is not None and step.kind is Kind.ERROR and step.texts:
+    if step is None:
+        return ""
+    if step.kind is Kind.ERROR and step.texts:
         step = step._replace(name=step.texts[0])
-    return step_name(step) if step else ""
+    return step_name(step)
 
 
 def _aligned(
-    words: Vocabulary, designs: Steps, tests: Steps, in_any_order: bool
+    vocabulary: Vocabulary, designed: Steps, tested: Steps, in_any_order: bool
 ) -> Iterator[tuple[Step | None, Step | None]]:
+    """Steps that are the same come side by side. The others fill the gaps between them."""
     unmatched: list[Step] = []
-    remaining = list(tests)
-    for design in designs:
-        found = next((i for i, test in enumerate(remaining[:_LOOKAHEAD]) if words.is_same(test, design)), None)
-        if found is None:
+    remaining = list(tested)
+    for design in designed:
+        position = _position_of(vocabulary, design, remaining)
+        if position is None:
             unmatched.append(design)
-            continue
-        if not in_any_order:
-            yield from zip_longest(unmatched, remaining[:found])
-            unmatched, remaining, found = [], remaining[found:], 0
-        yield design, remaining.pop(found)
+        elif in_any_order:
+            yield design, remaining.pop(position)
+        else:
+            yield from zip_longest(unmatched, remaining[:position])
+            yield design, remaining[position]
+            unmatched = []
+            remaining = remaining[position + 1 :]
     yield from zip_longest(unmatched, remaining)
 
 
-def _fields(design: Step | None, test: Step | None, differences: list[Difference]) -> Iterator[FieldRow]:
-    designed, tested = (
-        {name_key(n): (n, _shown(v)) for n, v in step.data.items()} if step else {} for step in (design, test)
-    )
-    for key in {key: None for key in tested if key in designed} | tested | designed:  # the shared ones first
-        name = (tested.get(key) or designed[key])[0]
-        theirs, ours = (side[key][1] if key in side else None for side in (designed, tested))
-        differs = bool(differences) and any(
-            (d.field == name and d.test == ours)
-            or (d.field.startswith((f"{name}.", f"{name}[")) and d.test in (ours or ""))
-            for d in differences
-        )
-        yield FieldRow(name, theirs, ours, differs)
+def _position_of(vocabulary: Vocabulary, design: Step, tested: list[Step]) -> int | None:
+    for position, test in enumerate(tested[:_LOOKAHEAD]):
+        if vocabulary.is_same(test, design):
+            return position
+    return None
+
+
+def _step_row(
+    vocabulary: Vocabulary, part: str, design: Step | None, test: Step | None, differences: tuple[Difference, ...]
+) -> StepRow:
+    if test is None:
+        return StepRow(part, design, None, differs=True, fields=_field_rows(design, None, []))
+    title = vocabulary.title(test)
+    respelled = test._replace(name=title)
+    if design is None or not vocabulary.is_same(test, design):
+        return StepRow(part, design, respelled, differs=True, fields=_field_rows(design, test, []))
+    own = [difference for difference in differences if difference.part == part and difference.step == title]
+    differs_as_a_whole = any(not difference.field for difference in own)
+    return StepRow(part, design, respelled, differs_as_a_whole, _field_rows(design, test, own))
+
+
+def _field_rows(design: Step | None, test: Step | None, differences: list[Difference]) -> list[FieldRow]:
+    """The fields that both have come first, then those of the test, then those of the design."""
+    designed = _fields_by_key(design)
+    shared = []
+    only_tested = []
+    for key, (name, value) in _fields_by_key(test).items():
+        if key in designed:
+            _, example = designed.pop(key)
+            shared.append(_field_row(name, example, value, differences))
+        else:
+            only_tested.append(_field_row(name, None, value, differences))
+    only_designed = [_field_row(name, example, None, differences) for name, example in designed.values()]
+    return shared + only_tested + only_designed
+
+
+def _fields_by_key(step: Step | None) -> dict[str, tuple[str, str]]:
+    """Each field's name, and its value as it is shown."""
+    if step is None:
+        return {}
+    return {name_key(name): (name, _shown(value)) for name, value in step.data.items()}
+
+
+def _field_row(name: str, design: str | None, test: str | None, differences: list[Difference]) -> FieldRow:
+    for difference in differences:
+        is_the_field = difference.field == name and difference.test == test
+        is_inside_it = difference.field.startswith((f"{name}.", f"{name}[")) and difference.test in (test or "")
+        if is_the_field or is_inside_it:
+            return FieldRow(name, design, test, differs=True)
+    return FieldRow(name, design, test, differs=False)
 
 
 def _shown(value: Value) -> str:
-    """A report shows every value of a project, and most are this plain."""
-    return str(value) if value and type(value) in (str, int, float) else show(value)
+    """A report shows every value of a project, and most are plain enough to be spared `show`."""
+    if value and type(value) in (str, int, float):
+        return str(value)
+    return show(value)

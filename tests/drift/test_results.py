@@ -140,8 +140,8 @@ def test_an_earlier_row_of_a_spec_is_a_stretch(project, free, rules):
 def test_the_order_of_choosing_makes_up_no_difference():
     """The first of ours is nearest to the only one that the second can have."""
     distances = {(0, 0): (0, -2), (0, 1): (0, -1), (1, 0): (0, -1), (1, 1): (1, 0)}
-    matches = best_matches([0, 1], [0, 1], lambda _, ours, theirs: distances[ours, theirs], lambda found: found)
-    assert matches == [(0, (0, -1)), (1, (0, -1))]
+    matches = best_matches([0, 1], [0, 1], lambda ours, theirs: distances[ours, theirs], lambda found: found)
+    assert matches == [distances[0, 1], distances[1, 0]]
 
 
 def test_only_what_was_compared_is_confirmed(project):

@@ -4,7 +4,7 @@ import re
 
 from slicedrift.core.names import name_key
 from slicedrift.core.values import Value, is_known, leaves_of, show
-from slicedrift.drift.comparing.field_values import FieldResult, Outcome, count
+from slicedrift.drift.comparing.field_values import FieldResult, Outcome
 from slicedrift.drift.comparing.value_equality import is_number_or_boolean, is_same_plain_value, is_time
 
 _POSITION = re.compile(r"\[\d+\]")
@@ -14,13 +14,11 @@ _UNCOMPARED = (Outcome.NO_EXAMPLE, Outcome.IDENTIFIER, Outcome.GENERATED)
 def contradicts(result: FieldResult, inputs: list[FieldResult]) -> bool:
     """`result` is a field of the outcome that differs, and `inputs` are all fields of given and when."""
     sources = [field for field in inputs if _path_key(field.path) == _path_key(result.path)]
-    if len(sources) == 1 and _is_passed_on(sources[0], result) and _test_changes_it(sources[0], result):
+    if len(sources) == 1 and _is_passed_on_only_by_the_design(sources[0], result):
         return True
     if not _agree(inputs) or _has_unknown_number(inputs) or _repeats_own_input(result, inputs):
         return False
-    if is_time(result.test) or is_time(result.design):  # unless it is passed on, it comes from a clock
-        return any(source.outcome is Outcome.EQUAL and _is_passed_on(source, result) for source in sources)
-    return True
+    return not _may_come_from_a_clock(result, sources)
 
 
 def is_other_result(results: list[FieldResult], inputs: list[FieldResult]) -> bool:
@@ -34,7 +32,8 @@ def is_other_result(results: list[FieldResult], inputs: list[FieldResult]) -> bo
 
 
 def _agree(inputs: list[FieldResult]) -> bool:
-    return count(inputs, Outcome.EQUAL) > 0 and count(inputs, Outcome.DIFFERENT) == 0
+    outcomes = {field.outcome for field in inputs}
+    return Outcome.EQUAL in outcomes and Outcome.DIFFERENT not in outcomes
 
 
 def _has_unknown_number(inputs: list[FieldResult]) -> bool:
@@ -47,11 +46,20 @@ def _is_text(value: Value) -> bool:
 
 
 def _is_passed_on(source: FieldResult, result: FieldResult) -> bool:
+    """The design has one value in an input and in the result's field of the same name."""
     return source.outcome in (Outcome.EQUAL, Outcome.DIFFERENT) and _is_same(source.design, result.design)
 
 
-def _test_changes_it(source: FieldResult, result: FieldResult) -> bool:
-    return is_known(source.test) and is_known(result.test) and not _is_same(source.test, result.test)
+def _is_passed_on_only_by_the_design(source: FieldResult, result: FieldResult) -> bool:
+    test_changes_it = is_known(source.test) and is_known(result.test) and not _is_same(source.test, result.test)
+    return test_changes_it and _is_passed_on(source, result)
+
+
+def _may_come_from_a_clock(result: FieldResult, sources: list[FieldResult]) -> bool:
+    """A time does, unless it is passed on from an input that both sides agree on."""
+    if not is_time(result.test) and not is_time(result.design):
+        return False
+    return not any(source.outcome is Outcome.EQUAL and _is_passed_on(source, result) for source in sources)
 
 
 def _repeats_own_input(result: FieldResult, inputs: list[FieldResult]) -> bool:
@@ -68,7 +76,8 @@ def _repeats(result: FieldResult, path: str, value: Value) -> bool:
     if _last_name(path) == _last_name(result.path):
         return _is_same(value, result.test)
     if isinstance(value, str) and isinstance(result.test, str):  # as in `Order o-17 was placed`
-        return bool(value) and re.search(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", result.test) is not None
+        as_whole_words = rf"(?<![^\W_]){re.escape(value)}(?![^\W_])"
+        return value != "" and re.search(as_whole_words, result.test) is not None
     # Under another name, 0, 1 and booleans are equal by chance too often.
     return isinstance(value, int | float) and value not in (0, 1) and value == result.test
 

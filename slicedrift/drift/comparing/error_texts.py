@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from slicedrift.core.grouping import grouped
 from slicedrift.core.names import name_key
-from slicedrift.core.steps import Scenario, Spec, Steps, error_in
+from slicedrift.core.steps import Scenario, Spec, Step, Steps, error_in
 from slicedrift.core.values import leaves_of
 from slicedrift.core.words import Words, telling_title_words, telling_words
 
 
 class ErrorMatch(Enum):
+    """How the error text that a test checks stands to its spec's."""
+
     NOT_COMPARED = auto()
     SHARES_A_WORD = auto()
     UNRELATED = auto()
@@ -19,69 +22,101 @@ class ErrorMatch(Enum):
 
 
 class ErrorResult(NamedTuple):
+    """What came of comparing two error texts."""
+
     match: ErrorMatch = ErrorMatch.NOT_COMPARED
     owner: Spec | None = None
     """The other spec whose error the test checks."""
 
 
+class _ErrorSpec(NamedTuple):
+    """A spec that expects an error, with the telling words of its title and its error texts."""
+
+    spec: Spec
+    words: Words
+
+
 class SliceErrors:
-    """The telling words of each error spec of one slice, in its error texts and in its title."""
+    """The error specs of one slice, indexed by their telling words."""
 
     def __init__(self, specs: Iterable[Spec], slice_keys: tuple[str, ...]) -> None:
         self._slice_keys = slice_keys
-        worded = [(spec, self._words_of(spec.title, spec.then)) for spec in specs if error_in(spec.then)]
-        self._specs_with = grouped(worded, lambda spec_and_words: spec_and_words[1])
-        self._common = {word for word, having in self._specs_with.items() if len(having) == len(worded)}
+        self._specs = [spec for spec in specs if error_in(spec.then)]
 
-    def compare(self, test: Steps, design: Steps, title: str) -> ErrorResult:
-        """`test` and `design` are outcomes, and `title` is the spec's."""
-        checked, designed = error_in(test), error_in(design)
-        if checked is None or designed is None:
-            return ErrorResult()
-        words, own = _words_in(checked.texts), self._words_of(title, design)
-        if (words - self._common).isdisjoint(own) and (owner := self._owner(checked.texts)):
-            return ErrorResult(ErrorMatch.OF_ANOTHER_SPEC, owner)
+    @cached_property
+    def _specs_by_word(self) -> dict[str, list[_ErrorSpec]]:
+        error_specs = [_ErrorSpec(spec, self._words_of(spec.title, spec.then[0])) for spec in self._specs]
+        return grouped(error_specs, lambda error_spec: error_spec.words)
+
+    @cached_property
+    def _common_words(self) -> set[str]:
+        """Those that every error spec has, which tell none from another."""
+        return {word for word, specs in self._specs_by_word.items() if len(specs) == len(self._specs)}
+
+    def compare(self, checked: Step, designed: Step, title: str) -> ErrorResult:
+        """`checked` is the test's error. `designed` and `title` are the spec's."""
+        checked_words = _words_in(checked.texts)
+        shared_words = checked_words & self._words_of(title, designed)
+        if checked_words and shared_words <= self._common_words:
+            owner = self._owner(checked.texts)
+            if owner:
+                return ErrorResult(ErrorMatch.OF_ANOTHER_SPEC, owner)
         if not designed.texts:
             return ErrorResult()
-        if not words.isdisjoint(own) or not _keys(checked.texts).isdisjoint(_keys(designed.texts)):
+        if shared_words or _share_a_code(checked.texts, designed.texts):
             return ErrorResult(ErrorMatch.SHARES_A_WORD)
-        is_only_a_code = all(word.isdigit() for word in words)  # a board rarely says `404`
-        return ErrorResult() if is_only_a_code or not _words_in(designed.texts) else ErrorResult(ErrorMatch.UNRELATED)
+        is_only_a_number = all(map(str.isdigit, checked_words))  # a board rarely says `404`
+        if is_only_a_number or not _words_in(designed.texts):
+            return ErrorResult()
+        return ErrorResult(ErrorMatch.UNRELATED)
 
-    def _words_of(self, title: str, then: Steps) -> Words:
-        return _words_in(then[0].texts) | telling_title_words(title, self._slice_keys)
+    def _words_of(self, title: str, error: Step) -> Words:
+        return _words_in(error.texts) | telling_title_words(title, self._slice_keys)
 
     def _owner(self, texts: tuple[str, ...]) -> Spec | None:
         """A spec that has all the telling words of one of the texts."""
         for text in texts:
-            words = telling_words(text) - self._common
-            fewest: list[tuple[Spec, Words]] = min((self._specs_with.get(w, []) for w in words), key=len, default=[])
-            for spec, spec_words in fewest:
-                if words <= spec_words:
-                    return spec
+            words = telling_words(text) - self._common_words
+            if not words:
+                continue
+            with_rarest_word = min((self._specs_by_word.get(word, []) for word in words), key=len)
+            for error_spec in with_rarest_word:
+                if words <= error_spec.words:
+                    return error_spec.spec
         return None
 
 
-def names_the_same_error(scenario: Scenario, design: Steps, slice_keys: tuple[str, ...]) -> bool:
+def names_the_same_error(scenario: Scenario, designed_outcome: Steps, slice_keys: tuple[str, ...]) -> bool:
     """Whether the test's error text, or its title, is the design's error text."""
-    checked, designed = error_in(scenario.then), error_in(design)
+    checked = error_in(scenario.then)
+    designed = error_in(designed_outcome)
     if checked is None or designed is None or not designed.texts:
         return False
     texts = checked.texts + checked.error_classes
-    if not _keys(texts).isdisjoint(_keys(designed.texts)):
+    if _share_a_code(texts, designed.texts):
         return True
     # A message often holds the test's own values, as in `Course c-1 is unknown`.
-    inputs = [value for step in scenario.given + scenario.when for _, value in leaves_of(step.data)]
-    values = _words_in(str(value) for value in inputs if isinstance(value, str | int))
+    input_words = _input_words(scenario)
     wordings = {telling_title_words(scenario.title, slice_keys)}
-    wordings.update(words for text in texts for words in (telling_words(text), telling_words(text) - values))
+    for text in texts:
+        wordings |= {telling_words(text), telling_words(text) - input_words}
     return any(words in wordings for words in map(telling_words, designed.texts) if words)
 
 
+def _input_words(scenario: Scenario) -> Words:
+    values = [value for step in scenario.given + scenario.when for _, value in leaves_of(step.data)]
+    return _words_in(str(value) for value in values if isinstance(value, str | int))
+
+
+def _share_a_code(first: Iterable[str], second: Iterable[str]) -> bool:
+    """A code may be written in one word, so the texts are compared as names."""
+    return not _keys(first).isdisjoint(_keys(second))
+
+
 def _words_in(texts: Iterable[str]) -> Words:
-    return frozenset(word for text in texts for word in telling_words(text))
+    return frozenset().union(*map(telling_words, texts))
 
 
 def _keys(texts: Iterable[str]) -> set[str]:
-    """For codes that are written in one word. Texts with signs differ in more than their letters and digits."""
+    """Leaves out texts with numbers: a key loses their signs."""
     return {name_key(text) for text in texts if not any(char.isdigit() for char in text)} - {""}

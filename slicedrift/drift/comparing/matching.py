@@ -2,66 +2,75 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import TypeVar
 
-Ours = TypeVar("Ours")
-Theirs = TypeVar("Theirs")
-Weighed = TypeVar("Weighed")
+Tested = TypeVar("Tested")
+Designed = TypeVar("Designed")
+Compared = TypeVar("Compared")
+Positions = tuple[int, int]
+"""That of one of the test's items, and that of one of the design's."""
 
-_MAX_OPTIONS = 50_000
+_MAX_COMPARISONS = 50_000
 
 
 def best_matches(
-    ours: Sequence[Ours],
-    theirs: Sequence[Theirs],
-    weigh: Callable[[int, Ours, Theirs], Weighed],
-    distance: Callable[[Weighed], tuple[int, int]],
-) -> list[tuple[int, Weighed]]:
-    """The position of each of ours that has a partner, and how the two compare.
+    tested: Sequence[Tested],
+    designed: Sequence[Designed],
+    compare: Callable[[Tested, Designed], Compared],
+    distance: Callable[[Compared], tuple[int, int]],
+) -> list[Compared]:
+    """For each tested item that gets a partner, in their order: how the two compare.
 
-    A distance starts with the number of differences. As many as possible get a partner with none, so that an order
-    of choosing never makes up a difference. With too many options, nothing is matched.
+    A distance starts with the number of differences. As many items as possible get a partner with none, so that the
+    order of choosing never makes up a difference. With too many items, nothing is matched.
     """
-    if len(ours) * len(theirs) > _MAX_OPTIONS:
+    if len(tested) == len(designed) == 1:
+        return [compare(tested[0], designed[0])]
+    if len(tested) * len(designed) > _MAX_COMPARISONS:
         return []
-    weighed = {(i, j): weigh(i, own, other) for i, own in enumerate(ours) for j, other in enumerate(theirs)}
-    if len(weighed) == 1:
-        return [(0, weighed[0, 0])]
-    distances = {option: distance(result) for option, result in weighed.items()}
-    nearest_first = sorted(weighed, key=distances.__getitem__)
-    partners = _largest_matching([option for option in nearest_first if distances[option][0] == 0])
+    all_positions = product(range(len(tested)), range(len(designed)))
+    compared = {(item, partner): compare(tested[item], designed[partner]) for item, partner in all_positions}
+    partners = _choose_partners({positions: distance(result) for positions, result in compared.items()})
+    return [compared[positions] for positions in sorted(partners.items())]
+
+
+def _choose_partners(distances: dict[Positions, tuple[int, int]]) -> dict[int, int]:
+    nearest_first = sorted(distances, key=lambda positions: distances[positions])
+    without_differences = [positions for positions in nearest_first if distances[positions][0] == 0]
+    partners = _largest_matching(without_differences)
     taken = set(partners.values())
-    for i, j in nearest_first:
-        if i not in partners and j not in taken:
-            partners[i] = j
-            taken.add(j)
-    return [(i, weighed[i, j]) for i, j in sorted(partners.items())]
-
-
-def _largest_matching(options: list[tuple[int, int]]) -> dict[int, int]:
-    """Kuhn's algorithm. Earlier options are tried first."""
-    choices: dict[int, list[int]] = {}
-    for i, j in options:
-        choices.setdefault(i, []).append(j)
-    partners: dict[int, int] = {}
-    holders: dict[int, int] = {}
-    for start in choices:
-        for i, j in _moves_that_make_room(start, choices, holders):
-            partners[i] = j
-            holders[j] = i
+    for item, partner in nearest_first:
+        if item not in partners and partner not in taken:
+            partners[item] = partner
+            taken.add(partner)
     return partners
 
 
-def _moves_that_make_room(start: int, choices: dict[int, list[int]], holders: dict[int, int]) -> list[tuple[int, int]]:
+def _largest_matching(allowed: list[Positions]) -> dict[int, int]:
+    """Kuhn's algorithm. What comes earlier is tried first."""
+    choices: dict[int, list[int]] = {}
+    for item, partner in allowed:
+        choices.setdefault(item, []).append(partner)
+    partners: dict[int, int] = {}
+    holders: dict[int, int] = {}
+    for start in choices:
+        for item, partner in _moves_that_make_room(start, choices, holders):
+            partners[item] = partner
+            holders[partner] = item
+    return partners
+
+
+def _moves_that_make_room(start: int, choices: dict[int, list[int]], holders: dict[int, int]) -> list[Positions]:
     """The shortest chain in which `start` takes a partner, whose holder takes another, and so on to a free one."""
     seen: set[int] = set()
-    queue: deque[tuple[int, list[tuple[int, int]]]] = deque([(start, [])])
+    queue: deque[tuple[int, list[Positions]]] = deque([(start, [])])
     while queue:
-        i, moves = queue.popleft()
-        for j in choices[i]:
-            if j not in holders:
-                return [*moves, (i, j)]
-            if j not in seen:
-                seen.add(j)
-                queue.append((holders[j], [*moves, (i, j)]))
+        item, moves = queue.popleft()
+        for partner in choices[item]:
+            if partner not in holders:
+                return [*moves, (item, partner)]
+            if partner not in seen:
+                seen.add(partner)
+                queue.append((holders[partner], [*moves, (item, partner)]))
     return []

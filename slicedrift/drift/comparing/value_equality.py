@@ -3,140 +3,104 @@
 import json
 import math
 import re
-from datetime import datetime, timedelta
-from functools import lru_cache
-from typing import NamedTuple
 from unicodedata import normalize
 
 from slicedrift.core.values import Value
+from slicedrift.drift.comparing.times import as_time as as_time
+from slicedrift.drift.comparing.times import is_same_moment
 
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{1,30})?|\.\d{1,30})([eE][+-]?\d{1,2})?", re.ASCII)
-_GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)
-_BOOLEANS = ("true", "false", "yes", "no", "1", "0")
+_WITH_THOUSANDS_COMMAS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)
+_BOOLEAN_WORDS = ("true", "false")
+_BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _WITH_UNIT = re.compile(r"(?:[$€£¥]|usd|eur|gbp|chf)? ?(-?\d[\d.,]*) ?(?:[$€£¥%]|[a-z]{1,10})?")
 _WORD_GAP = re.compile(r"(?<=[^\W\d_])[ _-](?=[^\W\d_])")
 _REMARK = re.compile(r"\s\([^()]*\)$")
-_CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
-_ZONED = rf"(?:[T ,]+{_CLOCK} ?(?P<zone>Z|UTC|[+-]\d\d(?::?\d\d)?)?)?"
-_TIMES = (
-    r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)" + _ZONED,
-    r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})" + _ZONED,
-    _CLOCK,
-)
-_TYPED_DATE = re.compile(r"(\d\d?|[a-z]{3,9})[-/., ]{1,2}(\d\d?|[a-z]{3,9})[-/., ]{1,2}(\d{4})", re.ASCII)
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MAX_REMARK_LENGTH = 200
+_MAX_JSON_TEXT_LENGTH = 100_000
 
 
-class Time(NamedTuple):
-    parts: tuple[int, ...]
-    """In UTC, from the year (or the hour, for a time of day) down to the last part that was given."""
-    has_date: bool
+def is_same_plain_value(design: Value, test: Value) -> bool:
+    if design == test and type(design) is type(test):
+        return True
+    designed = _plain_text(design)
+    tested = _plain_text(test)
+    if _WORD_GAP.sub("", designed) == _WORD_GAP.sub("", tested):  # `In Progress` is `IN_PROGRESS`
+        return True
+    if _is_same_number(design, test) or _is_same_boolean(designed, tested) or is_same_moment(designed, tested):
+        return True
+    bare = _without_remark_and_quotes(designed)
+    removed = len(designed) - len(bare)
+    return isinstance(design, str) and 0 < removed < _MAX_REMARK_LENGTH and is_same_plain_value(bare, test)
 
 
-@lru_cache(maxsize=4096)
-def as_time(text: str) -> Time | None:
-    if not text[:1].isdigit() or text.isdigit():
-        return None
-    match = next(filter(None, (re.fullmatch(pattern, text, re.ASCII | re.IGNORECASE) for pattern in _TIMES)), None)
-    if match is None:
-        return None
-    given = match.groupdict()
-    clock = [int(given[name]) for name in ("hour", "minute", "second") if given[name]]
-    fraction = [int(digit) for digit in (given["fraction"] or "")[:9]]
-    if "year" not in given:
-        return Time((*clock, *fraction), False)
-    try:
-        moment = datetime(*(int(given[name]) for name in ("year", "month", "day")), *clock)  # type: ignore[arg-type]
-        moment -= _offset(given["zone"])
-    except (ValueError, OverflowError):
-        return None
-    return Time((*moment.timetuple()[: 3 + len(clock)], *fraction), True)
-
-
-def _offset(zone: str | None) -> timedelta:
-    digits = re.sub(r"\D", "", zone or "")
-    offset = timedelta(hours=int(digits[:2] or 0), minutes=int(digits[2:] or 0))
-    return -offset if zone and zone[0] == "-" else offset
-
-
-def _readings(text: str) -> list[Time]:
-    """What an example in lower case may mean. `01/02/2026` does not say which part is the month."""
-    if time := as_time(text):
-        return [time]
-    if (match := _TYPED_DATE.match(text)) is None:
-        return []
-    first, second = (str(_MONTHS.index(part[:3]) + 1) if part[:3] in _MONTHS else part for part in match.group(1, 2))
-    orders = [(first, second)] * (not match[1].isalpha()) + [(second, first)] * (not match[2].isalpha())
-    spelled = (f"{match[3]}-{month}-{day}{text[match.end() :]}" for day, month in orders)
-    return list(filter(None, map(as_time, spelled)))
+def rough_key(value: Value) -> object:
+    """Equal for most values that are loosely the same."""
+    number = _as_number(value)
+    if number is not None:
+        return number
+    text = _plain_text(value)
+    time = as_time(text)
+    if time is None:
+        return text
+    if time.has_date:
+        return time.parts[:3]  # the day
+    return time.parts[:2]  # the minute
 
 
 def is_time(value: Value) -> bool:
     return isinstance(value, str) and as_time(value.strip()) is not None
 
 
-def _same_time(first: Time, second: Time) -> bool:
-    left, right = first.parts, second.parts
-    if first.has_date != second.has_date:
-        left, right = left[3 * first.has_date :], right[3 * second.has_date :]
-    return bool(left and right) and all(a == b for a, b in zip(left, right, strict=False))
+def is_number_or_boolean(value: Value) -> bool:
+    """Also where it is written as text."""
+    if isinstance(value, list | dict):
+        return False
+    return _as_number(value) is not None or _plain_text(value) in _BOOLEAN_WORDS
+
+
+def _plain_text(value: Value) -> str:
+    text = value if isinstance(value, str) else json.dumps(value)
+    return " ".join(normalize("NFC", text).casefold().split())
 
 
 def _as_number(value: Value) -> float | None:
     if type(value) is int or type(value) is float:
         return value
-    if isinstance(value, str) and _NUMBER.fullmatch(text := value.strip()):
-        return int(text) if text.lstrip("+-").isdigit() else float(text.replace(",", "."))
-    return None
-
-
-def is_number_or_boolean(value: Value) -> bool:
-    """Also where it is written as text."""
-    return _as_number(value) is not None or (not isinstance(value, list | dict) and plain_text(value) in _BOOLEANS[:2])
-
-
-def plain_text(value: Value) -> str:
-    text = value if isinstance(value, str) else json.dumps(value)
-    return " ".join((text if text.isascii() else normalize("NFC", text)).casefold().split())
-
-
-def rough_key(value: Value) -> object:
-    """Equal for most values that are loosely the same."""
-    if (number := _as_number(value)) is not None:
-        return number
-    text = plain_text(value)
-    return time.parts[: 3 if time.has_date else 2] if (time := as_time(text)) else text
-
-
-def is_same_plain_value(design: Value, test: Value) -> bool:
-    if design == test and type(design) is type(test):
-        return True
-    left, right = plain_text(design), plain_text(test)
-    if _WORD_GAP.sub("", left) == _WORD_GAP.sub("", right):  # `In Progress` is `IN_PROGRESS`
-        return True
-    if _is_same_number(design, test) or _is_same_boolean(left, right) or _is_same_moment(left, right):
-        return True
-    bare = _without_remark_and_quotes(left)
-    return isinstance(design, str) and len(left) - 200 < len(bare) < len(left) and is_same_plain_value(bare, test)
+    if not isinstance(value, str):
+        return None
+    text = value.strip()
+    if not _NUMBER.fullmatch(text):
+        return None
+    if text.lstrip("+-").isdigit():
+        return int(text)
+    return float(text.replace(",", "."))
 
 
 def _is_same_number(design: Value, test: Value) -> bool:
     number = _as_number(test)
     if number is None:
         return False
-    if isinstance(test, str):
-        has_leading_zero = any(re.match(r"0\d", plain_text(side)) for side in (design, test))  # as in a postcode
-        return not has_leading_zero and _is_close(_as_number(design), number)
-    return any(_is_close(reading, number) for reading in _numbers_in(design))
+    if not isinstance(test, str):
+        return any(_is_close(reading, number) for reading in _numbers_in(design))
+    if _has_leading_zero(design) or _has_leading_zero(test):  # as in a postcode
+        return False
+    return _is_close(_as_number(design), number)
+
+
+def _has_leading_zero(value: Value) -> bool:
+    return re.match(r"0\d", _plain_text(value)) is not None
 
 
 def _numbers_in(design: Value) -> list[float | None]:
     """What an example may mean, such as `1,200`, `$9.50` or `3 days`."""
-    with_unit = _WITH_UNIT.fullmatch(plain_text(design))
+    with_unit = _WITH_UNIT.fullmatch(_plain_text(design))
     if with_unit is None:
         return [_as_number(design)]
     digits = with_unit[1]
-    return [_as_number(digits), _as_number(digits.replace(",", "")) if _GROUPED.fullmatch(digits) else None]
+    if _WITH_THOUSANDS_COMMAS.fullmatch(digits):
+        return [_as_number(digits), _as_number(digits.replace(",", ""))]
+    return [_as_number(digits)]
 
 
 def _is_close(first: float | None, second: float) -> bool:
@@ -146,20 +110,20 @@ def _is_close(first: float | None, second: float) -> bool:
     if is_exact:
         return first == second
     # One side may be rounded, as on a board or by `toBeCloseTo`. Below two decimals, that would hide a wrong amount.
-    decimals = min(len(repr(float(number)).partition(".")[2]) for number in (first, second))
+    decimals = min(_decimals(first), _decimals(second))
     return math.isclose(first, second) or (decimals >= 2 and round(first, decimals) == round(second, decimals))
 
 
-def _is_same_boolean(left: str, right: str) -> bool:
-    """SQLite stores a boolean as 1 or 0, and people type `yes`."""
-    if left not in _BOOLEANS or right not in _BOOLEANS or {left, right}.isdisjoint(_BOOLEANS[:2]):
+def _decimals(number: float) -> int:
+    _, _, fraction = repr(float(number)).partition(".")
+    return len(fraction)
+
+
+def _is_same_boolean(first: str, second: str) -> bool:
+    """SQLite stores a boolean as 1 or 0, and people type `yes`. One side has to say `true` or `false`."""
+    if first not in _BOOLEAN_WORDS and second not in _BOOLEAN_WORDS:
         return False
-    return _BOOLEANS.index(left) % 2 == _BOOLEANS.index(right) % 2
-
-
-def _is_same_moment(left: str, right: str) -> bool:
-    later = as_time(right)
-    return later is not None and any(_same_time(earlier, later) for earlier in _readings(left))
+    return _BOOLEANS.get(first) == _BOOLEANS.get(second)
 
 
 def _without_remark_and_quotes(example: str) -> str:
@@ -169,14 +133,29 @@ def _without_remark_and_quotes(example: str) -> str:
 
 
 def as_structure(design: Value, wanted: type) -> Value:
-    """A list or object that the design holds as text: JSON, or for a list also `a, b`."""
-    if isinstance(design, str) and len(design) < 100_000:
-        try:
-            parsed: Value = json.loads(design)
-            if isinstance(parsed, list | dict):
-                design = parsed
-        except (ValueError, RecursionError):
-            pass
-    if wanted is list and isinstance(design, str):
-        return [item.strip() for item in design.strip().removeprefix("[").removesuffix("]").split(",")]
-    return [design] if wanted is list and not isinstance(design, list) else design
+    """An example as the `list` or `dict` that it may stand for."""
+    if wanted is list:
+        return as_items(design)
+    return from_json_text(design)
+
+
+def from_json_text(value: Value) -> Value:
+    """The list or object that a text holds as JSON. Any other value stays as it is."""
+    if not isinstance(value, str) or len(value) >= _MAX_JSON_TEXT_LENGTH:
+        return value
+    try:
+        parsed: Value = json.loads(value)
+    except (ValueError, RecursionError):
+        return value
+    return parsed if isinstance(parsed, list | dict) else value
+
+
+def as_items(example: Value) -> list[Value]:
+    """An example as a list. Text may be JSON or `a, b`, and any other value is one item."""
+    example = from_json_text(example)
+    if isinstance(example, list):
+        return example
+    if not isinstance(example, str):
+        return [example]
+    without_brackets = example.strip().removeprefix("[").removesuffix("]")
+    return [item.strip() for item in without_brackets.split(",")]

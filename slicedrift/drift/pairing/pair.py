@@ -1,6 +1,6 @@
 """What pairing says of one scenario."""
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from slicedrift.core.steps import Scenario, Spec, Storyline
@@ -9,6 +9,8 @@ from slicedrift.drift.comparing.error_texts import ErrorMatch
 
 
 class Result(StrEnum):
+    """How a scenario stands to the design."""
+
     IN_SYNC = "in-sync"
     CHANGED = "changed"
     UNDESIGNED = "undesigned"
@@ -20,24 +22,40 @@ class Result(StrEnum):
     IGNORED = "ignored"
 
 
+class PairedBy(IntEnum):
+    """The pass that made a pair, with the number that `explain` and the docs give it."""
+
+    PIN = 1
+    TITLE_AND_STEPS = 2
+    EVIDENCE = 3
+    STORYLINE = 4
+    TITLE = 5
+
+
 class Pair(NamedTuple):
+    """A scenario with the spec or storyline that it was paired with, if any, and how their values compare."""
+
     scenario: Scenario
     result: Result
     spec: Spec | None = None
-    pass_number: int | None = None
+    paired_by: PairedBy | None = None
     comparison: Comparison = Comparison(Agreement.AGREE)
     same_steps: bool = False
     in_saved_order: bool = False
+    """The steps are the same only in the order of the file's array, not in that of their numbering."""
     storyline: Storyline | None = None
     """The one that it is a stretch of. For a scenario left over: one with its steps, whose values it contradicts."""
     near: Spec | None = None
     """For a scenario left over: a spec left over that has the same steps."""
     stale_pin: bool = False
+    """Its `@spec` comment names nothing in the slice."""
 
     @property
     def is_confirmed(self) -> bool:
         """In sync, with at least one value or error text compared, and none that differs."""
-        values = self.comparison
-        if self.result is not Result.IN_SYNC or values.differences or values.error.match is ErrorMatch.UNRELATED:
+        comparison = self.comparison
+        if self.result is not Result.IN_SYNC or comparison.differences:
             return False
-        return values.equal > 0 or values.error.match is ErrorMatch.SHARES_A_WORD
+        if comparison.error.match is ErrorMatch.UNRELATED:
+            return False
+        return comparison.equal > 0 or comparison.error.match is ErrorMatch.SHARES_A_WORD

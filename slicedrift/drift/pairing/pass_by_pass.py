@@ -5,9 +5,10 @@ from typing import NamedTuple
 from slicedrift.core.names import title_key
 from slicedrift.core.steps import Scenario
 from slicedrift.drift.pairing import passes
+from slicedrift.drift.pairing.candidates import Specs
+from slicedrift.drift.pairing.one_to_one import Pairs
 from slicedrift.drift.pairing.pair import Pair, Result
-from slicedrift.drift.pairing.sides import DesignSide, TestSide
-from slicedrift.drift.pairing.weighing import SliceDesign
+from slicedrift.drift.pairing.slice_design import SliceDesign
 
 _PASSES = (
     passes.by_pin,
@@ -21,35 +22,52 @@ _PASSES = (
 
 
 class Pairing(NamedTuple):
+    """A pair for each scenario, and the specs that are left."""
+
     pairs: list[Pair]
     """In the order of the scenarios."""
-    free: list[DesignSide]
-    """The specs that no scenario was paired with."""
+    free_specs: Specs
 
 
-def pair_scenarios(design: SliceDesign, scenarios: list[Scenario], free: list[DesignSide]) -> Pairing:
-    tests = [TestSide(scenario, design.words, design.keys) for scenario in scenarios]
-    matches: passes.Matches = {}
-    waiting = tests
-    for one_pass in _PASSES:
-        if waiting:
-            matches |= one_pass(design, waiting, free)
-            taken = {spec for _, spec in matches.values()}
-            waiting = [test for test in waiting if test not in matches]
-            free = [spec for spec in free if spec not in taken]
-    pins = _valid_pins(design) if any(scenario.spec_pin for scenario in scenarios) else set()
-    return Pairing([_finished(matches[test][0], pins, design.keys) for test in tests], free)
+def pair_scenarios(design: SliceDesign, scenarios: list[Scenario], free_specs: Specs) -> Pairing:
+    tests = [design.candidate(scenario) for scenario in scenarios]
+    pairs: Pairs = {}
+    free_tests = tests
+    for run_pass in _PASSES:
+        if not free_tests:
+            break
+        if made := run_pass(design, free_tests, free_specs):
+            pairs |= made
+            free_tests = [test for test in free_tests if test not in made]
+            free_specs = _not_taken(free_specs, made)
+    in_order = [_unverified_if_partly_read(pairs[test]) for test in tests]
+    return Pairing(_with_stale_pins_marked(design, in_order), free_specs)
 
 
-def _valid_pins(design: SliceDesign) -> set[str]:
-    of_specs = {name for side in design.specs for name in (side.spec.id, side.title)}
-    return of_specs | {name for story in design.storylines for name in (story.id, title_key(story.title, design.keys))}
+def _not_taken(specs: Specs, pairs: Pairs) -> Specs:
+    taken = {id(pair.spec) for pair in pairs.values()}
+    return [candidate for candidate in specs if id(candidate.spec) not in taken]
 
 
-def _finished(pair: Pair, valid_pins: set[str], slice_keys: tuple[str, ...]) -> Pair:
-    pin = pair.scenario.spec_pin
-    if pin and valid_pins.isdisjoint((pin, title_key(pin, slice_keys))):
-        pair = pair._replace(stale_pin=True)
-    if pair.result is Result.IN_SYNC and pair.scenario.unread_assertion:
+def _unverified_if_partly_read(pair: Pair) -> Pair:
+    if pair.scenario.unread_assertion and pair.result is Result.IN_SYNC:
         return pair._replace(result=Result.UNVERIFIED)
     return pair
+
+
+def _with_stale_pins_marked(design: SliceDesign, pairs: list[Pair]) -> list[Pair]:
+    pins = {pair.scenario.spec_pin for pair in pairs if pair.scenario.spec_pin}
+    if not pins:
+        return pairs
+    names = _ids_and_title_keys(design)
+    stale = {pin for pin in pins if pin not in names and title_key(pin, design.slice_keys) not in names}
+    return [pair._replace(stale_pin=pair.scenario.spec_pin in stale) for pair in pairs]
+
+
+def _ids_and_title_keys(design: SliceDesign) -> set[str]:
+    names: set[str] = set()
+    for candidate in design.specs:
+        names |= {candidate.spec.id, candidate.title_key}
+    for storyline in design.storylines:
+        names |= {storyline.id, title_key(storyline.title, design.slice_keys)}
+    return names

@@ -25,6 +25,11 @@ FOR_JUDGED_SLICES: tuple[SliceRule, ...] = (
 
 
 def findings_of(verdict: Verdict, model: Model) -> list[Finding]:
-    rules = FOR_EVERY_SLICE + FOR_JUDGED_SLICES if verdict.is_judged else FOR_EVERY_SLICE
-    found = (finding for rule in rules for finding in rule(verdict, model))
-    return [finding.about(verdict.slice)._replace(claims=claims_of(finding, verdict)) for finding in found]
+    rules = FOR_EVERY_SLICE
+    if verdict.is_judged:
+        rules += FOR_JUDGED_SLICES
+    findings = []
+    for rule in rules:
+        for finding in rule(verdict, model):
+            findings.append(finding.about(verdict.slice)._replace(claims=claims_of(finding, verdict)))
+    return findings

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from slicedrift.core.findings import Difference, Finding
 from slicedrift.core.model import Model, State
-from slicedrift.core.steps import Kind, Scenario, Step, Steps
+from slicedrift.core.steps import Kind, Scenario, Spec, Step, Steps
 from slicedrift.core.text import shorten, with_repeats_counted
 from slicedrift.drift.comparing.comparison import Agreement
 from slicedrift.drift.comparing.error_texts import ErrorMatch
-from slicedrift.drift.pairing.pair import Pair, Result
+from slicedrift.drift.pairing.pair import Pair, PairedBy, Result
 from slicedrift.drift.pairing.vocabulary import Vocabulary
 from slicedrift.drift.verdict import Verdict
 
@@ -22,11 +22,14 @@ def about(scenario: Scenario, rule: str, problem: str, advice: str, subject: str
 def skipped(scenario: Scenario) -> Finding:
     test = f"The test '{scenario.title}'"
     if scenario.expected_to_fail:
-        problem, advice = f"{test} is expected to fail, so it is no evidence.", "Make it pass, or delete it."
+        problem = f"{test} is expected to fail, so it is no evidence."
+        advice = "Make it pass, or delete it."
     elif scenario.skipped:
-        problem, advice = f"{test} is skipped, so it is no evidence.", "Switch it on, or delete it."
+        problem = f"{test} is skipped, so it is no evidence."
+        advice = "Switch it on, or delete it."
     elif scenario.left_out:
-        problem, advice = f"{test} is left out by an `.only` in its file, so it covers no spec.", "Remove the `.only`."
+        problem = f"{test} is left out by an `.only` in its file, so it covers no spec."
+        advice = "Remove the `.only`."
     else:
         problem = f"{test} is skipped on a condition that is known only at run time. It counts as running."
         advice = "Make sure that it runs in CI."
@@ -35,10 +38,9 @@ def skipped(scenario: Scenario) -> Finding:
 
 def unreadable(scenario: Scenario, consequence: str = "") -> Finding:
     why = scenario.problem or "no given/when/then was found in it"
+    problem = f"The test '{scenario.title}' cannot be read: {why}.{consequence}"
     advice = "Build its steps in the test or in a fixture file, or mark it with `// slicedrift-ignore: <reason>`."
-    return about(
-        scenario, "unreadable-test", f"The test '{scenario.title}' cannot be read: {why}.{consequence}", advice
-    )
+    return about(scenario, "unreadable-test", problem, advice)
 
 
 def of_each_pair(verdict: Verdict, model: Model) -> Iterator[Finding]:
@@ -72,59 +74,70 @@ def _about_the_reading(pair: Pair) -> Iterator[Finding]:
         yield about(scenario, "stale-pin", problem, "Correct it, or remove it.")
     if scenario.may_be_skipped or scenario.left_out:
         yield skipped(scenario)
-    consequence = f" It is taken to cover '{pair.spec.title}', unverified." if pair.spec else ""
     if scenario.problem:
-        yield unreadable(scenario, consequence)
+        yield unreadable(scenario, _taken_to_cover(pair.spec))
     elif scenario.unread_assertion and pair.result is Result.UNVERIFIED:
-        problem = f"The test '{scenario.title}' cannot be read in full: {scenario.unread_assertion}.{consequence}"
-        yield about(scenario, "unreadable-test", problem, "Assert on the values with `assert` or `expect`.")
+        problem = f"The test '{scenario.title}' cannot be read in full: {scenario.unread_assertion}."
+        advice = "Assert on the values with `assert` or `expect`."
+        yield about(scenario, "unreadable-test", problem + _taken_to_cover(pair.spec), advice)
+
+
+def _taken_to_cover(spec: Spec | None) -> str:
+    if spec is None:
+        return ""
+    return f" It is taken to cover '{spec.title}', unverified."
 
 
 def _changed(verdict: Verdict, pair: Pair) -> Finding:
-    values = pair.comparison
-    if values.error.owner:
+    if owner := pair.comparison.error.owner:
         checked = ", ".join(f"'{text}'" for text in pair.scenario.then[0].texts)
-        how = f"it checks the error {checked}, which belongs to '{values.error.owner.title}'"
+        how = f"it checks the error {checked}, which belongs to '{owner.title}'"
     elif pair.same_steps:
-        how = _listed(values.differences)
+        how = _other_values(pair)
     else:
-        how = _other_steps(verdict, pair)
+        how = _other_steps(pair, verdict.vocabulary)
     problem = f"The test '{pair.scenario.title}' departs from its spec: {how}."
-    finding = about(pair.scenario, "changed-spec", problem, "Decide which side is right, and change the other.")
-    return finding._replace(differences=values.differences)
+    return _with_differences(pair, "changed-spec", problem, "Decide which side is right, and change the other.")
 
 
 def _about_a_pair_in_sync(pair: Pair) -> Iterator[Finding]:
-    scenario, spec, values = pair.scenario, pair.spec, pair.comparison
-    test = f"The test '{scenario.title}'"
-    if values.error.match is ErrorMatch.UNRELATED:
-        designed = f"'{shorten(spec.then[0].texts[0], 100)}'" if spec else "the storyline's"
-        problem = f"{test} checks the error '{scenario.then[0].name}', which shares no word with {designed}."
-        yield about(scenario, "other-error", problem, "If it is the same rule, word both alike. If not, change one.")
-    if values.is_other_result:
-        problem = (
-            f"{test} expects another result than its design, from much the same input: {_listed(values.differences)}."
-        )
-        finding = about(
-            scenario, "other-result", problem, "Use the design's examples, to see whether the results agree."
-        )
-        yield finding._replace(differences=values.differences)
-    if spec and pair.pass_number == 3:
-        problem = f"{test} covers a spec with another title, '{spec.title}'."
-        yield about(
-            scenario, "other-title", problem, f"Give both one title, or pin the test with `// @spec {spec.id}`."
-        )
-    elif spec and values.agreement is Agreement.DIFFER and not values.is_other_result:
-        problem = f"{test} uses other values than its spec: {_listed(values.differences)}."
-        finding = about(scenario, "other-values", problem, "Use the design's examples, if they matter.")
-        yield finding._replace(differences=values.differences)
+    test = f"The test '{pair.scenario.title}'"
+    comparison = pair.comparison
+    if comparison.error.match is ErrorMatch.UNRELATED:
+        yield _other_error(pair)
+    if comparison.is_other_result:
+        problem = f"{test} expects another result than its design, from much the same input: {_other_values(pair)}."
+        advice = "Use the design's examples, to see whether the results agree."
+        yield _with_differences(pair, "other-result", problem, advice)
+    if pair.spec is None:
+        return  # a stretch of a storyline
+    if pair.paired_by is PairedBy.EVIDENCE:
+        problem = f"{test} covers a spec with another title, '{pair.spec.title}'."
+        advice = f"Give both one title, or pin the test with `// @spec {pair.spec.id}`."
+        yield about(pair.scenario, "other-title", problem, advice)
+    elif comparison.agreement is Agreement.DIFFER and not comparison.is_other_result:
+        problem = f"{test} uses other values than its spec: {_other_values(pair)}."
+        yield _with_differences(pair, "other-values", problem, "Use the design's examples, if they matter.")
+
+
+def _with_differences(pair: Pair, rule: str, problem: str, advice: str) -> Finding:
+    return about(pair.scenario, rule, problem, advice)._replace(differences=pair.comparison.differences)
+
+
+def _other_error(pair: Pair) -> Finding:
+    checked = pair.scenario.then[0].name
+    designed = "the storyline's"
+    if pair.spec:
+        designed = f"'{shorten(pair.spec.then[0].texts[0], 100)}'"
+    problem = f"The test '{pair.scenario.title}' checks the error '{checked}', which shares no word with {designed}."
+    return about(pair.scenario, "other-error", problem, "If it is the same rule, word both alike. If not, change one.")
 
 
 def _undesigned(pair: Pair) -> Finding:
     problem = f"The design lacks the test '{pair.scenario.title}'."
     advice = "Add it to the board, and export the slice again."
     if pair.storyline:
-        how = _listed(pair.comparison.differences)
+        how = _other_values(pair)
         problem = f"The test '{pair.scenario.title}' departs from the storyline '{pair.storyline.title}': {how}."
         advice = "Decide which side is right, and change the other."
     elif pair.near:
@@ -135,33 +148,46 @@ def _undesigned(pair: Pair) -> Finding:
     return about(pair.scenario, "undesigned-test", problem, advice)
 
 
-def _listed(differences: tuple[Difference, ...]) -> str:
-    said = [
-        f"{'.'.join(filter(None, (d.step, d.field)))} {'is' if d.field else 'has'} {shorten(d.design, 60)} "
-        f"in the design and {shorten(d.test, 60)} in the test"
-        for d in differences[:_SHOWN_DIFFERENCES]
-    ]
-    more = len(differences) - len(said)
-    return "; ".join(said) + (f"; and {more} more" if more else "")
+def _other_values(pair: Pair) -> str:
+    differences = pair.comparison.differences
+    clauses = [_in_words(difference) for difference in differences[:_SHOWN_DIFFERENCES]]
+    if more := len(differences) - len(clauses):
+        clauses.append(f"and {more} more")
+    return "; ".join(clauses)
+
+
+def _in_words(difference: Difference) -> str:
+    subject = ".".join(filter(None, (difference.step, difference.field)))
+    verb = "is" if difference.field else "has"
+    designed = shorten(difference.design, 60)
+    tested = shorten(difference.test, 60)
+    return f"{subject} {verb} {designed} in the design and {tested} in the test"
+
+
+def _other_steps(pair: Pair, vocabulary: Vocabulary) -> str:
+    clauses = []
+    for part in ("given", "when", "then"):
+        tested: Steps = getattr(pair.scenario, part)
+        designed: Steps = getattr(pair.spec, part)
+        if len(tested) != len(designed) or not all(map(vocabulary.is_same, tested, designed)):
+            respelled = tuple(_spelled_as_in(designed, step, vocabulary) for step in tested)
+            clauses.append(f"`{part}` is {_names(designed)} in the design and {_names(respelled)} in the test")
+    return "; ".join(clauses) or "it tests another read model"
+
+
+def _spelled_as_in(designed: Steps, step: Step, vocabulary: Vocabulary) -> Step:
+    """A test's step in the spec's own spelling, so that one sentence does not spell it in two ways."""
+    for other in designed:
+        if other.name and vocabulary.is_same(step, other):
+            return step._replace(name=other.name)
+    return step._replace(name=vocabulary.title(step))
 
 
 def _names(steps: Steps) -> str:
-    names = ("an error" if step.kind is Kind.ERROR else step.name for step in steps)
-    return shorten(with_repeats_counted(names), 200) or "nothing"
+    return shorten(with_repeats_counted(map(_name, steps)), 200) or "nothing"
 
 
-def _other_steps(verdict: Verdict, pair: Pair) -> str:
-    assert pair.spec is not None
-    words, said = verdict.vocabulary, []
-    for part in ("given", "when", "then"):
-        ours, theirs = getattr(pair.scenario, part), getattr(pair.spec, part)
-        if len(ours) != len(theirs) or not all(map(words.is_same, ours, theirs)):
-            spelled = tuple(step._replace(name=_as_in(theirs, step, words)) for step in ours)
-            said.append(f"`{part}` is {_names(theirs)} in the design and {_names(spelled)} in the test")
-    return "; ".join(said) or "it tests another read model"
-
-
-def _as_in(designed: Steps, step: Step, words: Vocabulary) -> str:
-    """The spec's own spelling of a test's step, so that one sentence does not spell it in two ways."""
-    same = (other.name for other in designed if other.name and words.is_same(step, other))
-    return next(same, words.title(step))
+def _name(step: Step) -> str:
+    if step.kind is Kind.ERROR:
+        return "an error"
+    return step.name

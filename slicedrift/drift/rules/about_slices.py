@@ -12,12 +12,13 @@ from slicedrift.drift.verdict import Verdict
 def incomplete_design(verdict: Verdict, model: Model) -> Iterator[Finding]:
     if verdict.slice.state is not State.STUB:
         return
+    severity = Severity.ERROR if verdict.tests else Severity.WARNING
     yield Finding(
         "incomplete-design",
         f"The design of '{verdict.slice.title}' is a stub with no specs or elements, so it is not judged.",
         "Export the slice again, in full.",
         file=verdict.slice.file,
-        at_most=Severity.ERROR if verdict.tests else Severity.WARNING,
+        at_most=severity,
     )
 
 
@@ -30,17 +31,14 @@ def stale_copies(verdict: Verdict, model: Model) -> Iterator[Finding]:
 
 
 def undesigned_slice(verdict: Verdict, model: Model) -> Iterator[Finding]:
-    if verdict.slice.state is State.UNDESIGNED and (drift := verdict.drift):
-        is_indexed = verdict.slice.is_indexed
-        yield Finding(
-            "undesigned-slice",
-            f"'{verdict.slice.title}' has {count(len(drift), 'scenario')}, but no slice.json.",
-            f"Export the slice to {verdict.slice.folder}, where the index expects it."
-            if is_indexed
-            else "Design and export the slice, or name an existing one with `// @slice <id or title>`.",
-            file=drift[0].scenario.file,
-            line=drift[0].scenario.line,
-        )
+    if verdict.slice.state is not State.UNDESIGNED or not verdict.drift:
+        return
+    problem = f"'{verdict.slice.title}' has {count(len(verdict.drift), 'scenario')}, but no slice.json."
+    advice = "Design and export the slice, or name an existing one with `// @slice <id or title>`."
+    if verdict.slice.is_indexed:
+        advice = f"Export the slice to {verdict.slice.folder}, where the index expects it."
+    first = verdict.drift[0].scenario
+    yield Finding("undesigned-slice", problem, advice, file=first.file, line=first.line)
 
 
 def only_unknown_tests(verdict: Verdict, model: Model) -> Iterator[Finding]:
@@ -55,8 +53,11 @@ def only_unknown_tests(verdict: Verdict, model: Model) -> Iterator[Finding]:
 
 
 def untested_specs(verdict: Verdict, model: Model) -> Iterator[Finding]:
-    is_expected = name_key(verdict.slice.status) in BUILT or any(not p.scenario.skipped for p in verdict.tests)
-    for spec in () if verdict.has_unsupported_tests else verdict.untested:
+    if verdict.has_unsupported_tests:
+        return
+    is_built = name_key(verdict.slice.status) in BUILT or any(not test.scenario.skipped for test in verdict.tests)
+    severity = Severity.ERROR if is_built else Severity.NOTE
+    for spec in verdict.untested:
         yield Finding(
             "untested-spec",
             f"No test covers the spec '{spec.title}'.",
@@ -64,5 +65,5 @@ def untested_specs(verdict: Verdict, model: Model) -> Iterator[Finding]:
             file=verdict.slice.file,
             line=spec.line,
             design=spec,
-            at_most=Severity.ERROR if is_expected else Severity.NOTE,
+            at_most=severity,
         )

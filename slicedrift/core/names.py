@@ -108,7 +108,10 @@ def plain_title(title: str, slice_keys: tuple[str, ...] = ()) -> str:
         title = title.translate(_DASHES_AND_QUOTES)
     text = _fold(title)
     for _ in range(2):  # the rest may start with the slice's name as well, as in `Book - book twice`
-        text = _without_slice_name(_without(_SPEC_PREFIX, text), slice_keys)
+        with_name = _without(_SPEC_PREFIX, text)
+        text = _without_slice_name(with_name, slice_keys)
+        if text == with_name and ":" not in text:
+            break
     text = _without(_SPEC_PREFIX, text).replace('"', "'").replace("`", "'")
     text = " ".join(text.split()).removesuffix(".").rstrip()
     if text == "scenario":

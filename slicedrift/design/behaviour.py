@@ -9,7 +9,7 @@ from slicedrift.core.model import Behaviour
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Spec, Step, Steps, Storyline, as_one_read_model
 from slicedrift.core.values import Data
-from slicedrift.design.fields import example_rows, fields_of
+from slicedrift.design.fields import FieldReader, example_rows, fields_of
 from slicedrift.design.lenient_json import Raw, as_list, flag, objects, text
 from slicedrift.design.outline import as_design
 from slicedrift.design.spec_steps import NO_ROW, in_order, kind_of, read_given, read_step, read_steps, row_of
@@ -17,20 +17,20 @@ from slicedrift.design.spec_steps import NO_ROW, in_order, kind_of, read_given, 
 _SAYS_NOTHING = ("", "error", name_key(NO_ERROR_TEXT))
 
 
-def read_behaviour(document: Any) -> Behaviour:
+def read_behaviour(document: Any, fields: FieldReader) -> Behaviour:
     design = as_design(document)
     specs = []
     for number, raw in enumerate(objects(design, "specifications"), 1):
         try:
-            specs.append(read_spec(raw))
+            specs.append(read_spec(raw, fields))
         except BrokenFile as error:
             raise BrokenFile(f"in specification {number}, {error.cause}") from None
-    storylines = tuple(map(_storyline, objects(design, "storylines")))
+    storylines = tuple(_storyline(raw, fields) for raw in objects(design, "storylines"))
     return Behaviour(tuple(specs), storylines)
 
 
-def _storyline(raw: Raw) -> Storyline:
-    return Storyline(text(raw, "id"), text(raw, "title"), read_given(in_order(objects(raw, "elements"))))
+def _storyline(raw: Raw, fields: FieldReader) -> Storyline:
+    return Storyline(text(raw, "id"), text(raw, "title"), read_given(in_order(objects(raw, "elements")), fields))
 
 
 def with_lines(behaviour: Behaviour, source: bytes) -> Behaviour:
@@ -57,23 +57,24 @@ def _find_id(source: bytes, spec_id: str, start: int) -> int:
     return found
 
 
-def read_spec(raw: Raw) -> Spec:
+def read_spec(raw: Raw, fields: FieldReader | None = None) -> Spec:
+    fields = fields or FieldReader()
     saved_given = objects(raw, "given")
     saved_when = objects(raw, "when")
     ordered_given = in_order(saved_given)
     ordered_when = in_order(saved_when)
-    given = read_given(ordered_given)
-    when = _with_spec_examples(raw, ordered_when, Kind.COMMAND)
-    then = _outcome(raw, when)
+    given = read_given(ordered_given, fields)
+    when = _with_spec_examples(raw, ordered_when, Kind.COMMAND, fields)
+    then = _outcome(raw, when, fields)
     inputs_as_saved = None
     if ordered_given != saved_given or ordered_when != saved_when:
-        inputs_as_saved = read_given(saved_given) + _with_spec_examples(raw, saved_when, Kind.COMMAND)
+        inputs_as_saved = read_given(saved_given, fields) + _with_spec_examples(raw, saved_when, Kind.COMMAND, fields)
     beats: Steps = ()
     is_of_a_view = bool(then) and then[0].kind is Kind.READMODEL and _are_events(when)
     if is_of_a_view:
         given += when
         when = ()
-        beats = _beats(raw)
+        beats = _beats(raw, fields)
     title = text(raw, "title")
     id_ = text(raw, "id").strip() or _generated_id(title, given + when + then)
     return Spec(id_, title, given, when, then, inputs_as_saved, beats=beats)
@@ -87,10 +88,10 @@ def _are_events(steps: Steps) -> bool:
     return all(step.kind is Kind.EVENT for step in steps)
 
 
-def _outcome(raw: Raw, when: Steps) -> Steps:
+def _outcome(raw: Raw, when: Steps, fields: FieldReader) -> Steps:
     """One error, or one read model with all its rows, or any number of events."""
     raw_then = in_order(objects(raw, "then"))
-    steps = _with_spec_examples(raw, raw_then, Kind.EVENT)
+    steps = _with_spec_examples(raw, raw_then, Kind.EVENT, fields)
     errors = _of_kinds(steps, Kind.ERROR)
     if errors or flag(raw, "expectError"):
         return (_error(raw, errors),)
@@ -150,7 +151,7 @@ def _has_events_after(row: float, raw: Raw) -> bool:
     return row != NO_ROW and any(row_of(step) > row for step in objects(raw, "given"))
 
 
-def _beats(raw: Raw) -> Steps:
+def _beats(raw: Raw, fields: FieldReader) -> Steps:
     """Each row's events and then its read model. The last row is left out: that is the spec itself."""
     outcome_rows = [row for row in map(row_of, objects(raw, "then")) if row > NO_ROW]
     if not outcome_rows:
@@ -160,17 +161,17 @@ def _beats(raw: Raw) -> Steps:
     if not min(outcome_rows) < last_row:
         return ()
     earlier = [step for part in parts for step in in_order(part) if row_of(step) < last_row]
-    return read_given(sorted(earlier, key=row_of))
+    return read_given(sorted(earlier, key=row_of), fields)
 
 
-def _with_spec_examples(raw: Raw, raw_steps: list[Raw], usual: Kind) -> Steps:
+def _with_spec_examples(raw: Raw, raw_steps: list[Raw], usual: Kind, fields: FieldReader) -> Steps:
     """On a command's spec, `examples` is one flat row that fills the blanks of the command and its events."""
     rows = example_rows(raw)
     if len(rows) != 1:
-        return read_steps(raw_steps, usual)
+        return read_steps(raw_steps, usual, fields)
     steps = []
     for raw_step in raw_steps:
-        step = read_step(raw_step, usual)
+        step = read_step(raw_step, usual, fields)
         if step is None:
             continue
         # An event under `when` belongs to a view, whose examples are the rows of its read model.

@@ -13,6 +13,7 @@ from slicedrift.core.model import Behaviour, Pointer
 from slicedrift.core.paths import is_within
 from slicedrift.design.behaviour import read_behaviour, with_lines
 from slicedrift.design.copies import Copy
+from slicedrift.design.fields import FieldReader
 from slicedrift.design.index import IndexEntry, read_index
 from slicedrift.design.lenient_json import text, wrong_shape
 from slicedrift.design.outline import Outline, read_outline
@@ -33,6 +34,7 @@ class DesignFiles:
         self._trees = project.inventory.trees
         self._needs_all_specs = project.is_wholly_selected
         self._parsed = parsed
+        self._fields = FieldReader()
         self.default_tree = DEFAULT_TREE if project.slices is None else project.slices
         unlisted = project.inventory.unlisted
         self.broken = {path: error for path, error in unlisted.items() if self.tree_of(path) is not None}
@@ -61,7 +63,7 @@ class DesignFiles:
 
     def exported_outline(self, path: str, exported: ExportedSlice) -> Outline | None:
         try:
-            return _guarded(partial(read_outline, exported.document))
+            return _guarded(partial(read_outline, exported.document, self._fields))
         except BrokenFile as error:
             self.broken[path] = BrokenFile(f"in the slice '{exported.document['title']}', {error.cause}")
             return None
@@ -71,7 +73,7 @@ class DesignFiles:
 
     def behaviour(self, copy: Copy) -> Behaviour:
         if copy.document is not None:
-            return _behaviour_or_fault(partial(read_behaviour, copy.document))
+            return _behaviour_or_fault(partial(read_behaviour, copy.document, self._fields))
         return self._behaviour_in(copy.path, partial(self._parse_specs, copy.path))
 
     def _behaviour_in(self, path: str, read: Callable[[], Behaviour]) -> Behaviour:
@@ -90,17 +92,20 @@ class DesignFiles:
     def _parse_outline(self, path: str) -> Outline:
         source = to_utf8(self._bytes(path))
         document = parse_utf8_json(source)
-        outline = read_outline(document)
+        outline = read_outline(document, self._fields)
         if self._needs_all_specs:  # read them now, while the file is parsed
-            self._behaviour_in(path, partial(_specs_in, document, source))
+            self._behaviour_in(path, partial(self._specs_in, document, source))
         return outline
 
     def _parse_specs(self, path: str) -> Behaviour:
         source = to_utf8(self._bytes(path))
-        return _specs_in(parse_utf8_json(source), source)
+        return self._specs_in(parse_utf8_json(source), source)
+
+    def _specs_in(self, document: Any, source: bytes) -> Behaviour:
+        return with_lines(read_behaviour(document, self._fields), source)
 
     def _parse_index(self, path: str) -> tuple[list[IndexEntry], BrokenFile | None]:
-        return read_index(parse_json(self._bytes(path)), path, self.tree_of(path) or "")
+        return read_index(parse_json(self._bytes(path)), path, self.tree_of(path) or "", self._fields)
 
     def _parse_pointer(self, path: str) -> tuple[Pointer, Outline]:
         document = parse_json(self._bytes(path))
@@ -108,7 +113,7 @@ class DesignFiles:
             raise wrong_shape("a pointer", "an object", document)
         title = text(document, "slice") or text(document, "title")
         pointer = Pointer(text(document, "id").strip() or None, title or None, text(document, "context") or None)
-        outline = read_outline(document)
+        outline = read_outline(document, self._fields)
         return pointer, outline._replace(title=outline.title or title)
 
     def _parse_whole_export(self, path: str) -> list[ExportedSlice]:
@@ -122,10 +127,6 @@ class DesignFiles:
         if not isinstance(document, dict):
             return ""
         return text(document, "name")
-
-
-def _specs_in(document: Any, source: bytes) -> Behaviour:
-    return with_lines(read_behaviour(document), source)
 
 
 def _is_of_another_tool(config: bytes) -> bool:

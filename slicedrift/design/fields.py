@@ -1,5 +1,6 @@
 """The fields of a step or an element: their examples, and which of them are not compared."""
 
+import marshal
 import re
 
 from slicedrift.core.elements import BOOLEAN_TYPES, NUMBER_TYPES, Field, FieldList, SavedFields
@@ -10,6 +11,32 @@ from slicedrift.design.lenient_json import Raw, as_list, flag, objects, text
 
 _RESULT_TYPES = (*NUMBER_TYPES, *BOOLEAN_TYPES)
 _NUMBER_OR_BOOLEAN = re.compile(r"-?\d+([.,]\d+)?|true|false", re.IGNORECASE)
+
+
+class FieldReader:
+    """Reads the fields of elements and steps. The board copies them from note to note, so it reads equal lists once."""
+
+    def __init__(self) -> None:
+        self._of_elements: dict[bytes, SavedFields] = {}
+        self._of_steps: dict[bytes, tuple[Data, Marks]] = {}
+
+    def of_element(self, element: Raw) -> SavedFields:
+        key = _content_key(element)
+        if key not in self._of_elements:
+            self._of_elements[key] = SavedFields(fields_of(element), _read_field_list)
+        return self._of_elements[key]
+
+    def of_step(self, step: Raw) -> tuple[Data, Marks]:
+        """Its examples and its marks."""
+        key = _content_key(step)
+        if key not in self._of_steps:
+            self._of_steps[key] = _examples_and_marks(fields_of(step))
+        return self._of_steps[key]
+
+
+def _content_key(owner: Raw) -> bytes:
+    """Unlike JSON, `marshal` takes all that was parsed. Its version 2 gives the same bytes for the same values."""
+    return marshal.dumps(owner.get("fields"), 2)
 
 
 def fields_of(owner: Raw, key: str = "fields") -> list[Raw]:
@@ -38,13 +65,9 @@ def _is_one_field(raw: Raw) -> bool:
     return "example" in raw or "cardinality" in raw or raw.keys() == {"name", "type"}
 
 
-def element_fields(element: Raw) -> SavedFields:
-    return SavedFields(fields_of(element), _read_field_list)
-
-
 def _read_field_list(fields: list[Raw]) -> FieldList:
     declared = {name_key(field.name): field for field in map(_declaration, fields) if field.name}
-    return FieldList(declared, *examples_and_marks(fields))
+    return FieldList(declared, *_examples_and_marks(fields))
 
 
 def _declaration(field: Raw) -> Field:
@@ -56,7 +79,7 @@ def _is_list(field: Raw) -> bool:
     return text(field, "cardinality").lower() in ("list", "multiple") or text(field, "type").lower() == "list"
 
 
-def examples_and_marks(fields: list[Raw]) -> tuple[Data, Marks]:
+def _examples_and_marks(fields: list[Raw]) -> tuple[Data, Marks]:
     """The examples by name, without blank ones, and the marks of the fields that are not compared."""
     examples: Data = {}
     marks: dict[str, Mark] = {}
@@ -66,7 +89,7 @@ def examples_and_marks(fields: list[Raw]) -> tuple[Data, Marks]:
         if is_blank(example):
             example = None
         if field.get("subfields"):
-            inner_examples, inner_marks = examples_and_marks(_listed(field, "subfields"))
+            inner_examples, inner_marks = _examples_and_marks(_listed(field, "subfields"))
             marks.update({f"{name_key(name)}.{key}": mark for key, mark in inner_marks.items()})
             if example is None and inner_examples and not _is_list(field):
                 example = inner_examples

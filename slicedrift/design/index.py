@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.names import bare_title
 from slicedrift.core.paths import is_within, join, parent
+from slicedrift.design.fields import FieldReader
 from slicedrift.design.lenient_json import Raw, objects, text, wrong_shape
 from slicedrift.design.outline import Outline, read_outline
 
@@ -40,19 +41,19 @@ def _raw_entries(document: Any) -> list[Raw]:
     return objects(document, "slices")
 
 
-def read_index(document: Any, path: str, tree: str) -> tuple[list[IndexEntry], BrokenFile | None]:
+def read_index(document: Any, path: str, tree: str, fields: FieldReader) -> tuple[list[IndexEntry], BrokenFile | None]:
     """The entries, and what is wrong with the first one that had to be left out."""
     entries = []
     fault = None
     for raw in filter(None, _raw_entries(document)):
         try:
-            entries.append(_entry(raw, path, tree))
+            entries.append(_entry(raw, path, tree, fields))
         except BrokenFile as error:
             fault = fault or error
     return entries, fault
 
 
-def _entry(raw: Raw, path: str, tree: str) -> IndexEntry:
+def _entry(raw: Raw, path: str, tree: str, fields: FieldReader) -> IndexEntry:
     title = text(raw, "slice") or text(raw, "title")
     context = text(raw, "context") or text(raw, "contextName") or text(raw, "contextSlug")
     folder = _folder(raw, title, context, parent(path), tree)
@@ -61,7 +62,7 @@ def _entry(raw: Raw, path: str, tree: str) -> IndexEntry:
         raw_definition = {}
     definition = None
     if raw_definition:
-        definition = read_outline(raw_definition)
+        definition = read_outline(raw_definition, fields)
     id_ = text(raw, "id").strip()
     if definition and not id_:
         id_ = definition.id

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from slicedrift.core.elements import Element
 from slicedrift.core.steps import Kind
-from slicedrift.design.fields import element_fields
+from slicedrift.design.fields import FieldReader
 from slicedrift.design.lenient_json import Raw, kind_named, objects, text, wrong_shape
 
 _SECTIONS = {"commands": Kind.COMMAND, "events": Kind.EVENT, "readmodels": Kind.READMODEL}
@@ -34,14 +34,14 @@ def as_design(document: Any) -> Raw:
     return document
 
 
-def read_outline(document: Any) -> Outline:
+def read_outline(document: Any, fields: FieldReader) -> Outline:
     design = as_design(document)
     objects(design, "specifications")  # a wrong shape here should show before anyone asks for the specs
     elements: list[Element] = []
     dependencies: list[Element] = []
     for section, kind in _SECTIONS.items():
         for raw in objects(design, section):
-            elements.append(_element(raw, kind))
+            elements.append(_element(raw, kind, fields))
             dependencies += _dependencies(raw)
     for section in ("processors", "screens"):
         for raw in objects(design, section):
@@ -57,9 +57,9 @@ def read_outline(document: Any) -> Outline:
     )
 
 
-def _element(raw: Raw, kind: Kind) -> Element:
-    fields = element_fields(raw)
-    return Element(text(raw, "id") or None, text(raw, "title"), kind, fields, _aggregate(raw))
+def _element(raw: Raw, kind: Kind, fields: FieldReader) -> Element:
+    saved_fields = fields.of_element(raw)
+    return Element(text(raw, "id") or None, text(raw, "title"), kind, saved_fields, _aggregate(raw))
 
 
 def _aggregate(raw: Raw) -> str | None:

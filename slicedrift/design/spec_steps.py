@@ -1,7 +1,7 @@
 """The steps of a spec or a storyline, in either export format."""
 
 from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Step, Steps
-from slicedrift.design.fields import example_rows, examples_and_marks, fields_of
+from slicedrift.design.fields import FieldReader, example_rows
 from slicedrift.design.lenient_json import Raw, flag, kind_named, text
 
 NO_ROW = -1
@@ -28,17 +28,17 @@ def _number(raw: Raw, key: str, default: int) -> float:
         return default
 
 
-def read_steps(raws: list[Raw], usual: Kind) -> Steps:
+def read_steps(raws: list[Raw], usual: Kind, fields: FieldReader) -> Steps:
     """`usual` is the kind of a step that does not say its own."""
-    steps = [read_step(raw, usual) for raw in raws]
+    steps = [read_step(raw, usual, fields) for raw in raws]
     return tuple(filter(None, steps))
 
 
-def read_given(raws: list[Raw]) -> Steps:
+def read_given(raws: list[Raw], fields: FieldReader) -> Steps:
     """A step with several example rows stands for one event a row."""
     steps: list[Step] = []
     for raw in raws:
-        step = read_step(raw, Kind.EVENT)
+        step = read_step(raw, Kind.EVENT, fields)
         if step is None:
             continue
         rows = example_rows(raw)
@@ -59,13 +59,13 @@ def kind_of(raw: Raw, usual: Kind) -> Kind | None:
     return usual
 
 
-def read_step(raw: Raw, usual: Kind) -> Step | None:
+def read_step(raw: Raw, usual: Kind, fields: FieldReader) -> Step | None:
     kind = kind_of(raw, usual)
     if kind is None:
         return None
     if kind is Kind.ERROR:
-        return _error(raw)
-    examples, marks = examples_and_marks(fields_of(raw))
+        return _error(raw, fields)
+    examples, marks = fields.of_step(raw)
     element_id = text(raw, "linkedId") or text(raw, "id") or None
     step = Step(kind, text(raw, "title"), examples, element_id, marks)
     if kind is Kind.READMODEL:
@@ -86,9 +86,9 @@ def _read_model(step: Step, raw: Raw) -> Step:
     return step
 
 
-def _error(raw: Raw) -> Step:
+def _error(raw: Raw, fields: FieldReader) -> Step:
     title = text(raw, "title")
-    examples, _ = examples_and_marks(fields_of(raw))
+    examples, _ = fields.of_step(raw)
     values = [row.get("message") for row in (examples, *example_rows(raw))]
     messages = [value for value in values if isinstance(value, str)]
     return Step(Kind.ERROR, title or NO_ERROR_TEXT, {}, texts=(title, text(raw, "description"), *messages))

@@ -31,7 +31,9 @@ def judge_slice(model: Model, slice_tests: SliceTests) -> Verdict:
         verdict = unjudged
         if is_readable and not slice_tests.is_blocked:
             verdict = _paired(unjudged)
-        return replace(verdict, findings=rules.findings_of(verdict, model))
+        if findings := rules.findings_of(verdict, model):
+            return replace(verdict, findings=findings)
+        return verdict
     except Exception as error:
         return replace(unjudged, findings=[bug_in(unjudged, error)])
 

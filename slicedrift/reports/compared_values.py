@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from slicedrift.core.steps import Step, error_in
+from slicedrift.drift.comparing.comparison import step_results
 from slicedrift.drift.comparing.error_texts import ErrorMatch
 from slicedrift.drift.comparing.field_values import FieldResult, Outcome
 from slicedrift.drift.pairing.pair import Pair
+from slicedrift.drift.pairing.vocabulary import Vocabulary
 
 _ERROR_LINES = {
     ErrorMatch.SHARES_A_WORD: "the error: it shares a telling word with the design's",
@@ -14,10 +16,10 @@ _ERROR_LINES = {
 }
 
 
-def compared_values(pair: Pair) -> Iterator[str]:
+def compared_values(vocabulary: Vocabulary, pair: Pair) -> Iterator[str]:
     """One line for each step that has values."""
     comparison = pair.comparison
-    for step in comparison.steps:
+    for step in step_results(vocabulary, pair.scenario, comparison):
         if fields := step.all_fields():
             yield f"{step.title}: {_by_outcome(fields)}"
     if comparison.rows:

@@ -139,7 +139,7 @@ def _pairing(scenario: Scenario, pair: Pair | None, verdict: Verdict | None) -> 
     else:
         if pair.result is not Result.SKIPPED:
             yield "spec", _spec(pair, verdict)
-        yield from _under("values", compared_values(pair))
+        yield from _under("values", compared_values(verdict.vocabulary, pair))
         yield "result", _result(pair, scenario.ignored)
 
 

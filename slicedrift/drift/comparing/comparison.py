@@ -30,7 +30,9 @@ class Comparison(NamedTuple):
     equal: int = 0
     """How many values were compared and found equal. An agreeing number of rows is one."""
     differences: tuple[Difference, ...] = ()
-    steps: tuple[StepResult, ...] = ()
+    inputs: Steps = ()
+    then: Steps = ()
+    """With `inputs`, the design's steps that the scenario was compared with."""
     rows: RowCount | None = None
     error: ErrorResult = ErrorResult()
     is_other_result: bool = False
@@ -41,15 +43,20 @@ def compare(vocabulary: Vocabulary, scenario: Scenario, inputs: Steps, then: Ste
     """`inputs` and `then` are the spec's."""
     input_steps = compare_inputs(vocabulary, scenario, inputs)
     outcome_steps, rows = compare_outcome(vocabulary, scenario.then, inputs, then)
-    steps = (*input_steps, *outcome_steps)
-    outcomes = [field.outcome for step in steps for field in step.fields]
+    outcomes = [field.outcome for step in input_steps + outcome_steps for field in step.fields]
     equal = outcomes.count(Outcome.EQUAL)
     if rows and rows.agrees:
         equal += 1
-    comparison = Comparison(Agreement.AGREE, equal, (), steps, rows)
+    comparison = Comparison(Agreement.AGREE, equal, (), inputs, then, rows)
     if Outcome.DIFFERENT in outcomes or (rows and not rows.agrees):
         return _with_differences(comparison, input_steps, outcome_steps)
     return comparison
+
+
+def step_results(vocabulary: Vocabulary, scenario: Scenario, comparison: Comparison) -> list[StepResult]:
+    """What came of each field. A comparison does not keep that, because only `explain` shows it."""
+    outcome_steps, _ = compare_outcome(vocabulary, scenario.then, comparison.inputs, comparison.then)
+    return compare_inputs(vocabulary, scenario, comparison.inputs) + outcome_steps
 
 
 def _with_differences(
@@ -63,12 +70,12 @@ def _with_differences(
         agreement = Agreement.CONTRADICT
     return comparison._replace(
         agreement=agreement,
-        differences=_differences(comparison.steps, comparison.rows),
+        differences=_differences(input_steps + outcome_steps, comparison.rows),
         is_other_result=is_other_result(other_results, inputs),
     )
 
 
-def _differences(steps: tuple[StepResult, ...], rows: RowCount | None) -> tuple[Difference, ...]:
+def _differences(steps: list[StepResult], rows: RowCount | None) -> tuple[Difference, ...]:
     differences = [
         Difference(step.part, step.title, field.path, show(field.design), show(field.test))
         for step in steps

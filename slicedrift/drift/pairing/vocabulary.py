@@ -1,7 +1,7 @@
 """The names that one slice knows: which element a step means, and when two steps are the same."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -188,11 +188,16 @@ class Vocabulary:
         return self._signature(inputs, then, self._design_key)
 
     def _signature(self, inputs: Steps, then: Steps, key_of: Callable[[Step], str]) -> Signature:
-        input_keys = tuple([self._first_synonym(key_of(step)) for step in inputs])
+        input_keys = self._in_one_spelling(map(key_of, inputs))
         if then and then[0].kind in _SAME_BY_KIND:
             return Signature(input_keys, then[0].kind, ())
-        event_keys = sorted([self._first_synonym(key_of(step)) for step in then])
-        return Signature(input_keys, None, tuple(event_keys))
+        event_keys = self._in_one_spelling(map(key_of, then))
+        return Signature(input_keys, None, tuple(sorted(event_keys)))
+
+    def _in_one_spelling(self, keys: Iterable[str]) -> tuple[str, ...]:
+        if self._synonyms:
+            return tuple(map(self._first_synonym, keys))
+        return tuple(keys)
 
     def has_same_steps(self, scenario: Scenario, inputs: Steps, then: Steps) -> bool:
         """Whether a scenario really has these steps of the design, given that their signatures are equal."""

@@ -5,7 +5,7 @@ from typing import Any
 from slicedrift.audit import audit_text
 from slicedrift.audit.audit_result import Audit
 from slicedrift.audit.scores import FileScore
-from slicedrift.audit.test_kinds import SlicePlan
+from slicedrift.audit.test_plan import SlicePlan
 from slicedrift.core.findings import Severity
 from slicedrift.core.jsonio import dump_json
 from slicedrift.reports import formats

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from slicedrift.audit.scores import FileScore
-from slicedrift.audit.test_kinds import SlicePlan
+from slicedrift.audit.test_plan import SlicePlan
 from slicedrift.core.steps import Scenario
 from slicedrift.drift.results import Analysis
 
 
 class Audit(NamedTuple):
-    """All its paths are relative to the root of `analysis`."""
+    """The findings, scores and plan of a run. All its paths are relative to the root of `analysis`."""
 
     analysis: Analysis
     """With the findings of the audit in place of drift."""

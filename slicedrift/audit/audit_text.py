@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from slicedrift.audit.audit_result import Audit
 from slicedrift.audit.scores import CERTIFIED, POINTS, FileScore
-from slicedrift.audit.test_kinds import SlicePlan
+from slicedrift.audit.test_plan import SlicePlan
 from slicedrift.core.findings import Finding
 from slicedrift.core.names import bare_title
 from slicedrift.core.text import count, shorten
@@ -20,8 +20,8 @@ def closing_line(audit: Audit) -> str:
 
 
 def _standing(file: FileScore) -> str:
-    if file.hollow_tests and file.score >= CERTIFIED:
-        return f"not certified: {count(file.hollow_tests, 'test')} with a check that cannot fail"
+    if file.tests_that_cannot_fail and file.score >= CERTIFIED:
+        return f"not certified: {count(file.tests_that_cannot_fail, 'test')} with a check that cannot fail"
     return "certified" if file.certified else "not certified"
 
 

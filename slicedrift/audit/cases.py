@@ -1,111 +1,171 @@
-"""The tests, suites and hooks that a file declares."""
+"""The tests, suites and hooks that the front end found in a file, as code that the rules can look into."""
+
+from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from tree_sitter import Node
 
+from slicedrift.core.grouping import grouped
+from slicedrift.frontends.emmett.declared import SUITE, TEST, CallSite, Declared
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.symbols import CALL, Code, Program, function_in
-from slicedrift.languages.typescript.syntax import field, line_of, text_of
+from slicedrift.languages.typescript.evaluator.js_values import Closure
+from slicedrift.languages.typescript.symbols import Code, Program, function_in
+from slicedrift.languages.typescript.syntax import line_of
 
-_TESTS = frozenset({"it", "test", "specify", "fit", "xit", "xtest", "xspecify"})
-_SUITES = frozenset({"describe", "suite", "context", "fdescribe", "xdescribe", "xcontext"})
-_HOOKS = frozenset({"before", "beforeAll", "beforeEach", "after", "afterAll", "afterEach"})
-_FACTORIES = frozenset({"each", "for", "skipIf", "runIf", "extend"})
-"""Calling one of these declares nothing yet."""
-_OFF = frozenset({"skip", "todo", "fixme", "fails", "failing", "fail"})
-_MODIFIERS = _OFF | _FACTORIES | {CALL, "only", "concurrent", "sequential", "serial", "parallel", "shuffle"}
-_ALLOW = re.compile(r"slicedrift-allow:?[ \t]+([a-z-]+(?:[ \t]*,[ \t]*[a-z-]+)*)")
+_ESCAPED_QUOTE = re.compile(r"\\(['\"`\\])")
 
 
-class Case(NamedTuple):
-    """One call of `it`, `describe` or a hook."""
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A test, a suite or a hook, as it is written. It stands for all the rows of a table, and all turns of a loop."""
 
     kind: str
-    """`test`, `suite`, or the hook's name."""
+    """`test`, `suite`, or when the hook runs. A test with subtests is their suite."""
     title: str
     call: Code
+    """Where the test file declares it: the call of `it`, or that of a helper."""
+    runner_call: Code
+    """The call of `it`, `describe` or the hook, in whichever file."""
     body: Code | None
     """None where it has none, or none that can be found."""
-    around: tuple["Case", ...]
+    around: tuple[Case, ...]
     skipped: bool
     focused: bool
-    under_node: bool
-    """Its runner is node:test."""
+    row_titles: frozenset[str]
+    """The titles that a run gives it."""
 
     @property
     def line(self) -> int:
+        if self.call.node.type == "program":  # an imported file declares it as it loads
+            return 1
         return line_of(self.call.node)
 
-    def serves(self, test: "Case") -> bool:
+    @property
+    def end_line(self) -> int:
+        return self.call.node.end_point.row + 1
+
+    @property
+    def is_declared_by_helper(self) -> bool:
+        return self.call is not self.runner_call
+
+    @property
+    def own_code(self) -> Node | None:
+        """What the test file says of it: its body, or all that it hands to a helper."""
+        if self.is_declared_by_helper:
+            return self.call.node
+        return self.body.node if self.body else None
+
+    def serves(self, test: Case) -> bool:
         """Whether this hook runs for the test."""
-        return not self.around or nodes.contains(self.around[-1].call.node, test.call.node)
+        return not self.around or self.around[-1] in (*test.around, test)
+
+    def runs_under_node_test(self, program: Program) -> bool:
+        called = program.spine(self.runner_call)
+        is_subtest = bool(self.around) and called.words[1:2] == ("test",)  # `t.test(…)`
+        return is_subtest or called.package == "node:test"
 
 
-def cases_in(program: Program, root: Code) -> list[Case]:
-    found: list[Case] = []
-    around: tuple[Case, ...] = ()
-    for node in nodes.descendants(root.node):
-        if node.type == "call_expression":
-            while around and not nodes.contains(around[-1].call.node, node):
-                around = around[:-1]
-            if case := _case(program, root.at(node), around):
-                found.append(case)
-                around = (*around, case)
-    # A test with subtests is their suite.
-    parents = {case.around[-1].call for case in found if case.around and case.kind == "test"}
-    return [case._replace(kind="suite") if case.call in parents else case for case in found]
+def cases_of(program: Program, root: Code, declared: list[Declared]) -> list[Case]:
+    """In the order of the file."""
+    written = [one for one in declared if one.stack and not _is_mark_on_a_test(one)]
+    parents = {_identity(outer) for one in written if one.kind == TEST for outer in one.suite.enclosing}
+    cases: dict[object, Case] = {}
+    for identity, rows in grouped(written, lambda one: [_identity(one)]).items():
+        outer_identities = map(_identity, rows[0].suite.enclosing)
+        around = tuple(cases[outer] for outer in outer_identities if outer in cases)
+        kind = SUITE if identity in parents else rows[0].kind
+        cases[identity] = _case(program, root, kind, rows, around)
+    return sorted(cases.values(), key=lambda case: case.call.node.start_byte)
 
 
-def _case(program: Program, call: Code, around: tuple[Case, ...]) -> Case | None:
-    given = call.arguments
-    if not given:
-        return None
-    package, words, _ = program.spine(call)
-    if package == "node:test" and words[0] not in _TESTS | _SUITES | _HOOKS:
-        words = ("test", *words)
-    if words[1:2] == ("test",) and around and around[-1].kind == "test" and len(given) > 1:
-        package, words = "node:test", words[1:]
-    if words[0] in _TESTS and words[1] in _SUITES | _HOOKS:
-        words = words[1:]
-    name, modifiers = words[0], set(words[1:])
-    if name not in _TESTS | _SUITES | _HOOKS or not modifiers <= _MODIFIERS or words[-2] in _FACTORIES:
-        return None
-    if not package and function_in(program.value(call.at(field(call.node, "function")))):
-        return None  # the project's own function of that name, which may do anything with its arguments
-    body = next(filter(None, (function_in(program.value(one)) for one in reversed(given))), None)
-    if body is None and len(given) < 2 and (around and around[-1].kind == "test"):
-        return None  # `test.skip(condition)`
-    options = {nodes.key_of(one): one for code in given if code.node.type == "object" for one in code.node.children}
-    modifiers |= {key for key, one in options.items() if key and not text_of(one).endswith("false")}
-    title = program.value(given[0])
-    is_text = isinstance(title, Code) and title.node.type in ("string", "template_string")
-    written = title.node if isinstance(title, Code) and is_text else given[0].node
-    return Case(
-        "test" if name in _TESTS else "suite" if name in _SUITES else name,
-        "" if written.type in nodes.FUNCTIONS else re.sub(r"\\(['\"`\\])", r"\1", nodes.plain_text(written)),
-        call,
-        body,
-        around,
-        skipped=name[0] == "x" or bool(modifiers & _OFF) or any(outer.skipped for outer in around),
-        focused="only" in modifiers or name in ("fit", "fdescribe"),
-        under_node=package == "node:test",
-    )
+def _is_mark_on_a_test(declared: Declared) -> bool:
+    """Such as Playwright's `test.skip(condition)`, which stands in the test that it speaks of."""
+    return declared.suite.holds_subtests and declared.body is None
 
 
-def allowed_rules(case: Case) -> set[str]:
-    """What `slicedrift-allow` comments name: in the test, above it, or above a suite around it."""
-    comments = [comment for outer in (*case.around, case) for comment in _comments_above(outer.call.node)]
-    if case.kind == "test":
-        comments += [node for node in nodes.descendants(case.call.node) if node.type == "comment"]
-    return {rule.strip() for node in comments for rules in _ALLOW.findall(text_of(node)) for rule in rules.split(",")}
+def _calls_from_test_file(declared: Declared) -> list[CallSite]:
+    """From its place in the test file to the runner. A callback that is written inside that place is no helper."""
+    stack, place = list(declared.stack), declared.place
+    for position, (call, scope) in enumerate(stack):
+        if call is place:
+            runner_call, runner_scope = stack[-1]
+            is_written_out = runner_scope.module is scope.module and nodes.contains(call, runner_call)
+            return stack[-1:] if is_written_out else stack[position:]
+    return stack
 
 
-def _comments_above(call: Node) -> Iterator[Node]:
-    statement = next((node for node in nodes.ancestors(call) if node.type.endswith("_statement")), call)
-    before = statement.prev_named_sibling
-    while before is not None and before.type == "comment":
-        yield before
-        before = before.prev_named_sibling
+def _identity(declared: Declared) -> object:
+    """The same for all the rows of one case. One call of a helper may hand in several bodies."""
+    calls = tuple(call for call, _ in _calls_from_test_file(declared))
+    if len(calls) > 1 and type(declared.body) is Closure:
+        return calls, declared.body.node
+    return calls
+
+
+def _case(program: Program, root: Code, kind: str, rows: list[Declared], around: tuple[Case, ...]) -> Case:
+    first = rows[0]
+    calls = [_located(program, scope.module.path, call) for call, scope in _calls_from_test_file(first)]
+    call = calls[0] if first.place else root
+    runner_call = _through_helpers(program, calls)
+    if call is runner_call:
+        title = _written_title(program, call)
+        body = _written_body(program, call)
+    else:
+        title = first.title
+        body = _body_in_helper(program, runner_call, first)
+    skipped = all(map(_is_skipped, rows))
+    focused = any(row.mode.is_only for row in rows)
+    return Case(kind, title, call, runner_call, body, around, skipped, focused, frozenset(row.title for row in rows))
+
+
+def _is_skipped(declared: Declared) -> bool:
+    return declared.skipped or any(outer.skipped for outer in declared.suite.enclosing)
+
+
+def _located(program: Program, path: str, node: Node) -> Code:
+    """The evaluator may have had another tree of the file, and nodes of two trees are never equal."""
+    root = program.root(path)
+    return root.at(root.node.descendant_for_byte_range(node.start_byte, node.end_byte) or node)
+
+
+def _through_helpers(program: Program, calls: list[Code]) -> Code:
+    """The last of the calls, with the arguments of the helpers that lead to it, as far as those can be followed."""
+    call = calls[0]
+    for inner in calls[1:]:
+        callee = call.node.child_by_field_name("function")
+        helper = function_in(program.value(call.at(callee))) if callee else None
+        if helper and helper.path == inner.path and nodes.contains(helper.node, inner.node):
+            call = helper.entered_by(call).at(inner.node)
+        else:
+            call = inner
+    return call
+
+
+def _written_title(program: Program, call: Code) -> str:
+    """With its placeholders, as it stands for all rows."""
+    if not call.arguments:
+        return ""
+    title = call.arguments[0]
+    value = program.value(title)
+    if isinstance(value, Code) and value.node.type in ("string", "template_string"):
+        title = value
+    if title.node.type in nodes.FUNCTIONS:
+        return ""
+    return _ESCAPED_QUOTE.sub(r"\1", nodes.plain_text(title.node))
+
+
+def _written_body(program: Program, runner_call: Code) -> Code | None:
+    for argument in reversed(runner_call.arguments):
+        if function := function_in(program.value(argument)):
+            return function
+    return None
+
+
+def _body_in_helper(program: Program, runner_call: Code, declared: Declared) -> Code | None:
+    """Where the helper's code does not show which function it hands on, the evaluator may still know."""
+    body = _written_body(program, runner_call)
+    if body is None and type(declared.body) is Closure:
+        return function_in(_located(program, declared.body.scope.module.path, declared.body.node))
+    return body

@@ -6,6 +6,8 @@ from slicedrift.languages.typescript.symbols import Code
 
 
 class Flaw(NamedTuple):
+    """One thing that is wrong with a test, at the code where it shows. That may be in a helper."""
+
     rule: str
     at: Code
     problem: str

@@ -1,144 +1,152 @@
-"""The audit of each project that an analysis spans."""
+"""The audit of some projects: examine their test files, place the tests in slices, score each file, and plan."""
 
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from slicedrift.analysis import judge
 from slicedrift.audit.audit_result import Audit
-from slicedrift.audit.cases import Case
-from slicedrift.audit.examination import Examination, examine, line_in_test
-from slicedrift.audit.flaws import Flaw
-from slicedrift.audit.scores import FileScore, score
-from slicedrift.audit.test_actions import Walker
-from slicedrift.audit.test_kinds import SlicePlan, plan_for
-from slicedrift.audit.test_rules import Setting
-from slicedrift.audit.versions import Packages
-from slicedrift.core.errors import BrokenFile, blame_on_bug
-from slicedrift.core.findings import Finding, Severity, broken_file
-from slicedrift.core.model import State
+from slicedrift.audit.examiner import ExaminedFile, ExamineFiles
+from slicedrift.audit.scores import FileScore, score, tests_that_check_nothing
+from slicedrift.audit.summary import FileSummary
+from slicedrift.audit.test_plan import SlicePlan, plan_for
+from slicedrift.core.findings import Finding, broken_file
+from slicedrift.core.grouping import grouped
+from slicedrift.core.model import Model, State
+from slicedrift.core.names import name_key
 from slicedrift.core.paths import relative
-from slicedrift.core.rules import RULES, UNJUDGED
-from slicedrift.core.steps import Kind, Scenario, Style
-from slicedrift.core.text import shorten
+from slicedrift.core.rules import UNJUDGED
+from slicedrift.core.steps import Kind, TestFile
 from slicedrift.drift.fingerprints import finalized
 from slicedrift.drift.judgement import Judgement
+from slicedrift.drift.placing.selection import selected_tests
 from slicedrift.drift.results import Analysis, rebased
 from slicedrift.drift.verdict import Verdict
-from slicedrift.languages.typescript.source_files import SourceFiles
-from slicedrift.languages.typescript.symbols import Program
-from slicedrift.languages.typescript.syntax import line_of
+from slicedrift.frontends.emmett.test_files import is_test_file
+from slicedrift.frontends.reading import IN_THIS_PROCESS, ReadOptions, read_each
+from slicedrift.project.opening import Project
+from slicedrift.workspace import Workspace
 
 
-def audit(analysis: Analysis, min_score: int | None = None, with_plan: bool = False) -> Audit:
-    judgements, files, tests, plan = [], [], [], []
-    for judgement in analysis.judgements:
-        auditor, project = _Auditor(judgement), relative(judgement.project.root, analysis.root)
-        scores = auditor.scores()
-        judgements.append(judgement._replace(findings=auditor.findings(scores, min_score), changes=[]))
-        files += [one._replace(file=rebased(project, one.file)) for one in scores]
-        tests += [test._replace(file=rebased(project, test.file)) for test in auditor.tests()]
-        for one in auditor.plan() if with_plan else ():
-            needs = (need._replace(files=tuple(rebased(project, path) for path in need.files)) for need in one.needs)
-            plan.append(one._replace(needs=tuple(needs)))
-    return Audit(Analysis(judgements), files, tests, plan if with_plan else None, min_score)
+class _ProjectAudit(NamedTuple):
+    """The audit of one project, with paths from its own root."""
+
+    judgement: Judgement
+    """With the findings of the audit in place of drift."""
+    chosen: list[FileSummary]
+    scores: list[FileScore]
+    plan: list[SlicePlan]
 
 
-class _Auditor:
-    def __init__(self, judgement: Judgement) -> None:
-        self._judgement = judgement
-        self._project = judgement.project
-        self._program = Program(SourceFiles(self._project.files))
-        self._walker = Walker(self._program)
-        self._packages = Packages(self._project.root)
-        self._broken: list[Finding] = []
-        self._verdicts: dict[str, list[Verdict]] = {}
-        self._slice_at: dict[tuple[str, int], Verdict] = {}
-        for verdict in judgement.verdicts:
-            self._slice_at |= {(scenario.file, scenario.line): verdict for scenario, _ in verdict.tests}
-            for path in dict.fromkeys(placed.scenario.file for placed in verdict.tests):
-                self._verdicts.setdefault(path, []).append(verdict)
-        chosen = {
-            path
-            for path in judgement.test_files
-            if judgement.project.selects(path)
-            or any(
-                judgement.project.selects(one.slice.file or one.slice.folder) for one in self._verdicts.get(path, ())
-            )
-        }
-        # A slice's other files count towards its coverage and its plan.
-        self._examined = {
-            path: file for path in sorted(chosen | self._verdicts.keys()) if (file := self._examine(path))
-        }
-        self._chosen = [file for path, file in self._examined.items() if path in chosen]
-
-    def _examine(self, path: str) -> Examination | None:
-        file = self._judgement.test_files[path]
-        if file.broken:
-            return None
-        off = {rule for rule, severity in self._project.settings.severity.items() if severity is None}
-        try:
-            under_vitest = self._packages.uses(path, "vitest") or b"vitest" in self._program.sources.read(path)
-            setting = Setting(self._program, self._walker, self._packages.emmett(path), under_vitest, self._has_fields)
-            return examine(setting, path, file.scenarios, off)
-        except Exception as error:
-            self._give_up(path, error)
-            return None
-
-    def _give_up(self, path: str, error: Exception) -> None:
-        self._broken.append(broken_file(path, error if isinstance(error, BrokenFile) else blame_on_bug(error)))
-
-    def _has_fields(self, event: str) -> bool:
-        designed = [element for element, _ in self._judgement.model.elements.exact(event) if element.kind is Kind.EVENT]
-        return not designed or any(element.fields for element in designed)
-
-    def scores(self) -> list[FileScore]:
-        hollow = {
-            (path, test.case.line)
-            for path, file in self._examined.items()
-            for test in file.tests
-            if test.checks_nothing
-        }
-        scores = []
-        for file in (file for file in self._chosen if file.tests):
-            try:
-                scores.append(score(self._program, file, self._verdicts.get(file.root.path, []), hollow))
-            except Exception as error:
-                self._give_up(file.root.path, error)
-        return scores
-
-    def tests(self) -> list[Scenario]:
-        return [_as_scenario(test.case) for file in self._chosen for test in file.tests]
-
-    def plan(self) -> list[SlicePlan]:
-        designed = (verdict for verdict in self._judgement.verdicts if verdict.slice.state is State.DESIGNED)
-        ordered = sorted(designed, key=lambda one: self._judgement.model.order_of(one.slice))
-        return [plan_for(verdict, self._project.files, self._examined) for verdict in ordered]
-
-    def findings(self, scores: list[FileScore], min_score: int | None) -> list[Finding]:
-        settings = self._project.settings
-        flaws = [(self._finding(case, flaw), flaw.is_mild) for file in self._chosen for case, flaw in file.flaws]
-        mild = {
-            (f.rule, f.file, f.line, f.problem) for f, is_mild in flaws if is_mild and f.rule not in settings.severity
-        }
-        found = [finding for finding, _ in flaws] + self._broken
-        found += [finding for finding in self._judgement.findings if finding.rule in UNJUDGED]
-        for low in (one for one in scores if min_score is not None and one.score < min_score):
-            problem = f"It scores {low.score}, and {min_score} is asked for."
-            worst = max(low.criteria, key=lambda criterion: criterion.out_of - criterion.points)
-            found.append(Finding("low-score", problem, worst.next or "", file=low.file))
-        return [
-            f._replace(severity=Severity.WARNING) if (f.rule, f.file, f.line, f.problem) in mild else f
-            for f in finalized(found, settings)
-        ]
-
-    def _finding(self, case: Case, flaw: Flaw) -> Finding:
-        path, line, at = case.call.path, line_in_test(case, flaw.at), flaw.at
-        problem = f"'{shorten(case.title, 100)}': {flaw.problem}"
-        if at.path != path or not case.line <= line_of(at.node) <= case.call.node.end_point.row + 1:
-            problem += f" See {at.path}:{line_of(at.node)}."
-        finding = Finding(flaw.rule, problem, RULES[flaw.rule].fix, file=path, line=line, subject=flaw.subject)
-        if verdict := self._slice_at.get((path, case.line)):
-            finding = finding._replace(slice=verdict.slice.title, slice_id=verdict.slice.id)
-        return finding._replace(scenario=_as_scenario(case))
+def audit(
+    projects: Iterable[Project],
+    options: ReadOptions = IN_THIS_PROCESS,
+    min_score: int | None = None,
+    with_plan: bool = False,
+) -> Audit:
+    audits = [_audit_project(project, options, min_score, with_plan) for project in projects]
+    analysis = Analysis([project_audit.judgement for project_audit in audits])
+    scores, tests, plan = [], [], []
+    for project_audit in audits:
+        folder = relative(project_audit.judgement.project.root, analysis.root)
+        scores += [file._replace(file=rebased(folder, file.file)) for file in project_audit.scores]
+        for file in project_audit.chosen:
+            tests += [test.heading._replace(file=rebased(folder, file.path)) for test in file.tests]
+        plan += [slice_plan.within(folder) for slice_plan in project_audit.plan]
+    return Audit(analysis, scores, tests, plan if with_plan else None, min_score)
 
 
-def _as_scenario(case: Case) -> Scenario:
-    """It has a `problem`, so that reports do not take its lack of steps for "given nothing, then nothing"."""
-    lines, suites = (case.line, case.call.node.end_point.row + 1), tuple(outer.title for outer in case.around)
-    return Scenario(case.title, case.call.path, *lines, suites, Style.OTHER, problem="its steps are not read")
+class _ExaminingWorkspace(Workspace):
+    """A workspace that does not read a test file again once it has been examined."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self.examined: dict[str, ExaminedFile] = {}
+
+    def examine(self, paths: Iterable[str], options: ReadOptions) -> None:
+        """Only Emmett's tests can be examined."""
+        new_paths = [path for path in paths if path not in self.examined and is_test_file(path)]
+        if new_paths:
+            self.examined.update(zip(new_paths, read_each(self._task(), new_paths, options), strict=True))
+
+    def test_files(self, paths: list[str], options: ReadOptions) -> dict[str, TestFile]:
+        files = {path: self.examined[path].file for path in paths if path in self.examined}
+        return files | super().test_files([path for path in paths if path not in files], options)
+
+    def _task(self) -> ExamineFiles:
+        severities = self.project.settings.severity
+        return ExamineFiles(
+            self.project.root,
+            self.project.files,
+            rules_off=frozenset(rule for rule, severity in severities.items() if severity is None),
+            rules_with_set_severity=frozenset(severities),
+            events_without_fields=_events_without_fields(self.model),
+        )
+
+
+def _events_without_fields(model: Model) -> frozenset[str]:
+    elements = [element for slice_ in model.slices for element in (*slice_.elements, *slice_.dependencies)]
+    names = {element.title for element in elements if element.kind is Kind.EVENT and not element.fields}
+    return frozenset(name_key(name) for name in names if _is_designed_without_fields(model, name))
+
+
+def _is_designed_without_fields(model: Model, event: str) -> bool:
+    designed = [element for element, _ in model.elements.exact(event) if element.kind is Kind.EVENT]
+    return bool(designed) and not any(element.fields for element in designed)
+
+
+def _audit_project(project: Project, options: ReadOptions, min_score: int | None, with_plan: bool) -> _ProjectAudit:
+    workspace = _ExaminingWorkspace(project)
+    workspace.examine(selected_tests(project), options)
+    judgement = judge(workspace, options, is_check=False)
+
+    # A slice's other files count towards its coverage and its plan.
+    verdicts_of = grouped(judgement.verdicts, lambda verdict: {test.scenario.file for test in verdict.tests})
+    workspace.examine(sorted(verdicts_of), options)
+    summaries = {path: examined.summary for path, examined in sorted(workspace.examined.items())}
+
+    chosen = [file for path, file in summaries.items() if _is_chosen(project, path, verdicts_of.get(path, []))]
+    checking_nothing = tests_that_check_nothing(summaries.values())
+    scores = [score(file, verdicts_of.get(file.path, []), checking_nothing) for file in chosen if file.tests]
+    findings = [
+        *_with_slices(chosen, judgement.verdicts),
+        *_about_unjudged_files(summaries.values(), judgement),
+        *_low_scores(scores, min_score),
+    ]
+    plan = _plan(judgement, summaries) if with_plan else []
+    judgement = judgement._replace(findings=finalized(findings, project.settings), changes=[])
+    return _ProjectAudit(judgement, chosen, scores, plan)
+
+
+def _is_chosen(project: Project, path: str, verdicts: list[Verdict]) -> bool:
+    """The run's paths name the file, or the design of a slice that it tests."""
+    designs = [verdict.slice.file or verdict.slice.folder for verdict in verdicts]
+    return any(map(project.selects, (path, *designs)))
+
+
+def _with_slices(files: list[FileSummary], verdicts: list[Verdict]) -> Iterator[Finding]:
+    slice_at = {(test.file, test.line): verdict.slice for verdict in verdicts for test, _ in verdict.tests}
+    for file in files:
+        for finding in file.findings:
+            if finding.scenario and (slice_ := slice_at.get((file.path, finding.scenario.line))):
+                yield finding.about(slice_)
+            else:
+                yield finding
+
+
+def _about_unjudged_files(files: Iterable[FileSummary], judgement: Judgement) -> Iterator[Finding]:
+    yield from (broken_file(file.path, file.broken) for file in files if file.broken)
+    yield from (finding for finding in judgement.findings if finding.rule in UNJUDGED)
+
+
+def _low_scores(scores: list[FileScore], min_score: int | None) -> Iterator[Finding]:
+    for file in scores:
+        if min_score is not None and file.score < min_score:
+            problem = f"It scores {file.score}, and {min_score} is asked for."
+            worst = max(file.criteria, key=lambda criterion: criterion.out_of - criterion.points)
+            yield Finding("low-score", problem, worst.next or "", file=file.file)
+
+
+def _plan(judgement: Judgement, summaries: dict[str, FileSummary]) -> list[SlicePlan]:
+    designed = [verdict for verdict in judgement.verdicts if verdict.slice.state is State.DESIGNED]
+    designed.sort(key=lambda verdict: judgement.model.order_of(verdict.slice))
+    return [plan_for(verdict, judgement.project.files, summaries) for verdict in designed]

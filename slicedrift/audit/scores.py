@@ -1,17 +1,16 @@
 """A test file's score: eight criteria, worth 100 points together."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence, Set
 from typing import NamedTuple
 
-from slicedrift.audit import habits
-from slicedrift.audit.examination import Examination, Examined
-from slicedrift.core.names import bare_title, name_key
-from slicedrift.core.steps import Kind, Scenario, Spec, Style
+from slicedrift.audit.summary import FileSummary, TestSummary, is_refusal
+from slicedrift.core.model import Slice
+from slicedrift.core.names import bare_title, name_key, title_words
+from slicedrift.core.steps import Kind, Spec
 from slicedrift.core.text import count, shorten
-from slicedrift.drift.pairing.pair import Result
+from slicedrift.drift.pairing.pair import Pair, Result
 from slicedrift.drift.verdict import Verdict
-from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.symbols import Program
 
 CERTIFIED = 80
 POINTS = {
@@ -28,11 +27,25 @@ _POSITIVE_CASES = 3
 _NEGATIVE_CASES = 2
 _ENOUGH_COVERAGE = 60
 _NAMED = 3
+_FILLERS = frozenset(
+    {"a", "the", "it", "is", "as", "be", "should", "test", "tests", "case", "scenario", "spec", "example", "todo"}
+    | {"work", "works", "ok", "fine", "correctly", "properly", "expected", "pass", "passes", "placeholder", "basic"}
+    | {"foo", "bar", "something", "stuff"}
+)
+_NUMBER_OR_LETTER = re.compile(r"(test|case)?\d*|.")
 
-Places = set[tuple[str, int]]
+
+class ScenarioKey(NamedTuple):
+    """What tells one scenario of a project from the others."""
+
+    file: str
+    line: int
+    title: str
 
 
-class Criterion(NamedTuple):
+class CriterionScore(NamedTuple):
+    """The points that a file earns on one criterion."""
+
     name: str
     points: int
     out_of: int
@@ -41,12 +54,13 @@ class Criterion(NamedTuple):
 
 
 class FileScore(NamedTuple):
+    """The points that a file earns on all criteria."""
+
     file: str
     slices: tuple[str, ...]
     tests: int
-    criteria: tuple[Criterion, ...]
-    hollow_tests: int
-    """Those with a check that cannot fail."""
+    criteria: tuple[CriterionScore, ...]
+    tests_that_cannot_fail: int
 
     @property
     def score(self) -> int:
@@ -54,94 +68,122 @@ class FileScore(NamedTuple):
 
     @property
     def certified(self) -> bool:
-        return self.score >= CERTIFIED and not self.hollow_tests
+        return self.score >= CERTIFIED and not self.tests_that_cannot_fail
 
 
-def score(program: Program, file: Examination, verdicts: list[Verdict], hollow: Places) -> FileScore:
-    """`verdicts` are the slices that the file tests, and `hollow` the project's tests that check nothing."""
-    tests, keys = file.tests, tuple(key for verdict in verdicts for key in verdict.slice.keys)
-    real = [test for test in tests if not test.checks_nothing]
+def tests_that_check_nothing(files: Iterable[FileSummary]) -> set[ScenarioKey]:
+    tests = [test for file in files for test in file.tests if test.checks_nothing]
+    return {ScenarioKey(test.heading.file, test.heading.line, title) for test in tests for title in test.scenario_titles}
+
+
+def score(file: FileSummary, verdicts: list[Verdict], checking_nothing: Set[ScenarioKey]) -> FileScore:
+    """`verdicts` are of the slices that the file tests. `checking_nothing` is for the whole project."""
     specs = [spec for verdict in verdicts for spec in verdict.specs]
-    refusals = [is_refusal for test in real for is_refusal in _refusals(test)]
-    positive = min(_POSITIVE_CASES, sum(not _refuses(spec) for spec in specs)) if specs else _POSITIVE_CASES
-    negative = _NEGATIVE_CASES if _can_refuse(program, tests, specs) else 0
-    weak = [test for test in tests if any(flaw.rule not in ("focused-test", "duplicate-test") for flaw in test.flaws)]
-    unnamed = [test for test in tests if not habits.states_behaviour(test, keys)]
-    edge = "Add a test at a boundary: zero, empty, or a rule's limit."
+    real_tests = [test for test in file.tests if not test.checks_nothing]
+    refusals = [refuses for test in real_tests for refuses in test.refusals]
     criteria = (
-        _share("isolation", tests, habits.sharing_state(program, file), "Stop sharing variables or database ids"),
-        _cases("positive", refusals.count(False), positive, "in which it succeeds"),
-        _cases("negative", refusals.count(True), negative, "in which it refuses, or does nothing"),
-        _criterion("edges", any(map(habits.tries_an_edge, real)), 1, edge),
-        _share("assertions", tests, weak, "Make the checks specific, as the findings say"),
-        _coverage(verdicts, hollow),
-        _share("names", tests, unnamed, "Say in the title what should happen"),
-        _share("determinism", tests, habits.unsteady(program, file), "Replace sleeps, the clock and random values"),
+        _share("isolation", file, lambda test: test.shares_state, "Stop sharing variables or database ids"),
+        _cases("positive", refusals.count(False), _successes_wanted(specs), "in which it succeeds"),
+        _cases("negative", refusals.count(True), _refusals_wanted(file, specs), "in which it refuses, or does nothing"),
+        _in_proportion("edges", int(file.tries_an_edge), 1, "Add a test at a boundary: zero, empty, or a rule's limit."),
+        _share("assertions", file, lambda test: test.has_weak_check, "Make the checks specific, as the findings say"),
+        _coverage(verdicts, checking_nothing),
+        _names(file, verdicts),
+        _share("determinism", file, lambda test: test.is_unsteady, "Replace sleeps, the clock and random values"),
     )
     titles = tuple(verdict.slice.title for verdict in verdicts)
-    return FileScore(file.root.path, titles, len(tests), criteria, len(tests) - len(real))
+    return FileScore(file.path, titles, len(file.tests), criteria, len(file.tests) - len(real_tests))
 
 
-def _criterion(name: str, have: int, need: int, next_step: str) -> Criterion:
+def _in_proportion(name: str, have: int, need: int, next_step: str) -> CriterionScore:
     most = POINTS[name]
-    return Criterion(name, most, most, None) if have >= need else Criterion(name, most * have // need, most, next_step)
+    if have >= need:
+        return CriterionScore(name, most, most, None)
+    return CriterionScore(name, most * have // need, most, next_step)
 
 
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else "")
+def _first_few(names: Sequence[str]) -> str:
+    listed = ", ".join(names[:_NAMED])
+    if len(names) > _NAMED:
+        return f"{listed} and {len(names) - _NAMED:,} more"
+    return listed
 
 
-def _share(name: str, tests: list[Examined], lacking: list[Examined], advice: str) -> Criterion:
-    lines = _some([str(test.case.line) for test in lacking])
-    where = f"the test on line {lines}" if len(lacking) == 1 else f"the tests on lines {lines}"
-    return _criterion(name, len(tests) - len(lacking), len(tests), f"{advice}: {where}.")
+def _share(name: str, file: FileSummary, fails: Callable[[TestSummary], bool], advice: str) -> CriterionScore:
+    """For a criterion that each test meets or fails."""
+    lines = [str(test.heading.line) for test in file.tests if fails(test)]
+    where = "the test on line" if len(lines) == 1 else "the tests on lines"
+    next_step = f"{advice}: {where} {_first_few(lines)}."
+    return _in_proportion(name, len(file.tests) - len(lines), len(file.tests), next_step)
 
 
-def _cases(name: str, have: int, need: int, what: str) -> Criterion:
-    return _criterion(name, have, need, f"Add {count(need - have, 'case')} {what}.")
+def _cases(name: str, have: int, need: int, what: str) -> CriterionScore:
+    return _in_proportion(name, have, need, f"Add {count(need - have, 'case')} {what}.")
 
 
-def _refuses(subject: Spec | Scenario) -> bool:
-    if subject.then:
-        return any(step.kind is Kind.ERROR for step in subject.then)
-    return any(step.kind is Kind.COMMAND for step in subject.when)
+def _successes_wanted(specs: list[Spec]) -> int:
+    if not specs:
+        return _POSITIVE_CASES
+    return min(_POSITIVE_CASES, sum(not is_refusal(spec) for spec in specs))
 
 
-def _refusals(test: Examined) -> list[bool]:
-    """For each case that a test makes: whether it expects a refusal."""
-    read = [one for one in test.scenarios if one.style is not Style.OTHER and one.problem is None]
-    if read:
-        return [_refuses(scenario) for scenario in read]
-    is_refusal = any(chain.end in ("thenThrows", "thenNothingHappened") for chain in test.reach.chains) or any(
-        check.expects_error or check.name == "expectError" for check in test.reach.checks
-    )
-    return [is_refusal] * max(1, len(test.scenarios))
+def _refusals_wanted(file: FileSummary, specs: list[Spec]) -> int:
+    if file.can_refuse or any(map(is_refusal, specs)):
+        return _NEGATIVE_CASES
+    return 0
 
 
-def _can_refuse(program: Program, tests: list[Examined], specs: list[Spec]) -> bool:
-    if any(map(_refuses, specs)) or any(any(_refusals(test)) for test in tests):
-        return True
-    deciders = {decide.node for test in tests for chain in test.reach.chains if (decide := chain.decide(program))}
-    return any(node.type == "throw_statement" for decide in deciders for node in nodes.descendants(decide))
+def _names(file: FileSummary, verdicts: list[Verdict]) -> CriterionScore:
+    slice_keys = tuple(key for verdict in verdicts for key in verdict.slice.keys)
+
+    def has_empty_title(test: TestSummary) -> bool:
+        titles = test.scenario_titles or (test.heading.title,)
+        return any(all(map(_is_filler, title_words(title, slice_keys))) for title in titles)
+
+    return _share("names", file, has_empty_title, "Say in the title what should happen")
 
 
-def _coverage(verdicts: list[Verdict], hollow: Places) -> Criterion:
+def _is_filler(word: str) -> bool:
+    return word in _FILLERS or bool(_NUMBER_OR_LETTER.fullmatch(word))
+
+
+def _coverage(verdicts: list[Verdict], checking_nothing: Set[ScenarioKey]) -> CriterionScore:
     """Counts all of a slice's tests, in whichever files."""
-    total, missing = 0, []
-    for verdict in (verdict for verdict in verdicts if verdict.is_judged):
-        pairs = [
-            pair
-            for pair in verdict.pairs
-            if pair.result is not Result.SKIPPED and (pair.scenario.file, pair.scenario.line) not in hollow
-        ]
-        used = (verdict.vocabulary.element(step) for pair in pairs for step in pair.scenario.steps)
-        names = {name_key(element.title) for element in used if element}
-        elements = [*verdict.slice.own(Kind.COMMAND), *verdict.slice.own(Kind.EVENT)]
-        elements += [] if elements else [one for one in verdict.slice.dependencies if one.kind is Kind.EVENT]
-        wanted = {name_key(element.title): element.title for element in elements if element.title}
-        lost = {pair.spec.id for pair in verdict.pairs if pair.spec} - {pair.spec.id for pair in pairs if pair.spec}
-        untested = [spec for spec in verdict.specs if spec.id in lost or spec in verdict.untested]
-        total += len(wanted) + len(verdict.specs)
-        missing += [spec.title for spec in untested] + [title for key, title in wanted.items() if key not in names]
-    named = _some([f"'{shorten(bare_title(title), 60)}'" for title in missing])
-    return _criterion("coverage", 100 * (total - len(missing)), _ENOUGH_COVERAGE * total, f"Test {named}.")
+    total = 0
+    missing: list[str] = []
+    for verdict in verdicts:
+        if verdict.is_judged:
+            pairs = [pair for pair in verdict.pairs if _is_evidence(pair, checking_nothing)]
+            elements = _elements_to_test(verdict.slice)
+            total += len(elements) + len(verdict.specs)
+            missing += _untested_specs(verdict, pairs) + _untested_elements(verdict, pairs, elements)
+    named = _first_few([f"'{shorten(bare_title(title), 60)}'" for title in missing])
+    return _in_proportion("coverage", 100 * (total - len(missing)), _ENOUGH_COVERAGE * total, f"Test {named}.")
+
+
+def _is_evidence(pair: Pair, checking_nothing: Set[ScenarioKey]) -> bool:
+    key = ScenarioKey(pair.scenario.file, pair.scenario.line, pair.scenario.title)
+    return pair.result is not Result.SKIPPED and key not in checking_nothing
+
+
+def _elements_to_test(slice_: Slice) -> dict[str, str]:
+    """Titles by name key: its commands and events, or for a view the events that it takes in."""
+    elements = [*slice_.own(Kind.COMMAND), *slice_.own(Kind.EVENT)]
+    if not elements:
+        elements = [element for element in slice_.dependencies if element.kind is Kind.EVENT]
+    return {name_key(element.title): element.title for element in elements if element.title}
+
+
+def _untested_specs(verdict: Verdict, evidence: list[Pair]) -> list[str]:
+    paired_in_vain = _spec_ids(verdict.pairs) - _spec_ids(evidence)
+    return [spec.title for spec in verdict.specs if spec.id in paired_in_vain or spec in verdict.untested]
+
+
+def _spec_ids(pairs: Iterable[Pair]) -> set[str]:
+    return {pair.spec.id for pair in pairs if pair.spec}
+
+
+def _untested_elements(verdict: Verdict, evidence: list[Pair], elements: dict[str, str]) -> list[str]:
+    used = (verdict.vocabulary.element(step) for pair in evidence for step in pair.scenario.steps)
+    used_keys = {name_key(element.title) for element in used if element}
+    return [title for key, title in elements.items() if key not in used_keys]

@@ -5,11 +5,11 @@ from functools import cache
 
 from tree_sitter import Node
 
-from slicedrift.audit.checks import Chain, Check, Strength, chain_of, check_of
+from slicedrift.audit.checks import Check, Strength, WrittenChain, chain_of, check_of
 from slicedrift.frontends.emmett.test_files import has_test_name
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.imports.config_files import is_relative
-from slicedrift.languages.typescript.symbols import CALL, Code, External, Program, Spine, function_in
+from slicedrift.languages.typescript.symbols import Code, External, Program, Spine, Value, function_in
 from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 _MOST_FUNCTIONS = 200
@@ -18,11 +18,14 @@ _TESTING = re.compile(
     rb"""Specification\b|ProjectionSpec\b|\bexpect[(A-Z]|\bassert(Equal|Deep|True|False|Ok|Matches|That)|\.when\("""
     rb"""|['"]((node:)?assert(/strict)?|node:test|vitest|chai|@jest/globals|supertest)['"]"""
 )
+_ACTIONS = frozenset({"call_expression", "new_expression", "throw_statement"})
 
 
-class Reach:
+class Actions:
+    """The chains, checks and other calls in a function and its helpers."""
+
     def __init__(self) -> None:
-        self.chains: list[Chain] = []
+        self.chains: list[WrittenChain] = []
         self.checks: list[Check] = []
         self.calls: list[tuple[Code, Spine]] = []
         self.may_check = False
@@ -30,86 +33,107 @@ class Reach:
 
     @property
     def asserts(self) -> bool:
-        is_real = (check.strength is not Strength.CONSTANT for check in self.checks)
-        return self.may_check or bool(self.chains) or any(is_real)
+        if self.may_check or self.chains:
+            return True
+        return any(check.strength is not Strength.CONSTANT for check in self.checks)
 
 
 class Walker:
+    """Finds the actions of a function. It follows calls into test code, but not into the code under test."""
+
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._actions = cache(_actions)
-        self._is_support = cache(self._holds_test_code)
+        self._action_nodes = cache(_action_nodes)
+        self._is_test_code = cache(self._holds_test_code)
 
-    def reach(self, start: Code) -> Reach:
-        found, pending, seen = Reach(), [start], {start}
-        for function in pending:
-            for node in self._actions(function.node):
-                code = function.at(node)
-                self._note(code, found)
-                for entered in self._entered(code, found) if node.type == "call_expression" else ():
-                    if entered not in seen and self._is_support(entered.path):
-                        seen.add(entered)
-                        pending.append(entered)
-            if len(pending) > _MOST_FUNCTIONS:
-                found.may_check = True
+    def actions_of(self, start: Code) -> Actions:
+        actions = Actions()
+        functions = [start]
+        seen = {start}
+        for function in functions:
+            for helper in self._walk(function, actions):
+                if helper not in seen and self._is_test_code(helper.path):
+                    seen.add(helper)
+                    functions.append(helper)
+            if len(functions) > _MOST_FUNCTIONS:
+                actions.may_check = True
                 break
-        return found
+        return actions
 
     def _holds_test_code(self, path: str) -> bool:
         """The code under test throws and validates too, and that is no check by the test."""
-        return bool(
-            has_test_name(path) or _SUPPORT.search(path) or _TESTING.search(self._program.root(path).node.text or b"")
-        )
+        if has_test_name(path) or _SUPPORT.search(path):
+            return True
+        return bool(_TESTING.search(self._program.root(path).node.text or b""))
 
-    def _note(self, code: Code, found: Reach) -> None:
-        node = code.node
-        if node.type == "throw_statement":
-            found.may_check = True
-        elif node.type == "new_expression":
-            # A promise that something else must resolve fails the test by its timeout.
-            found.may_check |= field(node, "constructor").text == b"Promise" and "setTimeout" not in text_of(node)
-        elif _is_outermost(node):
-            spine = self._program.spine(code)
-            found.calls.append((code, spine))
-            if chain := chain_of(code, spine):
-                found.chains.append(chain)
-            elif check := check_of(code, spine):
-                found.checks.append(check)
+    def _walk(self, function: Code, actions: Actions) -> list[Code]:
+        """Notes what one function does. Returns the functions that it calls or hands on."""
+        called = []
+        for node, ends_chain in self._action_nodes(function.node):
+            code = function.at(node)
+            if node.type == "throw_statement":
+                actions.may_check = True
+            elif node.type == "new_expression":
+                actions.may_check |= _waits_for_another(node)
+            elif ends_chain:
+                self._note_call(code, actions)
+            if node.type == "call_expression":
+                callee = self._program.value(code.at(field(node, "function")))
+                actions.may_check |= self._is_unseen(callee)
+                called += self._functions_of(code, callee)
+        return called
 
-    def _entered(self, call: Code, found: Reach) -> list[Code]:
-        callee = self._program.value(call.at(field(call.node, "function")))
-        if isinstance(callee, External):
-            is_helper = callee.package != "node:test" and _SUPPORT.search(callee.package)
-            found.may_check |= is_relative(callee.package) or bool(is_helper)
-        elif isinstance(callee, Code):
-            found.may_check |= self._is_hidden(callee)
+    def _note_call(self, code: Code, actions: Actions) -> None:
+        spine = self._program.spine(code)
+        actions.calls.append((code, spine))
+        if chain := chain_of(code, spine):
+            actions.chains.append(chain)
+        elif check := check_of(code, spine):
+            actions.checks.append(check)
+
+    def _functions_of(self, call: Code, callee: Value) -> list[Code]:
+        """The one that is called, and those that are handed to it by name."""
+        functions = []
         function = function_in(callee)
-        entered = [function.entered_by(call)] if function and not _is_within(call, function.node) else []
-        for argument in call.arguments:
-            if argument.node.type in ("identifier", "member_expression"):
-                entered += filter(None, [function_in(self._program.value(argument))])
-        return entered
+        if function and not _is_recursive(call, function.node):
+            functions.append(function.entered_by(call))
+        for argument in nodes.arguments_of(call.node):
+            is_name = argument.type in ("identifier", "member_expression")
+            if is_name and (handed := function_in(self._program.value(call.at(argument)))):
+                functions.append(handed)
+        return functions
 
-    def _is_hidden(self, callee: Code) -> bool:
-        """Whether it is a function that the tests hand in or choose at run time, or a method of a helper's class."""
+    def _is_unseen(self, callee: Value) -> bool:
+        """Whether it may be test code that cannot be followed."""
+        if isinstance(callee, External):
+            is_helper = callee.package != "node:test" and bool(_SUPPORT.search(callee.package))
+            return is_helper or is_relative(callee.package)
         node = callee.node
-        if node.type == "identifier":
+        if node.type == "identifier":  # handed in, or chosen at run time
             return self._program.declaration(node) is not None
-        if node.type != "member_expression":
-            return node.type == "subscript_expression"
-        owner = self._program.value(callee.at(field(node, "object")))
+        if node.type == "member_expression":
+            return self._is_instance_of_helper(self._program.value(callee.at(field(node, "object"))))
+        return node.type == "subscript_expression"
+
+    def _is_instance_of_helper(self, owner: Value) -> bool:
         if not isinstance(owner, Code) or owner.node.type != "new_expression":
             return False
-        name = field(owner.node, "constructor")
-        declared = self._program.declaration(name)
-        if declared is None or declared[1].type == "class_declaration":
-            return declared is not None
-        statement = next((above for above in nodes.ancestors(declared[1]) if above.type == "import_statement"), None)
+        declaration = self._program.declaration(field(owner.node, "constructor"))
+        if declaration is None:
+            return False
+        _, declarer = declaration
+        if declarer.type == "class_declaration":
+            return True
+        statement = next((above for above in nodes.ancestors(declarer) if above.type == "import_statement"), None)
         return statement is not None and bool(_SUPPORT.search(text_of(field(statement, "source"))))
 
 
-def _is_within(call: Code, function: Node) -> bool:
-    """Whether a call is recursive."""
+def _waits_for_another(construction: Node) -> bool:
+    """A promise that something else must resolve fails the test by its timeout."""
+    return field(construction, "constructor").text == b"Promise" and "setTimeout" not in text_of(construction)
+
+
+def _is_recursive(call: Code, function: Node) -> bool:
     while call.frames:
         if call.frames[-1].function == function:
             return True
@@ -117,58 +141,27 @@ def _is_within(call: Code, function: Node) -> bool:
     return False
 
 
-def _actions(function: Node) -> list[Node]:
-    return [
-        node
-        for node in nodes.descendants(function)
-        if node.type in ("call_expression", "new_expression", "throw_statement")
-        or (node.type == "member_expression" and nodes.holder(node).type == "expression_statement")
-    ]
+def _action_nodes(function: Node) -> list[tuple[Node, bool]]:
+    """Each with whether it ends its chain of calls. A member that stands alone counts, as Chai asserts with those."""
+    found = []
+    continued = set()
+    for node in nodes.descendants(function):
+        node_type = node.type
+        if node_type in _ACTIONS:
+            found.append((node, node not in continued))
+        if node_type == "call_expression":
+            continued.add(_before_members(field(node, "function")))
+        elif node_type == "expression_statement":
+            expression = nodes.unwrapped(parts(node)[0])
+            if expression.type == "member_expression":
+                found.append((expression, True))
+                continued.add(_before_members(expression))
+    return found
 
 
-def _is_outermost(node: Node) -> bool:
-    """Whether no further call of the same chain follows."""
-    above = nodes.holder(node)
-    while above.type == "member_expression":
-        node, above = above, nodes.holder(above)
-        if above.type == "expression_statement":
-            return False
-    return above.type != "call_expression" or nodes.unwrapped(field(above, "function")) != node
-
-
-def is_discarded(code: Code) -> bool:
-    """Whether nothing is done with a value, but perhaps to await it."""
-    above = nodes.holder(code.node)
-    while above.type == "await_expression" or _is_void(above):
-        above = nodes.holder(above)
-    return above.type == "expression_statement"
-
-
-def is_result_of(code: Code, function: Code) -> bool:
-    for result in map(nodes.unwrapped, nodes.returned_by(function.node)):
-        if code.node == (parts(result)[0] if result.type == "await_expression" else result):
-            return code.path == function.path
-    return False
-
-
-def dropped_at(code: Code, program: Program) -> Code | None:
-    """The place where a promise is let go, so that the test does not wait for it."""
-    while True:
-        above = nodes.holder(code.node)
-        if above.type == "expression_statement" or _is_void(above):
-            return code
-        if above.type not in ("await_expression", "return_statement", "arrow_function"):
-            return None
-        function = next((node for node in nodes.ancestors(code.node) if node.type in nodes.FUNCTIONS), None)
-        if function is None:
-            return None
-        if code.frames and code.frames[-1].function == function:
-            code = code.frames[-1].call
-            continue
-        taker = nodes.holder(nodes.holder(function))
-        is_loop = taker.type == "call_expression" and program.spine(code.at(taker)).words[-2:] == ("forEach", CALL)
-        return code.at(taker) if is_loop else None
-
-
-def _is_void(node: Node) -> bool:
-    return node.type == "unary_expression" and field(node, "operator").type == "void"
+def _before_members(node: Node) -> Node:
+    """The `a()` of `a().b.c`."""
+    node = nodes.unwrapped(node)
+    while node.type == "member_expression":
+        node = nodes.unwrapped(field(node, "object"))
+    return node

@@ -1,8 +1,10 @@
 """Which Emmett, and which runner, a test file is run with."""
 
+import os
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +14,23 @@ from slicedrift.core.jsonio import parse_json
 from slicedrift.languages.typescript.symbols import EMMETT
 from slicedrift.project.disk_files import DiskFiles
 
+# A range that is open upward says nothing. Below 1.0, a caret keeps the minor version.
+_VERSION = re.compile(r"[~^=v]?(\d{1,9})\.(\d{1,9})[\w.+-]*")
+
 
 class Packages:
+    """The `package.json` files above the test files of one project, and those of what is installed there."""
+
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self._root = str(root)
         self._manifest = cache(_manifest)
 
     def emmett(self, path: str) -> tuple[int, int] | None:
         """The installed version, or else the one that the nearest package.json asks for."""
-        installed = (self._manifest(folder / "node_modules" / EMMETT).get("version") for folder in self._above(path))
-        for version in (*installed, *self._wanted(path, EMMETT)):
-            # A range that is open upward says nothing. Below 1.0, a caret keeps the minor version.
-            if isinstance(version, str) and (found := re.fullmatch(r"[~^=v]?(\d{1,9})\.(\d{1,9})[\w.+-]*", version)):
+        folders = (os.path.join(folder, "node_modules", EMMETT) for folder in self._above(path))
+        installed = (self._manifest(folder).get("version") for folder in folders)
+        for version in chain(installed, self._wanted(path, EMMETT)):
+            if isinstance(version, str) and (found := _VERSION.fullmatch(version)):
                 return int(found[1]), int(found[2])
         return None
 
@@ -38,13 +45,19 @@ class Packages:
                 if isinstance(manifest.get(section), dict):
                     yield manifest[section].get(package)
 
-    def _above(self, path: str) -> list[Path]:
-        return list((self._root / path).parents)
+    def _above(self, path: str) -> Iterator[str]:
+        """Nearest first, and on past the project's root."""
+        inner = os.path.join(self._root, path)
+        while (folder := os.path.dirname(inner)) != inner:
+            yield folder
+            inner = folder
 
 
-def _manifest(folder: Path) -> dict[str, Any]:
+def _manifest(folder: str) -> dict[str, Any]:
+    if not os.path.isfile(os.path.join(folder, "package.json")):
+        return {}
     try:
-        manifest = parse_json(DiskFiles(folder).read("package.json", MEGABYTE))
+        manifest = parse_json(DiskFiles(Path(folder)).read("package.json", MEGABYTE))
     except BrokenFile:
         return {}
     return manifest if isinstance(manifest, dict) else {}

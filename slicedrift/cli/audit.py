@@ -9,11 +9,12 @@ from slicedrift.audit import run
 from slicedrift.audit.audit_formats import render
 from slicedrift.audit.audit_text import closing_line, for_terminal
 from slicedrift.cli import options
-from slicedrift.cli.console import terminal
+from slicedrift.cli.console import progress_bar, terminal
 from slicedrift.cli.delivery import deliver, strictness
 from slicedrift.cli.exit_codes import exit_code_of
 from slicedrift.cli.scope import Scope
 from slicedrift.core.errors import UsageError
+from slicedrift.frontends.reading import ReadOptions
 from slicedrift.project.writing import refuse_design
 
 
@@ -61,7 +62,9 @@ def command(
         raise UsageError(f"--plan cannot be used with --format {format_}: choose text, json or markdown")
     if output:
         refuse_design(output)
-    result = run.audit(Scope(paths, root, slices, jobs=jobs).judge(), min_score, plan)
+    projects = Scope(paths, root, slices).projects()
+    with progress_bar() as progress:
+        result = run.audit(projects, ReadOptions(jobs, progress), min_score, plan)
     threshold, verbose = strictness(fail_on, verbose)
     document = partial(render, format_, result, verbose, threshold)
     deliver(format_, output, document, for_terminal(result, terminal(), verbose), partial(closing_line, result))

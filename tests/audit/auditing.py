@@ -1,6 +1,5 @@
 """An audit of a project, as its JSON."""
 
-from slicedrift.analysis import judge_projects
 from slicedrift.audit.audit_formats import as_json
 from slicedrift.audit.run import audit
 from slicedrift.core.schemas import schema_error
@@ -9,11 +8,8 @@ from slicedrift.workspace import open_projects
 
 
 def audited(project, *paths):
-    document = as_json(
-        audit(
-            judge_projects(open_projects([project.root / path for path in paths or [""]], Overrides())), with_plan=True
-        )
-    )
+    projects = open_projects([project.root / path for path in paths or [""]], Overrides())
+    document = as_json(audit(projects, with_plan=True))
     assert schema_error("audit", document) is None
     return document
 

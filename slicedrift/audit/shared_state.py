@@ -1,0 +1,90 @@
+"""The tests of a file whose result may depend on those before them."""
+
+import re
+from collections import Counter
+
+from tree_sitter import Node
+
+from slicedrift.audit.cases import Case
+from slicedrift.audit.examination import Examination, Examined
+from slicedrift.core.names import is_identifier
+from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.symbols import Program
+from slicedrift.languages.typescript.syntax import field, parts, text_of
+
+_CHANGES = frozenset({"assignment_expression", "augmented_assignment_expression", "update_expression"})
+_MUTATORS = frozenset({"push", "pop", "shift", "unshift", "splice", "set", "add", "delete", "clear"})
+_COLLECTION = re.compile(r"\[|\{|new (Map|Set)\b")
+
+
+def sharing_state(program: Program, file: Examination) -> set[Case]:
+    """Those that use the same variable, which one of them changes, or the same row of a database."""
+    resets = [hook for hook in file.cases if hook.kind in ("beforeEach", "afterEach") and hook.body]
+    changed = _changed_and_not_reset(program, file.tests, resets)
+    used = {test.case: _state_used(program, test, changed, resets) for test in file.tests}
+    users = Counter(state for states in used.values() for state in states)
+    return {test for test, states in used.items() if any(users[state] > 1 for state in states)}
+
+
+def _changed_and_not_reset(program: Program, tests: list[Examined], resets: list[Case]) -> set[Node]:
+    reset_by = {hook: _changed(program, hook.body.node) for hook in resets if hook.body}
+    changed: set[Node] = set()
+    for test in tests:
+        if code := test.case.own_code:
+            reset = [variables for hook, variables in reset_by.items() if hook.serves(test.case)]
+            changed |= _changed(program, code).difference(*reset)
+    return changed
+
+
+def _changed(program: Program, code: Node) -> set[Node]:
+    """The variables from outside that some code changes, each as its declarator."""
+    changed = set()
+    for node in nodes.descendants(code):
+        if node.type in _CHANGES:
+            changed.add(_variable_at_start(program, node))
+        elif node.type == "member_expression" and text_of(field(node, "property")) in _MUTATORS:
+            variable = _variable_at_start(program, node)
+            # `delete` and `set` are also what an HTTP client calls its requests.
+            if variable and _holds_a_collection(variable):
+                changed.add(variable)
+    return {variable for variable in changed if variable and not nodes.contains(code, variable)}
+
+
+def _variable_at_start(program: Program, expression: Node) -> Node | None:
+    target = parts(expression)[0]
+    while target.type in ("member_expression", "subscript_expression"):
+        target = field(target, "object")
+    if target.type != "identifier" or not (declaration := program.declaration(target)):
+        return None
+    _, declarer = declaration
+    return declarer if declarer.type == "variable_declarator" else None
+
+
+def _holds_a_collection(variable: Node) -> bool:
+    value = variable.child_by_field_name("value")
+    return value is not None and bool(_COLLECTION.match(text_of(value)))
+
+
+def _state_used(program: Program, test: Examined, changed: set[Node], resets: list[Case]) -> set[object]:
+    used: set[object] = set()
+    if changed:
+        used |= changed & _variables_named(program, test.case.call.node)
+    keeps_rows = any(chain.is_view and "InMemory" not in chain.specification for chain in test.actions.chains)
+    if keeps_rows and not any(hook.serves(test.case) for hook in resets):
+        used |= _fixed_ids(test)
+    return used
+
+
+def _variables_named(program: Program, code: Node) -> set[Node]:
+    declarations = (program.declaration(node) for node in nodes.descendants(code) if node.type in nodes.NAMES)
+    return {declarer for _, declarer in filter(None, declarations)}
+
+
+def _fixed_ids(test: Examined) -> set[object]:
+    """The identifiers of a step are taken for the key of its row."""
+    keys: set[object] = set()
+    for step in test.input_steps:
+        key = tuple(value for name, value in step.data.items() if is_identifier(name))
+        if key and all(isinstance(value, str | int) for value in key):
+            keys.add(key)
+    return keys

@@ -73,7 +73,9 @@ class FileScore(NamedTuple):
 
 def tests_that_check_nothing(files: Iterable[FileSummary]) -> set[ScenarioKey]:
     tests = [test for file in files for test in file.tests if test.checks_nothing]
-    return {ScenarioKey(test.heading.file, test.heading.line, title) for test in tests for title in test.scenario_titles}
+    return {
+        ScenarioKey(test.heading.file, test.heading.line, title) for test in tests for title in test.scenario_titles
+    }
 
 
 def score(file: FileSummary, verdicts: list[Verdict], checking_nothing: Set[ScenarioKey]) -> FileScore:
@@ -85,7 +87,9 @@ def score(file: FileSummary, verdicts: list[Verdict], checking_nothing: Set[Scen
         _share("isolation", file, lambda test: test.shares_state, "Stop sharing variables or database ids"),
         _cases("positive", refusals.count(False), _successes_wanted(specs), "in which it succeeds"),
         _cases("negative", refusals.count(True), _refusals_wanted(file, specs), "in which it refuses, or does nothing"),
-        _in_proportion("edges", int(file.tries_an_edge), 1, "Add a test at a boundary: zero, empty, or a rule's limit."),
+        _in_proportion(
+            "edges", int(file.tries_an_edge), 1, "Add a test at a boundary: zero, empty, or a rule's limit."
+        ),
         _share("assertions", file, lambda test: test.has_weak_check, "Make the checks specific, as the findings say"),
         _coverage(verdicts, checking_nothing),
         _names(file, verdicts),

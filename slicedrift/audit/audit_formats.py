@@ -31,9 +31,8 @@ def render(name: str, audit: Audit, verbose: bool, fail_on: Severity | None) -> 
         case "markdown":
             return audit_text.markdown(audit, verbose).encode()
         case _:
-            return "".join(
-                f"{line}\n" for line in audit_text.for_terminal(audit, Terminal(width=120), verbose)
-            ).encode()
+            lines = audit_text.for_terminal(audit, Terminal(width=120), verbose)
+            return "".join(f"{line}\n" for line in lines).encode()
 
 
 def as_json(audit: Audit) -> dict[str, Any]:
@@ -62,7 +61,10 @@ def _score(file: FileScore) -> dict[str, Any]:
         "tests": file.tests,
         "score": file.score,
         "certified": file.certified,
-        "criteria": {one.name: {"points": one.points, "max": one.out_of, "next": one.next} for one in file.criteria},
+        "criteria": {
+            criterion.name: {"points": criterion.points, "max": criterion.out_of, "next": criterion.next}
+            for criterion in file.criteria
+        },
     }
 
 
@@ -77,7 +79,8 @@ def _plan(slice_: SlicePlan) -> dict[str, Any]:
 
 def _junit(audit: Audit, verbose: bool, fail_on: Severity | None) -> str:
     """A suite for each file, with a case for each finding and each test that has none."""
-    report, findings = Report(audit.analysis), shown(audit.analysis.findings, verbose)
+    report = Report(audit.analysis)
+    findings = shown(audit.analysis.findings, verbose)
     flawed = {(finding.file, finding.scenario.line) for finding in findings if finding.scenario}
     for test in audit.tests:
         if (test.file, test.line) not in flawed:
@@ -85,5 +88,7 @@ def _junit(audit: Audit, verbose: bool, fail_on: Severity | None) -> str:
     for finding in findings:
         name = f"{finding.rule}: {finding.test or finding.file}"
         case = report.case(finding.file or "Other files", name, finding.file, finding.line)
-        add_outcome(case, finding, finding.severity if finding.rule == "low-score" else fail_on)
+        # A low score fails the run whatever `--fail-on` says.
+        threshold = finding.severity if finding.rule == "low-score" else fail_on
+        add_outcome(case, finding, threshold)
     return report.xml()

@@ -6,10 +6,11 @@ from slicedrift.audit.audit_result import Audit
 from slicedrift.audit.scores import CERTIFIED, POINTS, FileScore
 from slicedrift.audit.test_plan import SlicePlan
 from slicedrift.core.findings import Finding
+from slicedrift.core.grouping import grouped
 from slicedrift.core.names import bare_title
 from slicedrift.core.text import count, shorten
 from slicedrift.reports.markdown import ROOM, code, escaped, finding_cells, table
-from slicedrift.reports.terminal import Terminal
+from slicedrift.reports.terminal import Terminal, gravest_style
 from slicedrift.reports.wording import place, shown, tally
 
 
@@ -26,31 +27,39 @@ def _standing(file: FileScore) -> str:
 
 
 def for_terminal(audit: Audit, screen: Terminal, verbose: bool) -> Iterator[str]:
-    findings: dict[str, list[Finding]] = {}
     wanted = shown(audit.analysis.findings, verbose)
-    for finding in wanted:
-        findings.setdefault(finding.file or "", []).append(finding)
+    findings = grouped(wanted, lambda finding: [finding.file or ""])
     scores = {file.file: file for file in audit.files}
     for path in sorted(scores.keys() | findings.keys()):
-        file = scores.get(path)
-        standing = file and screen.paint(
-            f"{file.score}/100, {_standing(file)}", "good" if file.certified else "warning"
-        )
-        yield screen.paint(path or "The project", "bold") + (f"  {standing}" if standing else "")
+        yield _heading(path, scores.get(path), screen)
         for finding in findings.get(path, ()):
-            severity, rule = screen.paint(finding.severity, finding.severity), screen.paint(finding.rule, "bold")
-            yield f"  {severity} {rule}  {screen.paint(place(finding))}"
-            yield from screen.paragraph(finding.problem, "    ")
-            yield from screen.paragraph(finding.advice, "    ", lead="Next: ")
-        if file:
-            yield from _criteria(file, screen, verbose)
+            yield from _finding(finding, screen)
+        if path in scores:
+            yield from _criteria(scores[path], screen, verbose)
         yield ""
     if audit.plan is not None:
         yield from _plan(audit.plan, screen)
-    hint = " --verbose shows notes." if len(wanted) < len(audit.analysis.findings) else ""
-    analysis = audit.analysis
-    style = "error" if analysis.fails() else "warning" if analysis.fails("warning") else "good"
-    yield screen.paint(closing_line(audit), style) + hint
+    last_line = screen.paint(closing_line(audit), gravest_style(audit.analysis))
+    if len(wanted) < len(audit.analysis.findings):
+        last_line += " --verbose shows notes."
+    yield last_line
+
+
+def _heading(path: str, file: FileScore | None, screen: Terminal) -> str:
+    name = screen.paint(path or "The project", "bold")
+    if file is None:
+        return name
+    style = "good" if file.certified else "warning"
+    standing = screen.paint(f"{file.score}/100, {_standing(file)}", style)
+    return f"{name}  {standing}"
+
+
+def _finding(finding: Finding, screen: Terminal) -> Iterator[str]:
+    severity = screen.paint(finding.severity, finding.severity)
+    rule = screen.paint(finding.rule, "bold")
+    yield f"  {severity} {rule}  {screen.paint(place(finding))}"
+    yield from screen.paragraph(finding.problem, "    ")
+    yield from screen.paragraph(finding.advice, "    ", lead="Next: ")
 
 
 def _criteria(file: FileScore, screen: Terminal, verbose: bool) -> Iterator[str]:
@@ -61,26 +70,35 @@ def _criteria(file: FileScore, screen: Terminal, verbose: bool) -> Iterator[str]
         elif verbose:
             yield f"  {screen.paint(lead, 'dim')}"
     if not verbose:
-        full = ", ".join(f"{one.name} {one.points}" for one in file.criteria if one.next is None)
+        full = ", ".join(
+            f"{criterion.name} {criterion.points}" for criterion in file.criteria if criterion.next is None
+        )
         yield from screen.paragraph(full, "  ", "dim", lead="full marks: ")
 
 
 def _plan(plan: list[SlicePlan], screen: Terminal) -> Iterator[str]:
     yield screen.paint("Test plan", "bold")
-    for slice_ in plan:
-        context = f"  {screen.paint(slice_.context, 'dim')}" if slice_.context else ""
-        yield f"  {screen.paint(bare_title(slice_.title), 'bold')}{context}"
-        for kind, reason, files in slice_.needs:
-            state = screen.paint("has    ", "good") if files else screen.paint("missing", "warning")
-            yield f"    {state} {kind:<14}{screen.paint(', '.join(files) or reason)}"
-        if not slice_.needs:
-            yield "    Its design calls for no test."
-    needs = [need for slice_ in plan for need in slice_.needs]
+    for slice_plan in plan:
+        yield from _slice_plan(slice_plan, screen)
     if plan:
-        yield f"  {sum(bool(need.files) for need in needs):,} of {count(len(needs), 'kind')} of test in place."
+        needs = [need for slice_plan in plan for need in slice_plan.needs]
+        met = [need for need in needs if need.files]
+        yield f"  {len(met):,} of {count(len(needs), 'kind')} of test in place."
     else:
         yield "  There is no designed slice to plan for."
     yield ""
+
+
+def _slice_plan(plan: SlicePlan, screen: Terminal) -> Iterator[str]:
+    heading = f"  {screen.paint(bare_title(plan.title), 'bold')}"
+    if plan.context:
+        heading += f"  {screen.paint(plan.context, 'dim')}"
+    yield heading
+    for need in plan.needs:
+        state = screen.paint("has    ", "good") if need.files else screen.paint("missing", "warning")
+        yield f"    {state} {need.kind:<14}{screen.paint(', '.join(need.files) or need.reason)}"
+    if not plan.needs:
+        yield "    Its design calls for no test."
 
 
 def markdown(audit: Audit, verbose: bool) -> str:

@@ -69,15 +69,20 @@ class Case:
 
 def cases_of(program: Program, root: Code, declared: list[Declared]) -> list[Case]:
     """In the order of the file."""
-    written = [one for one in declared if one.stack and not _is_mark_on_a_test(one)]
-    parents = {_identity(outer) for one in written if one.kind == TEST for outer in one.suite.enclosing}
+    written = [row for row in declared if row.stack and not _is_mark_on_a_test(row)]
+    holding_tests = _holding_tests(written)
     cases: dict[object, Case] = {}
-    for identity, rows in grouped(written, lambda one: [_identity(one)]).items():
+    for identity, rows in grouped(written, lambda row: [_identity(row)]).items():
         outer_identities = map(_identity, rows[0].suite.enclosing)
         around = tuple(cases[outer] for outer in outer_identities if outer in cases)
-        kind = SUITE if identity in parents else rows[0].kind
+        kind = SUITE if identity in holding_tests else rows[0].kind
         cases[identity] = _case(program, root, kind, rows, around)
     return sorted(cases.values(), key=lambda case: case.call.node.start_byte)
+
+
+def _holding_tests(declared: list[Declared]) -> set[object]:
+    suites = {row.suite for row in declared if row.kind == TEST}
+    return {_identity(outer) for suite in suites for outer in suite.enclosing}
 
 
 def _is_mark_on_a_test(declared: Declared) -> bool:

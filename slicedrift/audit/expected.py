@@ -22,10 +22,7 @@ _OPAQUE = ("Date", "Map", "Set")
 def loose_expectations(program: Program, then: Code, has_fields: Callable[[str], bool]) -> Iterator[Flaw]:
     events = [_event(program, code) for code in _expected_events(program, then)[:_MOST_EVENTS]]
     for event in events:
-        name = _type_of(event)
-        for path, leaf in event.items():
-            if isinstance(leaf, Code) and path and (path != ("data",) or has_fields(name)):
-                yield from _loose_leaf(then, name, path, leaf.node)
+        yield from _loose_leaves(then, event, has_fields)
     for name in _repeated([event for event in events if ("type",) in event]):
         problem = f"One actual {name} satisfies two of the expected events, so the other may be anything."
         yield Flaw("repeated-expectation", then, problem, name)
@@ -47,6 +44,15 @@ def _repeated(events: list[Leaves]) -> list[str]:
     asked = [{(path, _identity(leaf)) for path, leaf in event.items()} for event in events]
     pairs = permutations(range(len(events)), 2)
     return list(dict.fromkeys(_type_of(events[first]) for first, second in pairs if asked[first] <= asked[second]))
+
+
+def _loose_leaves(then: Code, event: Leaves, has_fields: Callable[[str], bool]) -> Iterator[Flaw]:
+    name = _type_of(event)
+    for path, leaf in event.items():
+        if path == ("data",) and not has_fields(name):
+            continue
+        if path and isinstance(leaf, Code) and leaf.node.type in ("new_expression", "object", "array"):
+            yield from _loose_leaf(then, name, path, leaf.node)
 
 
 def _loose_leaf(then: Code, event_name: str, path: Path, leaf: Node) -> Iterator[Flaw]:

@@ -84,14 +84,9 @@ class _ExaminingWorkspace(Workspace):
 
 
 def _events_without_fields(model: Model) -> frozenset[str]:
-    elements = [element for slice_ in model.slices for element in (*slice_.elements, *slice_.dependencies)]
-    names = {element.title for element in elements if element.kind is Kind.EVENT and not element.fields}
-    return frozenset(name_key(name) for name in names if _is_designed_without_fields(model, name))
-
-
-def _is_designed_without_fields(model: Model, event: str) -> bool:
-    designed = [element for element, _ in model.elements.exact(event) if element.kind is Kind.EVENT]
-    return bool(designed) and not any(element.fields for element in designed)
+    events = [event for slice_ in model.slices for event in slice_.own(Kind.EVENT)]
+    with_fields = {name_key(event.title) for event in events if event.fields}
+    return frozenset(name_key(event.title) for event in events) - with_fields - {""}
 
 
 def _audit_project(project: Project, options: ReadOptions, min_score: int | None, with_plan: bool) -> _ProjectAudit:

@@ -150,16 +150,16 @@ def _action_nodes(function: Node) -> list[tuple[Node, bool]]:
         if node_type in _ACTIONS:
             found.append((node, node not in continued))
         if node_type == "call_expression":
-            continued.add(_before_members(field(node, "function")))
+            continued.add(before_members(field(node, "function")))
         elif node_type == "expression_statement":
             expression = nodes.unwrapped(parts(node)[0])
             if expression.type == "member_expression":
                 found.append((expression, True))
-                continued.add(_before_members(expression))
+                continued.add(before_members(expression))
     return found
 
 
-def _before_members(node: Node) -> Node:
+def before_members(node: Node) -> Node:
     """The `a()` of `a().b.c`."""
     node = nodes.unwrapped(node)
     while node.type == "member_expression":

@@ -8,12 +8,12 @@ from slicedrift.audit.cases import Case
 from slicedrift.audit.checks import Check, Strength, WrittenChain, is_built
 from slicedrift.audit.expected import loose_expectations
 from slicedrift.audit.flaws import Flaw
-from slicedrift.audit.test_actions import Actions, Walker
+from slicedrift.audit.test_actions import Actions, Walker, before_members
 from slicedrift.audit.unused_results import dropped_at, is_in_unused_variable, is_unused, results_of
 from slicedrift.core.text import shorten
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.symbols import CALL, Code, Program, Value, function_in
-from slicedrift.languages.typescript.syntax import text_of
+from slicedrift.languages.typescript.syntax import field, text_of
 
 _CALLS_CALLBACKS = (0, 43)
 """The first Emmett that calls a callback which is given to a decider's `then`."""
@@ -54,7 +54,7 @@ class TestRules:
         for check in self._actions.checks:
             yield from self._of_check(check)
         yield from self._only_vague_checks()
-        if not self._actions.asserts and not is_checked_by_hook:
+        if not (self._actions.asserts or is_checked_by_hook or self._helper_runs_unseen_code()):
             yield from self._no_assertion()
 
     # The test as a whole
@@ -66,6 +66,22 @@ class TestRules:
         if checks and all(check.strength is Strength.VAGUE for check in checks):
             names = ", ".join(dict.fromkeys(check.name for check in checks))
             yield Flaw("vague-matcher", checks[0].code, f"It checks only with {names}, which many wrong results pass.")
+
+    def _helper_runs_unseen_code(self) -> bool:
+        """A helper that declares a test may have been handed its checks, as in `for (const row of rows) row.run()`."""
+        if not self._test.is_declared_by_helper:
+            return False
+        own = self._test.call
+        calls = [call for _, spine in self._actions.calls for call in spine.calls[:1]]
+        in_helper = [call for call in calls if call.path != own.path or not nodes.contains(own.node, call.node)]
+        return any(map(self._is_method_of_an_argument, in_helper))
+
+    def _is_method_of_an_argument(self, call: Code) -> bool:
+        owner = before_members(field(call.node, "function"))
+        if owner.type != "identifier" or not (declaration := self._program.declaration(owner)):
+            return False
+        scope, _ = declaration
+        return scope.type in nodes.FUNCTIONS or scope.type == "for_in_statement"
 
     def _no_assertion(self) -> Iterator[Flaw]:
         text = text_of(self._body.node)

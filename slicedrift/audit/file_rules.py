@@ -74,12 +74,12 @@ def _tokens_of_similar_tests(tests: list[Case]) -> dict[Case, tuple[bytes, ...]]
 
 def _written_code(test: Case) -> Node | None:
     """With a helper, that is a body which it is given along with a title. Any other argument may change the test."""
-    body = test.body
-    if body is None:
-        return None
-    if test.is_declared_by_helper and nodes.arguments_of(test.call.node)[1:] != [body.node]:
-        return None
-    return body.node.child_by_field_name("body")
+    if not test.is_declared_by_helper:
+        return test.body and test.body.node.child_by_field_name("body")
+    given = nodes.arguments_of(test.call.node)[1:]
+    if len(given) == 1 and given[0].type in nodes.FUNCTIONS:
+        return given[0].child_by_field_name("body")
+    return None
 
 
 def _without_layout(node: Node) -> bytes:

@@ -77,8 +77,12 @@ class TestRules:
         return any(map(self._is_method_of_an_argument, in_helper))
 
     def _is_method_of_an_argument(self, call: Code) -> bool:
-        owner = before_members(field(call.node, "function"))
-        if owner.type != "identifier" or not (declaration := self._program.declaration(owner)):
+        callee = field(call.node, "function")
+        owner = before_members(callee)
+        if callee.type != "member_expression" or owner.type != "identifier":
+            return False
+        declaration = self._program.declaration(owner)
+        if declaration is None:
             return False
         scope, _ = declaration
         return scope.type in nodes.FUNCTIONS or scope.type == "for_in_statement"

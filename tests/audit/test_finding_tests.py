@@ -72,8 +72,8 @@ def test_a_file_that_is_imported_for_its_tests(project):
 
 def test_only_the_one_of_a_helpers_tests_that_checks_nothing_loses_its_spec(project):
     project.model(cinema.book_design(cinema.booking("s1", "books one seat")))
-    source = cinema.deciders("const both = () => {", cinema.books("books one seat", 1), "it('holds', () => {}); };")
-    project.write("src/BookSeats/both.ts", f"{source}\nexport {{ both }};")
+    source = cinema.deciders(cinema.books("books one seat", 1), "it('holds', () => {});")
+    project.write("src/BookSeats/both.ts", source.replace("describe(", "export const both = () => describe("))
     project.write(cinema.BOOK_TEST, "import { both } from './both';\nboth();")
     document = audited(project)
     assert [(one["test"], one["slice_id"]) for one in document["findings"]] == [("holds", "book")]

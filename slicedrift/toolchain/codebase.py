@@ -1,49 +1,34 @@
 """A project's source files, and what they declare."""
 
-import json
 from functools import cache, cached_property
-from typing import Any
 
 from tree_sitter import Node
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.paths import join, parent
+from slicedrift.core.paths import base_name, folders_above, join, parent
 from slicedrift.frontends.emmett.test_files import has_test_name
-from slicedrift.languages.typescript.evaluator.coercion import unescape
-from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.nodes import declared_by, descendants, key_of, number_value, string_value
 from slicedrift.languages.typescript.source_files import SourceFiles
-from slicedrift.languages.typescript.syntax import field, parts, text_of
+from slicedrift.languages.typescript.symbols import Code, Program
+from slicedrift.languages.typescript.syntax import parts
 from slicedrift.project.opening import Project
+from slicedrift.toolchain.npm_package import NpmPackage
+
+__all__ = ["Codebase", "declared_by", "number_value", "string_value"]
 
 _EXTENSIONS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
-_SKIPPED = ("node_modules", "dist", "build", "coverage", "venv", "__pycache__")
-_VARIABLES = ("lexical_declaration", "variable_declaration")
+_PYTHON_FOLDERS = ("venv", "__pycache__")
+_OUTPUT_FOLDERS = ("build", "coverage", "dist")
+_MANIFESTS = ("package.json", "pyproject.toml", "setup.py")
 
 
-def string_value(node: Node | None) -> str | None:
-    return unescape(text_of(node)[1:-1]) if node is not None and node.type == "string" else None
+class Codebase(NpmPackage):
+    """A project's source files, each read when it is first asked for. One that cannot be read counts as empty."""
 
-
-def number_value(node: Node) -> float:
-    """NaN for anything but a plain number."""
-    try:
-        return float(text_of(node).removesuffix("n"))
-    except ValueError:
-        return float("nan")
-
-
-def declared_by(statement: Node) -> dict[str, Node]:
-    """Each name with its value, or with the declaration itself where it has no other."""
-    inner = statement.child_by_field_name("declaration") or statement
-    holders = parts(inner) if inner.type in _VARIABLES else [inner] if inner.type.endswith("_declaration") else []
-    named = ((holder.child_by_field_name("name"), holder) for holder in holders)
-    return {text_of(name): holder.child_by_field_name("value") or holder for name, holder in named if name}
-
-
-class Codebase:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.sources = SourceFiles(project.files)
+        self.resolver = Program(self.sources)
         self.text = cache(self._text)
         self.statements = cache(self._statements)
 
@@ -54,44 +39,16 @@ class Codebase:
 
     @cached_property
     def all_files(self) -> list[str]:
-        found, pending = [], [""]
-        for folder in pending:
-            try:
-                folders, names = self.project.files.list(folder)
-            except BrokenFile:
-                continue
-            found += [join(folder, name) for name in names]
-            below = (join(folder, name) for name in folders if name[0] != "." and name not in _SKIPPED)
-            pending += [path for path in below if path not in self.project.inventory.nested_roots]
-        return sorted(found)
+        """The project's files, without what tools have left there, even if git does not ignore that."""
+        paths = self.project.inventory.all_files()
+        return [path for path in paths if not any(map(self._is_made_by_a_tool, folders_above(path)))]
 
-    @cached_property
-    def package(self) -> dict[str, Any]:
-        try:
-            package = json.loads(self.text("package.json"))
-        except ValueError:
-            return {}
-        return package if isinstance(package, dict) else {}
-
-    @cached_property
-    def dependencies(self) -> set[str]:
-        tables = (self.package.get(key) for key in ("dependencies", "devDependencies", "peerDependencies"))
-        return {name for table in tables if isinstance(table, dict) for name in table}
-
-    @property
-    def test_script(self) -> str:
-        scripts = self.package.get("scripts")
-        return str(scripts.get("test", "")) if isinstance(scripts, dict) else ""
-
-    def installed(self, name: str) -> str | None:
-        """The path of something under the nearest `node_modules` that has it."""
-        root = self.project.root
-        paths = (folder / "node_modules" / name for folder in (root, *root.parents))
-        return next((str(path) for path in paths if path.exists()), None)
-
-    def has_package(self, specifier: str) -> bool:
-        package = "/".join(specifier.split("/")[: 1 + specifier.startswith("@")])
-        return package in self.dependencies or bool(self.installed(package))
+    def _is_made_by_a_tool(self, folder: str) -> bool:
+        """Output lies at the top of a package. Further down, `build` or `coverage` may be a context's name."""
+        if base_name(folder) not in _OUTPUT_FOLDERS:
+            return base_name(folder) in _PYTHON_FOLDERS
+        above = parent(folder)
+        return not above or any(self.project.files.is_file(join(above, name)) for name in _MANIFESTS)
 
     def _text(self, path: str) -> str:
         try:
@@ -101,34 +58,33 @@ class Codebase:
 
     def _statements(self, path: str) -> list[Node]:
         try:
-            return parts(self.sources.tree(path))
+            return parts(self.resolver.root(path).node)
         except BrokenFile:
             return []
 
     def declarations(self, path: str) -> dict[str, Node]:
+        """The names at a file's top level, each with its value."""
         return {name: node for statement in self.statements(path) for name, node in declared_by(statement).items()}
 
     def exports(self, path: str) -> dict[str, Node]:
-        """What the file itself declares and exports."""
+        """What the file itself declares and exports by name, each with its value."""
         declared = self.declarations(path)
-        found: dict[str, Node] = {}
-        for statement in self.statements(path):
-            if statement.type == "export_statement" and not text_of(statement).startswith("export default"):
-                found |= declared_by(statement)
-                for part in (node for clause in parts(statement) for node in parts(clause)):
-                    if part.type == "export_specifier" and (name := text_of(field(part, "name"))) in declared:
-                        found[text_of(part.child_by_field_name("alias") or field(part, "name"))] = declared[name]
-        return found
+        exports = self.sources.exports.of(path)
+        return {
+            name: declared[local]
+            for name, local in (exports.values | exports.types).items()
+            if name != "default" and isinstance(local, str) and local in declared
+        }
 
     def imported_files(self, path: str) -> list[str]:
         specifiers = (string_value(statement.child_by_field_name("source")) for statement in self.statements(path))
-        return [file for name in specifiers if name and (file := self.sources.resolve(parent(path), name))]
+        files = (self.sources.resolve(parent(path), specifier) for specifier in specifiers if specifier)
+        return [file for file in files if file]
 
     def option(self, path: str, call: Node, name: str) -> str | None:
         """The text that a call's options give under a name, be it written there or in a constant."""
         for node in descendants(call):
-            is_pair = node.type == "pair" and text_of(field(node, "key")) == name
-            if is_pair or (node.type == "shorthand_property_identifier" and text_of(node) == name):
-                value = field(node, "value") if is_pair else node
-                return string_value(value) or string_value(self.declarations(path).get(text_of(value)))
+            if node.type in ("pair", "shorthand_property_identifier") and key_of(node) == name:
+                value = self.resolver.value(Code(node.child_by_field_name("value") or node, path))
+                return string_value(value.node) if isinstance(value, Code) else None
         return None

@@ -1,9 +1,10 @@
-"""Running the project's own tools. Each has a time limit, and ends with us, however we end."""
+"""Running a project's own programs. Each has a time limit, and ends when slicedrift does, even if that is killed."""
 
 import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
@@ -21,14 +22,16 @@ Command = str | list[str]
 
 
 class CannotRun(Exception):
-    """Why a program gave no result."""
+    """A program gave no result. The message says why."""
 
 
 class TimedOut(CannotRun):
-    pass
+    """A program did not finish within its time limit."""
 
 
 class Finished(NamedTuple):
+    """A program's exit code, and all that it printed."""
+
     code: int
     output: str
 
@@ -38,6 +41,22 @@ def node_program() -> str:
     if program is None:
         raise CannotRun("Node is not installed")
     return program
+
+
+def python_program(root: Path) -> str:
+    """The Python of the project's virtual environment, where it has one."""
+    for folder in (".venv", "venv"):
+        for program in ("bin/python", "Scripts/python.exe"):
+            if (root / folder / program).exists():
+                return str(root / folder / program)
+    return shutil.which("python3") or sys.executable
+
+
+def _environment_in(folder: Path) -> dict[str, str]:
+    """Without keys and colours, and with the programs of npm packages on the path, as in an npm script."""
+    npm_folders = [str(above / "node_modules" / ".bin") for above in (folder, *folder.parents)]
+    search_path = os.pathsep.join([*filter(os.path.isdir, npm_folders), os.environ.get("PATH", "")])
+    return program_environment() | {"NO_COLOR": "1", "FORCE_COLOR": "0", "PATH": search_path}
 
 
 @contextmanager
@@ -61,10 +80,8 @@ def on_our_death(command: list[str]) -> Iterator[None]:
 def started(
     command: Command, folder: Path, environment: Mapping[str, str] | None = None, **streams: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """Whatever the program starts ends with the block."""
-    tools = [str(above / "node_modules" / ".bin") for above in (folder, *folder.parents)]
-    search_path = os.pathsep.join([*filter(os.path.isdir, tools), os.environ.get("PATH", "")])
-    variables = program_environment() | {"NO_COLOR": "1", "FORCE_COLOR": "0", "PATH": search_path}
+    """Starts a program. It ends with the block, and so do the processes that it has started."""
+    variables = _environment_in(folder)
     variables.update(environment or {})
     try:
         process = subprocess.Popen(
@@ -77,14 +94,21 @@ def started(
             stack.enter_context(on_our_death(["sh", "-c", f"kill -s KILL -- -{process.pid}"]))
             yield process
         finally:
-            with suppress(OSError):
-                os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
-            process.wait()
+            _kill_with_children(process)
+
+
+def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError):
+        if hasattr(os, "killpg"):
+            os.killpg(process.pid, signal.SIGKILL)
+        else:
+            process.kill()
+    process.wait()
 
 
 @contextmanager
 def temporary_file(file: Path, content: bytes) -> Iterator[None]:
-    """For a tool that needs it inside the project. It is gone afterwards, after a kill too."""
+    """A file that a program needs inside the project. It is removed after the block, and after a kill too."""
     with on_our_death(["rm", "-f", "--", str(file)]):
         try:
             file.unlink(missing_ok=True)  # a link is not written through
@@ -96,8 +120,12 @@ def temporary_file(file: Path, content: bytes) -> Iterator[None]:
 
 
 class Running:
+    """A program that has been started, and whose time is counting."""
+
     def __init__(self, process: subprocess.Popen[bytes], output: IO[bytes], time_limit: float) -> None:
-        self._process, self._output, self._time_limit = process, output, time_limit
+        self._process = process
+        self._output = output
+        self._time_limit = time_limit
         self._deadline = time.monotonic() + time_limit
 
     def finish(self) -> Finished:
@@ -111,7 +139,7 @@ class Running:
 
 @contextmanager
 def running(command: Command, folder: Path, time_limit: float = TIME_LIMIT, **environment: str) -> Iterator[Running]:
-    # A file and no pipe, which a process that lingers would keep open.
+    # The output goes to a file, because a process that lingers would keep a pipe open.
     with (
         tempfile.TemporaryFile() as output,
         started(command, folder, environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output) as process,

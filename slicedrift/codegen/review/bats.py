@@ -8,102 +8,132 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from slicedrift.codegen.review.inspection import Case, Fault, Inspection, own_doubts, with_leading_comments
+from slicedrift.core.paths import base_name
 from slicedrift.toolchain.programs import CannotRun, run
 
-_TEST = re.compile(r"""^[ \t]*@test[ \t]+(.*\S)[ \t]+\{(.*)$""", re.MULTILINE)
+_TEST = re.compile(r"""^[ \t]*@test[ \t]+(?P<title>.*\S)[ \t]+\{(?P<rest>.*)$""", re.MULTILINE)
 _CHECK = re.compile(
     r"(^|[;&{]\s*)(\[\[? .*\$|\(\(|test .*\$|(assert|refute)\w*|diff |cmp |run (-\d+|!))|\| *grep", re.MULTILINE
 )
+_CHECK_THAT_CANNOT_FAIL = re.compile(r"^(\[|test |assert|refute).*\|\| *(true|:)$")
 _FUNCTION = re.compile(r"^(?:function +)?([\w:-]+) *(?:\(\))?\s*\{(.*\}[ \t]*$|(?s:.*?)^\})", re.MULTILINE)
+_ASSIGNMENT = re.compile(r"""(\w+)=("[^"]*"|[^\s"]+)""")
 _LOAD = re.compile(r"""^[ \t]*(?:load|source|\.)[ \t]+["']?([^\s"';]+)""", re.MULTILINE)
 
 
 def inspect_bats(root: Path, path: str, text: str, scripts: list[str]) -> Inspection:
     """`scripts` are the project's own."""
-    lines, found = text.split("\n"), list(_TEST.finditer(text))
-    starts = [text.count("\n", 0, match.start()) + 1 for match in found]
-    firsts = [with_leading_comments(lines, start, start)[0] for start in starts]
-    code = ["" if line.lstrip().startswith("#") else re.sub(r"""\s#[^"']*$""", "", line) for line in lines]
-    shared, helpers = _outside_tests("\n".join(code))
-    cases = []
-    for match, first, start, end in zip(found, firsts, starts, [*firsts[1:], len(lines) + 1], strict=False):
-        own = _FUNCTION.sub("", "\n".join([match[2], *code[start : end - 1]]))
-        cases.append(Case(_title(match[1]), range(first, end), _with_helpers(f"{shared}\n{own}", helpers)))
-    faults, unchecked = [*own_doubts(text), *_load_faults(root, path, text)], ""
+    code_lines = [_without_comment(line) for line in text.split("\n")]
+    helpers = dict(_FUNCTION.findall("\n".join(code_lines)))
+    cases = list(_cases_in(text, code_lines, helpers))
+    faults = [*own_doubts(text), *_load_faults(root, path, text)]
+    unchecked = ""
     try:
-        faults += _syntax_faults(text, len(cases))
+        faults += _syntax_faults(text)
     except CannotRun as reason:
         unchecked = str(reason)
     for case in cases:
-        body = _in_effect(case.code)
-        if not any(Path(script).name in body for script in scripts):
-            faults.append(Fault("weak", "it uses none of the project's scripts", case.lines[0]))
-        if not _CHECK.search(body):
-            faults.append(Fault("weak", "it asserts nothing that could fail", case.lines[0]))
-        unknown = [name for name in re.findall(r"(?m)^(?:assert|refute)\w*", body) if name not in helpers]
-        if unknown and not re.search(r"(?m)^(load|source|\.|bats_load_library) ", body):
-            faults.append(Fault("weak", f"{unknown[0]} is not defined", case.lines[0]))
-        if re.search(r"^skip\b", body, re.MULTILINE):
-            faults.append(Fault("weak", "it is skipped", case.lines[0]))
+        faults += [Fault("weak", weakness, case.lines[0]) for weakness in _weaknesses(case, scripts, helpers)]
     return Inspection(text, cases, faults, unchecked)
 
 
-def _title(written: str) -> str:
-    if len(written) < 2 or written[0] != written[-1] or written[0] not in "\"'":
-        return written
-    return re.sub(r'\\([$"`\\])', r"\1", written[1:-1])
+def _without_comment(line: str) -> str:
+    if line.lstrip().startswith("#"):
+        return ""
+    return re.sub(r"""\s#[^"']*$""", "", line)
 
 
-def _outside_tests(code: str) -> tuple[str, dict[str, str]]:
-    """What runs for every test, and the body of each function."""
-    helpers = {match[1]: match[2] for match in _FUNCTION.finditer(code)}
-    top = _TEST.split(_FUNCTION.sub("", code))[0]
-    return "\n".join([top, helpers.get("setup_file", ""), helpers.get("setup", "")]), helpers
+def _line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def _cases_in(text: str, code_lines: list[str], helpers: dict[str, str]) -> Iterator[Case]:
+    """A test is taken to go on until the next one starts."""
+    lines = text.split("\n")
+    setup = _run_for_every_test("\n".join(code_lines), helpers)
+    heads = {_line_at(text, head.start()): head for head in _TEST.finditer(text)}
+    starts = [with_leading_comments(lines, line, line)[0] for line in heads]
+    ends = [*starts[1:], len(lines) + 1]
+    for (line, head), start, end in zip(heads.items(), starts, ends, strict=False):
+        body = _FUNCTION.sub("", "\n".join([head["rest"], *code_lines[line : end - 1]]))
+        yield Case(_unquoted(head["title"]), range(start, end), _with_helpers(f"{setup}\n{body}", helpers))
+
+
+def _unquoted(title: str) -> str:
+    if len(title) < 2 or title[0] != title[-1] or title[0] not in "\"'":
+        return title
+    return re.sub(r'\\([$"`\\])', r"\1", title[1:-1])
+
+
+def _run_for_every_test(code: str, helpers: dict[str, str]) -> str:
+    above_the_tests = _TEST.split(_FUNCTION.sub("", code))[0]
+    return "\n".join([above_the_tests, helpers.get("setup_file", ""), helpers.get("setup", "")])
 
 
 def _with_helpers(code: str, helpers: dict[str, str]) -> str:
-    parts = [code]
-    for part in parts:
-        words = set(re.findall(r"[\w:-]+", part))
-        parts += [body for name, body in helpers.items() if name in words and body not in parts]
-    return "\n".join(parts)
+    pieces = [code]
+    for piece in pieces:
+        words = set(re.findall(r"[\w:-]+", piece))
+        pieces += [body for name, body in helpers.items() if name in words and body not in pieces]
+    return "\n".join(pieces)
 
 
-def _in_effect(code: str) -> str:
-    """Without the lines that cannot fail, and the variables that nothing reads."""
+def _weaknesses(case: Case, scripts: list[str], helpers: dict[str, str]) -> Iterator[str]:
+    code = _without_idle_lines(case.code)
+    if not any(base_name(script) in code for script in scripts):
+        yield "it uses none of the project's scripts"
+    if not _CHECK.search(code):
+        yield "it asserts nothing that could fail"
+    undefined = [name for name in re.findall(r"(?m)^(?:assert|refute)\w*", code) if name not in helpers]
+    loads_a_library = re.search(r"(?m)^(load|source|\.|bats_load_library) ", code)
+    if undefined and not loads_a_library:
+        yield f"{undefined[0]} is not defined"
+    if re.search(r"(?m)^skip\b", code):
+        yield "it is skipped"
+
+
+def _without_idle_lines(code: str) -> str:
+    """Without the checks that cannot fail, and the variables that nothing reads."""
 
     def is_idle(line: str) -> bool:
-        assigned = re.fullmatch(r"""(\w+)=("[^"]*"|[^\s"]+)""", line)
-        is_unread = assigned and not re.search(rf"\$\{{?{assigned[1]}\b", code)
-        return bool(is_unread or re.search(r"^(\[|test |assert|refute).*\|\| *(true|:)$", line))
+        assignment = _ASSIGNMENT.fullmatch(line)
+        is_unread = assignment and not re.search(rf"\$\{{?{assignment[1]}\b", code)
+        return bool(is_unread or _CHECK_THAT_CANNOT_FAIL.search(line))
 
     return "\n".join(line for line in map(str.strip, code.split("\n")) if not is_idle(line))
 
 
 def _load_faults(root: Path, path: str, text: str) -> Iterator[Fault]:
-    for match in _LOAD.finditer(text):
-        name = re.sub(r"^\$\{?BATS_TEST_DIRNAME\}?/", "", match[1])
+    for load in _LOAD.finditer(text):
+        name = re.sub(r"^\$\{?BATS_TEST_DIRNAME\}?/", "", load[1])
         places = (base / f"{name}{ending}" for base in ((root / path).parent, root) for ending in ("", ".bash"))
         if "$" not in name and not any(map(os.path.isfile, places)):
-            yield Fault("import", f"the import of {match[1]} does not resolve", text.count("\n", 0, match.start()) + 1)
+            yield Fault("import", f"the import of {load[1]} does not resolve", _line_at(text, load.start()))
 
 
-def _syntax_faults(text: str, tests: int) -> list[Fault]:
-    """From 1.10 on, `bats --count` runs a file's top level. So bash reads the code, and bats only the tests' heads."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "draft.sh").write_bytes(_TEST.sub(r"a_test() {\2", text).encode())
-        status, output = run(["bash", "-n", "draft.sh"], folder, BASH_ENV="")
-        if status:
-            said = re.search(r"line (\d+): (.*)", output)
-            return [Fault("syntax", said[2], int(said[1])) if said else Fault("syntax", output.strip())]
-        if not shutil.which("bats"):
-            raise CannotRun("bats is not installed")
-        titles = (re.sub(r"[^\w .:-]", " ", match[1]) for match in _TEST.finditer(text))
-        (folder / "draft.bats").write_bytes("".join(f'@test "{title}" {{\n  :\n}}\n' for title in titles).encode())
-        status, output = run(["bats", "--count", "draft.bats"], folder)
-    return (
-        []
-        if not status and output.split()[-1:] == [str(tests)]
-        else [Fault("syntax", output.replace(f"{name}/", "").strip())]
-    )
+def _syntax_faults(text: str) -> list[Fault]:
+    """From 1.10 on, `bats --count` runs a file's top level. So bash reads the code, and bats only the tests' titles."""
+    with tempfile.TemporaryDirectory() as folder:
+        return _faults_by_bash(text, Path(folder)) or _faults_by_bats(text, Path(folder))
+
+
+def _faults_by_bash(text: str, folder: Path) -> list[Fault]:
+    (folder / "draft.sh").write_bytes(_TEST.sub(r"a_test() {\g<rest>", text).encode())
+    status, output = run(["bash", "-n", "draft.sh"], folder, BASH_ENV="")
+    if not status:
+        return []
+    if error := re.search(r"line (\d+): (.*)", output):
+        return [Fault("syntax", error[2], int(error[1]))]
+    return [Fault("syntax", output.strip())]
+
+
+def _faults_by_bats(text: str, folder: Path) -> list[Fault]:
+    if not shutil.which("bats"):
+        raise CannotRun("bats is not installed")
+    titles = [re.sub(r"[^\w .:-]", " ", head["title"]) for head in _TEST.finditer(text)]
+    empty_tests = "".join(f'@test "{title}" {{\n  :\n}}\n' for title in titles)
+    (folder / "draft.bats").write_bytes(empty_tests.encode())
+    status, output = run(["bats", "--count", "draft.bats"], folder)
+    if not status and output.split()[-1:] == [str(len(titles))]:
+        return []
+    return [Fault("syntax", output.replace(f"{folder}/", "").strip())]

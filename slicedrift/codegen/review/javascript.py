@@ -17,24 +17,27 @@ from slicedrift.audit.versions import Packages
 from slicedrift.codegen.compiling import type_errors
 from slicedrift.codegen.confidence import vague_matchers
 from slicedrift.codegen.review.inspection import Case, Fault, Inspection, own_doubts, with_leading_comments
-from slicedrift.codegen.review.used_code import assertions, code_of, reached, with_hooks
+from slicedrift.codegen.review.used_code import assertions, code_of, reached
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.paths import base_name, join, parent
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.symbols import Program
 from slicedrift.languages.typescript.syntax import field, line_of, parse, text_of
-from slicedrift.toolchain.codebase import Codebase, string_value
+from slicedrift.toolchain.codebase import Codebase
 from slicedrift.toolchain.programs import CannotRun, node_program, run, temporary_file
 from slicedrift.toolchain.runners import gist
 
 # With these, a reply could silence its own inspection.
 _SILENCERS = re.compile(r"@ts-(nocheck|ignore|expect-error)|slicedrift-(allow|ignore)")
 _GLOBALS = re.compile(
-    r"describe|it|test|expect|(before|after)(All|Each)?|jest|vi|cy|Cypress|require|fetch|structuredClone|(set|clear)(Timeout|Interval|Immediate)"
-    r"|parse(Int|Float)|is(NaN|Finite)|(en|de)codeURI(Component)?|console|process|crypto|globalThis|undefined|module|__dirname|NaN|Infinity"
-    r"|Array|BigInt|Boolean|Buffer|Date|JSON|Map|Math|Number|Object|Promise|RegExp|Set|String|Symbol|URL|Intl|(Type|Range|Syntax)?Error"
+    r"describe|it|test|expect|(before|after)(All|Each)?|jest|vi|cy|Cypress|require|fetch|structuredClone"
+    r"|(set|clear)(Timeout|Interval|Immediate)|parse(Int|Float)|is(NaN|Finite)|(en|de)codeURI(Component)?"
+    r"|console|process|crypto|globalThis|undefined|module|__dirname|NaN|Infinity"
+    r"|Array|BigInt|Boolean|Buffer|Date|JSON|Map|Math|Number|Object|Promise|RegExp|Set|String|Symbol|URL|Intl"
+    r"|(Type|Range|Syntax)?Error"
 )
-_BUILT_IN = re.compile(r"node:.*|(assert|crypto|fs|os|path|url|util|events|stream|http|timers)(/\w+)?")
+_BUILT_IN_MODULES = re.compile(r"node:.*|(assert|crypto|fs|os|path|url|util|events|stream|http|timers)(/\w+)?")
+_CALLEE_FIELDS = {"call_expression": "function", "new_expression": "constructor"}
 
 MoreChecks = Callable[[Program, Examination], Iterable[Fault]]
 
@@ -48,46 +51,30 @@ def inspect_javascript(
         parse(text.encode(), path)
     except BrokenFile as error:
         return Inspection(text, [], [Fault("syntax", error.cause, error.line)])
-    with _throwaway(code.project.root, path, text) as copy:
-        now = Codebase(code.project)
-        program = Program(now.sources)
-        emmett = Packages(code.project.root).emmett(copy)
-        file = examine(Setting(program, Walker(program), emmett, "vitest" in text, lambda _: True), copy, (), set())
-        tests, lines = [case for case in file.cases if case.kind == "test"], text.split("\n")
-        cases = [_case(program, file, one, lines) for one in tests]
-        faults = [*_import_faults(now, file.root.node, path), *more(program, file), *own_doubts(text)]
-        faults += [Fault("weak", flaw.problem.rstrip("."), line_in_test(case, flaw.at)) for case, flaw in file.flaws]
-        faults += [Fault("weak", "it is skipped", one.line) for one in tests if one.skipped or one.body is None]
-        faults += [
-            Fault("vague", f"{name} is a vague matcher", one.line)
-            for one in tests
-            for name in vague_matchers(one.call.node)
-        ]
+    with _temporary_copy(code.project.root, path, text) as copy:
+        code = Codebase(code.project)  # the caller's may hold an earlier copy
+        resolver = Program(code.sources)
+        file = _audited(code, resolver, copy)
+        cases = [_inspected(resolver, file, test, text) for test in _tests_in(file)]
+        faults = [*_import_faults(code, file.root.node, path), *more(resolver, file), *own_doubts(text)]
+        faults += _weaknesses(file)
         unchecked = ""
         try:
-            faults += _compiler_faults(now, copy, compiler_options) if cases else []
+            if cases:
+                faults += _compiler_faults(code, copy, compiler_options)
         except CannotRun as reason:
             unchecked = str(reason)
         if unchecked or not path.endswith("ts"):
-            faults += _undefined_names(program, file.root.node)
-    return Inspection(text, cases, [one._replace(text=one.text.replace(copy, path)) for one in faults], unchecked)
-
-
-def _case(program: Program, file: Examination, test: Declared, lines: list[str]) -> Case:
-    found = reached(program, with_hooks(file, test))
-    return Case(
-        test.title,
-        with_leading_comments(lines, test.line, test.call.node.end_point.row + 1),
-        code_of(found),
-        frozenset(row + 1 for node in found for row in range(node.start_point.row, node.end_point.row + 1)),
-        test.around[-1].title if test.around else "",
-    )
+            faults += _undefined_names(resolver, file.root.node)
+    faults = [fault._replace(text=fault.text.replace(copy, path)) for fault in faults]
+    return Inspection(text, cases, faults, unchecked)
 
 
 @contextmanager
-def _throwaway(root: Path, path: str, text: str) -> Iterator[str]:
+def _temporary_copy(root: Path, path: str, text: str) -> Iterator[str]:
     """Beside its real place, so that its imports lead where they will. No runner takes it for a test."""
-    copy = join(parent(path), f"slicedrift-{os.getpid()}{os.path.splitext(base_name(path))[1]}")
+    extension = os.path.splitext(base_name(path))[1]
+    copy = join(parent(path), f"slicedrift-{os.getpid()}{extension}")
     new_folders = [folder for folder in (root / copy).parents if not folder.exists()]
     try:
         (root / copy).parent.mkdir(parents=True, exist_ok=True)
@@ -101,60 +88,125 @@ def _throwaway(root: Path, path: str, text: str) -> Iterator[str]:
                 folder.rmdir()
 
 
+def _audited(code: Codebase, resolver: Program, path: str) -> Examination:
+    """With every rule on, and with no design to say that an event has no fields."""
+    emmett = Packages(code.project.root).emmett(path)
+    setting = Setting(resolver, Walker(resolver), emmett, "vitest" in code.text(path), lambda _: True)
+    return examine(setting, path, (), set())
+
+
+def _tests_in(file: Examination) -> list[Declared]:
+    return [case for case in file.cases if case.kind == "test"]
+
+
+def _with_hooks(file: Examination, test: Declared) -> list[Node]:
+    hooks = (case for case in file.cases if case.kind not in ("test", "suite") and case.serves(test))
+    return [test.call.node, *(hook.call.node for hook in hooks)]
+
+
+def _inspected(resolver: Program, file: Examination, test: Declared, text: str) -> Case:
+    used = reached(resolver, _with_hooks(file, test))
+    lines = with_leading_comments(text.split("\n"), test.line, test.call.node.end_point.row + 1)
+    used_lines = frozenset(row + 1 for node in used for row in range(node.start_point.row, node.end_point.row + 1))
+    suite = test.around[-1].title if test.around else ""
+    return Case(test.title, lines, code_of(used), used_lines, suite)
+
+
+def _weaknesses(file: Examination) -> Iterator[Fault]:
+    for case, flaw in file.flaws:
+        yield Fault("weak", flaw.problem.rstrip("."), line_in_test(case, flaw.at))
+    for test in _tests_in(file):
+        if test.skipped or test.body is None:
+            yield Fault("weak", "it is skipped", test.line)
+    for test in _tests_in(file):
+        for name in vague_matchers(test.call.node):
+            yield Fault("vague", f"{name} is a vague matcher", test.line)
+
+
 def _compiler_faults(code: Codebase, path: str, options: dict[str, Any] | None) -> list[Fault]:
     if path.endswith("ts"):
         return [Fault("compile", message, line) for line, message in type_errors(code, [path], options)[path]]
     status, output = run([node_program(), "--check", path], code.project.root)
-    return [Fault("syntax", gist(output[output.find("SyntaxError") :].partition("\n")[0]))] if status else []
+    if not status:
+        return []
+    from_the_error = output[output.find("SyntaxError") :]
+    return [Fault("syntax", gist(from_the_error.partition("\n")[0]))]
 
 
-def specifiers(root: Node) -> Iterator[tuple[str, Node]]:
+def _imports_in(root: Node) -> Iterator[tuple[str, Node]]:
+    """Each specifier, with the statement or the call that names it."""
     for node in nodes.descendants(root):
-        is_call = node.type == "call_expression" and text_of(field(node, "function")) in ("require", "import")
-        source = next(iter(nodes.arguments_of(node)), None) if is_call else node.child_by_field_name("source")
-        if (name := string_value(source)) is not None:
-            yield name, node
+        source = node.child_by_field_name("source")
+        if node.type == "call_expression" and text_of(field(node, "function")) in ("require", "import"):
+            source = next(iter(nodes.arguments_of(node)), None)
+        specifier = nodes.string_value(source)
+        if specifier is not None:
+            yield specifier, node
 
 
 def _import_faults(code: Codebase, root: Node, path: str) -> Iterator[Fault]:
-    for name, node in specifiers(root):
-        file = code.sources.resolve(parent(path), name)
-        if file is None and not _BUILT_IN.fullmatch(name) and (name[:1] in "./" or not code.has_package(name)):
-            yield Fault("import", f"the import of {name} does not resolve", line_of(node))
-        for one in (one for one in nodes.descendants(node) if one.type == "import_specifier") if file else ():
-            wanted, text = text_of(field(one, "name")), code.text(file or "")
-            if not re.search(rf"(?<![\w$]){re.escape(wanted)}(?![\w$])|export\s*\*", text):
-                yield Fault("import", f"{name} does not export {wanted}", line_of(node))
+    for specifier, node in _imports_in(root):
+        if file := code.sources.resolve(parent(path), specifier):
+            for name in _names_not_in(code.text(file), node):
+                yield Fault("import", f"{specifier} does not export {name}", line_of(node))
+        elif not _is_a_package(code, specifier):
+            yield Fault("import", f"the import of {specifier} does not resolve", line_of(node))
 
 
-def _undefined_names(program: Program, root: Node) -> Iterator[Fault]:
-    """What a compiler would have found."""
+def _is_a_package(code: Codebase, specifier: str) -> bool:
+    is_a_path = specifier[:1] in "./"
+    return bool(_BUILT_IN_MODULES.fullmatch(specifier)) or (not is_a_path and code.has_package(specifier))
+
+
+def _names_not_in(module_text: str, statement: Node) -> Iterator[str]:
+    """The names that an import takes from a module which cannot have them, not even as CommonJS."""
+    for node in nodes.descendants(statement):
+        if node.type == "import_specifier":
+            name = text_of(field(node, "name"))
+            if not re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])|export\s*\*", module_text):
+                yield name
+
+
+def _undefined_names(resolver: Program, root: Node) -> Iterator[Fault]:
+    """What a compiler would have found, among the names that are called or whose members are used."""
     for node in nodes.descendants(root):
-        head = node.child_by_field_name(
-            {"call_expression": "function", "new_expression": "constructor"}.get(node.type, "object")
-        )
-        if (
-            head
-            and head.type == "identifier"
-            and not _GLOBALS.fullmatch(text_of(head))
-            and not program.declaration(head)
-        ):
-            yield Fault("weak", f"{text_of(head)} is not defined", line_of(head))
+        name = node.child_by_field_name(_CALLEE_FIELDS.get(node.type, "object"))
+        if name is None or name.type != "identifier":
+            continue
+        if not _GLOBALS.fullmatch(text_of(name)) and not resolver.declaration(name):
+            yield Fault("weak", f"{text_of(name)} is not defined", line_of(name))
 
 
-def idle_tests(program: Program, file: Examination) -> Iterator[Fault]:
-    """Those that reach none of the project's code, through whichever helpers and hooks, or check nothing of it."""
-    root = file.root
-    own = [node for name, node in specifiers(root.node) if program.sources.resolve(parent(root.path), name)]
-    for test in (case for case in file.cases if case.kind == "test"):
-        could_fail = list(assertions(program, found := reached(program, [test.call.node])))
-        if could_fail and not any(could_fail) and not re.search(r"\.then[A-Z(]", code_of(found)):
+def idle_tests(resolver: Program, file: Examination) -> Iterator[Fault]:
+    """The tests that check nothing, or use none of the project's code, through whichever helpers and hooks."""
+    folder = parent(file.root.path)
+    imports = _imports_in(file.root.node)
+    project_imports = [node for specifier, node in imports if resolver.sources.resolve(folder, specifier)]
+    for test in _tests_in(file):
+        if _cannot_fail(resolver, test):
             yield Fault("weak", "it asserts nothing that could fail", test.line)
-        pending = with_hooks(file, test)
-        for node in pending:
-            names = (program.declaration(one) for one in nodes.descendants(node) if one.type in nodes.NAMES)
-            pending += [
-                declared for declared in dict.fromkeys(found[1] for found in names if found) if declared not in pending
-            ]
-        if not any(nodes.contains(one, node) or nodes.contains(node, one) for one in own for node in pending):
+        used = _with_declarations(resolver, _with_hooks(file, test))
+        if not any(_overlap(node, statement) for node in used for statement in project_imports):
             yield Fault("weak", "it uses none of the project's code", test.line)
+
+
+def _cannot_fail(resolver: Program, test: Declared) -> bool:
+    """Whether it has assertions, of which none could fail, and no chain."""
+    used = reached(resolver, [test.call.node])
+    could_fail = list(assertions(resolver, used))
+    return bool(could_fail) and not any(could_fail) and not re.search(r"\.then[A-Z(]", code_of(used))
+
+
+def _with_declarations(resolver: Program, start: list[Node]) -> list[Node]:
+    """These nodes, and the whole declaration of each name in them, and so on."""
+    found = list(start)
+    for piece in found:
+        for node in nodes.descendants(piece):
+            binding = node.type in nodes.NAMES and resolver.declaration(node)
+            if binding and binding.declarer not in found:
+                found.append(binding.declarer)
+    return found
+
+
+def _overlap(first: Node, second: Node) -> bool:
+    return nodes.contains(first, second) or nodes.contains(second, first)

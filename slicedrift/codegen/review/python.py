@@ -1,197 +1,163 @@
 """Inspecting a pytest file."""
 
 import ast
-import builtins
-import py_compile
 import re
-import shutil
-import sys
-import tempfile
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
-from symtable import SymbolTable, symtable
 
 from slicedrift.codegen.review.inspection import Case, Fault, Inspection, own_doubts, with_leading_comments
-from slicedrift.toolchain.programs import CannotRun, run
+from slicedrift.codegen.review.python_imports import import_faults, names_from_project
+from slicedrift.project.opening import Project
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
-_IS_INSTALLED = "import importlib.util, sys; sys.exit(importlib.util.find_spec(sys.argv[1]) is None)"
-
-
-def python_of(root: Path) -> str:
-    """The project's own, where it has one."""
-    own = (root / folder / program for folder in (".venv", "venv") for program in ("bin/python", "Scripts/python.exe"))
-    return next((str(path) for path in own if path.exists()), None) or shutil.which("python3") or sys.executable
+PythonFunction = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def inspect_python(root: Path, path: str, text: str) -> Inspection:
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+def inspect_python(project: Project, path: str, text: str) -> Inspection:
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        (file := Path(folder) / "draft.py").write_bytes(text.encode())
         try:
-            py_compile.compile(str(file), str(file.with_suffix(".pyc")), doraise=True)
-            tree, names = ast.parse(text), symtable(text, path, "exec")
-        except py_compile.PyCompileError as error:
-            cause = error.exc_value
-            return Inspection(
-                text, [], [Fault("syntax", str(getattr(cause, "msg", cause)), getattr(cause, "lineno", None))]
-            )
-    tests = [node for node in ast.walk(tree) if isinstance(node, Function) and node.name.startswith("test")]
-    own = _shared_fixtures(root, path)
-    faults = [*_import_faults(root, path, tree, own), *own_doubts(text), *_undefined_names(names, tree)]
+            # Some errors, such as a `return` outside a function, show only in compiling.
+            compile(text.encode(), "draft.py", "exec", dont_inherit=True)
+        except SyntaxError as error:
+            return Inspection(text, [], [Fault("syntax", error.msg, error.lineno)])
+        except (ValueError, RecursionError, MemoryError) as error:
+            return Inspection(text, [], [Fault("syntax", str(error))])
+        tree = ast.parse(text.encode())
+        undefined_names = _undefined_names(tree)
+
+    project_names = names_from_project(project, path, tree)
+    faults = [*import_faults(project, path, tree), *own_doubts(text), *undefined_names]
     cases = []
-    for test in sorted(tests, key=lambda node: node.lineno):
-        first = min(node.lineno for node in (test, *test.decorator_list))
-        lines = with_leading_comments(text.split("\n"), first, test.end_lineno or first)
-        nodes = _reached(test, tree)
-        cases.append(Case(test.name, lines, _code_of(nodes), suite=getattr(_holder(test, tree), "name", "")))
-        faults += _weaknesses(test, nodes, own)
+    for test in _tests_in(tree):
+        suite = _class_around(test, tree)
+        used = _with_what_it_uses(test, tree, suite)
+        cases.append(Case(test.name, _lines_of(test, text), _code_of(used), suite=getattr(suite, "name", "")))
+        faults += [Fault("weak", weakness, test.lineno) for weakness in _weaknesses(used, project_names)]
     return Inspection(text, cases, faults)
 
 
-def _module_file(root: Path, path: str, module: str) -> Path | None:
-    places = (base.joinpath(*module.split(".")) for base in (root, root / "src", (root / path).parent))
-    return next(
-        (one for place in places for one in (Path(f"{place}.py"), place / "__init__.py", place) if one.exists()), None
-    )
+def _undefined_names(tree: ast.Module) -> list[Fault]:
+    # pyflakes comes with the `llm` extra.
+    from pyflakes.checker import Checker  # type: ignore[import-untyped]
+    from pyflakes.messages import UndefinedName  # type: ignore[import-untyped]
+
+    undefined = [found for found in Checker(tree, withDoctest=False).messages if isinstance(found, UndefinedName)]
+    undefined.sort(key=lambda found: (found.lineno, found.col))
+    return [Fault("weak", f"{found.message_args[0]} is not defined", found.lineno) for found in undefined]
 
 
-def _import_faults(root: Path, path: str, tree: ast.Module, own: set[str]) -> Iterator[Fault]:
-    """`own` gets the names that come from the project."""
-    for node in ast.walk(tree):
-        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
-            assert isinstance(node, ast.Import | ast.ImportFrom)
-            module = node.module or alias.name if isinstance(node, ast.ImportFrom) else alias.name
-            top, file = module.partition(".")[0], _module_file(root, path, module)
-            if file and top not in sys.stdlib_module_names:
-                own.add(alias.asname or alias.name.partition(".")[0])
-                is_named = isinstance(node, ast.ImportFrom) and alias.name not in ("*", module) and file.is_file()
-                if (
-                    is_named
-                    and not re.search(rf"\b{alias.name}\b|import \*", file.read_text(errors="replace"))
-                    and not _module_file(root, path, f"{module}.{alias.name}")
-                ):
-                    yield Fault("import", f"{module} has no {alias.name}", node.lineno)
-            elif top not in (*sys.stdlib_module_names, "pytest") and (
-                _module_file(root, path, top) or not _is_installed(root, top)
-            ):
-                yield Fault("import", f"the import of {module} does not resolve", node.lineno)
+def _tests_in(tree: ast.Module) -> list[PythonFunction]:
+    tests = [node for node in ast.walk(tree) if isinstance(node, PythonFunction) and node.name.startswith("test")]
+    return sorted(tests, key=lambda test: test.lineno)
 
 
-def _is_installed(root: Path, package: str) -> bool:
-    """Finding a top-level package does not import it."""
-    try:
-        return run([python_of(root), "-c", _IS_INSTALLED, package], root).code == 0
-    except CannotRun:
-        return False
+def _lines_of(test: PythonFunction, text: str) -> range:
+    first = min(node.lineno for node in (test, *test.decorator_list))
+    return with_leading_comments(text.split("\n"), first, test.end_lineno or first)
 
 
-def _undefined_names(module: SymbolTable, tree: ast.Module) -> Iterator[Fault]:
-    if any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree)):
-        return
-    known = {one.get_name() for one in module.get_symbols() if one.is_assigned() or one.is_imported()} | vars(
-        builtins
-    ).keys()
-    tables, unknown = [module], set()
-    for table in tables:
-        tables += table.get_children()
-        unknown |= {one.get_name() for one in table.get_symbols() if one.is_global()} - known - {"__file__"}
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name) and node.id in unknown:
-            yield Fault("weak", f"{node.id} is not defined", node.lineno)
+def _class_around(test: PythonFunction, tree: ast.Module) -> ast.ClassDef | None:
+    return next((node for node in ast.walk(tree) if isinstance(node, ast.ClassDef) and test in node.body), None)
 
 
-def _shared_fixtures(root: Path, path: str) -> set[str]:
-    """Those of a conftest.py, through which a test may get the project's code."""
-    files = (root / folder / "conftest.py" for folder in Path(path).parents)
-    texts = (file.read_text(errors="replace") for file in files if file.is_file())
-    return {name for text in texts for name in re.findall(r"(?m)^(?:async )?def (\w+)", text)}
-
-
-def _holder(test: Function, tree: ast.Module) -> ast.Module | ast.ClassDef:
-    return next((one for one in ast.walk(tree) if isinstance(one, ast.ClassDef) and test in one.body), tree)
-
-
-def _names(nodes: list[ast.stmt]) -> set[str]:
-    return {
-        getattr(one, "id", None) or getattr(one, "arg", None) or getattr(one, "attr", "")
-        for node in nodes
-        for one in ast.walk(node)
-    }
-
-
-def _reached(test: Function, tree: ast.Module) -> list[ast.stmt]:
+def _with_what_it_uses(test: PythonFunction, tree: ast.Module, suite: ast.ClassDef | None) -> list[ast.stmt]:
     """The test, with its set-up, fixtures, helpers and constants."""
-    nodes: list[ast.stmt] = [test]
-    declared: dict[str, ast.stmt] = {}
-    for one in (*tree.body, *_holder(test, tree).body):
-        if isinstance(one, ast.Assign | ast.AnnAssign):
-            stored = (n for n in ast.walk(one) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
-            declared |= {name.id: one for name in stored}
-        elif isinstance(one, Function | ast.ClassDef):
-            declared[one.name] = one
-            is_automatic = one.name.lower().startswith("setup") or any(
-                "autouse=True" in ast.unparse(mark) for mark in one.decorator_list
-            )
-            nodes += [one] * is_automatic
-    for node in nodes:
-        nodes += [declared[name] for name in sorted(_names([node]) & declared.keys()) if declared[name] not in nodes]
-    return nodes
+    around = tree.body + suite.body if suite else tree.body
+    declared = {name: statement for statement in around for name in _names_declared_by(statement)}
+    used = [test, *filter(_runs_for_every_test, around)]
+    for statement in used:
+        names = sorted(_names_in([statement]) & declared.keys())
+        used += [declared[name] for name in names if declared[name] not in used]
+    return used
 
 
-def _code_of(nodes: list[ast.stmt]) -> str:
+def _names_declared_by(statement: ast.stmt) -> list[str]:
+    if isinstance(statement, ast.Assign | ast.AnnAssign):
+        return _assigned_names(_all_nodes([statement]))
+    if isinstance(statement, PythonFunction | ast.ClassDef):
+        return [statement.name]
+    return []
+
+
+def _runs_for_every_test(statement: ast.stmt) -> bool:
+    if not isinstance(statement, PythonFunction | ast.ClassDef):
+        return False
+    is_autouse = any("autouse=True" in ast.unparse(decorator) for decorator in statement.decorator_list)
+    return is_autouse or statement.name.lower().startswith("setup")
+
+
+def _all_nodes(statements: list[ast.stmt]) -> list[ast.AST]:
+    return [node for statement in statements for node in ast.walk(statement)]
+
+
+def _assigned_names(nodes: list[ast.AST]) -> list[str]:
+    return [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
+
+
+def _names_in(statements: list[ast.stmt]) -> set[str]:
+    """Of variables, parameters and attributes."""
+    names = set()
+    for node in _all_nodes(statements):
+        match node:
+            case ast.Name(id=name) | ast.arg(arg=name) | ast.keyword(arg=str(name)) | ast.Attribute(attr=name):
+                names.add(name)
+    return names
+
+
+def _code_of(statements: list[ast.stmt]) -> str:
     """Without comments, docstrings and the names of functions."""
-    code = re.sub(r"\bdef \w+", "def", "\n".join(map(ast.unparse, nodes)))
+    code = re.sub(r"\bdef \w+", "def", "\n".join(map(ast.unparse, statements)))
     return re.sub(r'(?ms)^\s*""".*?"""$', "", code)
 
 
-def _could_fail(condition: ast.expr, constants: set[str]) -> bool:
-    if isinstance(condition, ast.BoolOp):
-        parts = [_could_fail(one, constants) for one in condition.values]
-        return all(parts) if isinstance(condition.op, ast.Or) else any(parts)
-    if isinstance(condition, ast.Compare) and ast.dump(condition.left) == ast.dump(condition.comparators[0]):
-        return False
-    names = {one.id for one in ast.walk(condition) if isinstance(one, ast.Name)}
-    return not isinstance(condition, ast.Tuple) and bool(names - constants)
+def _weaknesses(used: list[ast.stmt], project_names: set[str]) -> Iterator[str]:
+    names = _names_in(used)
+    checks_by_a_call = any(name in ("raises", "warns", "fail") or name.startswith("assert") for name in names)
+    if not checks_by_a_call:
+        conditions = _conditions_that_could_fail(_all_nodes(used))
+        if not conditions:
+            yield "it asserts nothing that could fail"
+        elif all(map(_checks_only_presence, conditions)):
+            yield "it only checks that something is there"
+    if project_names.isdisjoint(names) and "*" not in project_names:
+        yield "it uses none of the project's code"
+    if not names.isdisjoint(("skip", "xfail")):
+        yield "it is skipped"
 
 
-def _conditions(nodes: list[ast.stmt]) -> list[ast.expr]:
-    """Those of the assertions that could fail the test."""
-    every = [one for node in nodes for one in ast.walk(node)]
-    stored = [one.id for one in every if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Store)]
-    constants = {
-        name
-        for one in every
-        if isinstance(one, ast.Assign) and isinstance(one.value, ast.Constant)
-        if stored.count(name := ast.unparse(one.targets[0])) == 1
-    }
-    swallowed = {
-        inner
-        for one in every
-        if isinstance(one, ast.Try) and any(map(_swallows, one.handlers))
-        for statement in one.body
-        for inner in ast.walk(statement)
-    }
-    asserted = (one.test for one in every if isinstance(one, ast.Assert) and one not in swallowed)
-    return [one for one in asserted if _could_fail(one, constants)]
+def _checks_only_presence(condition: ast.expr) -> bool:
+    return isinstance(condition, ast.Name) or ast.unparse(condition).endswith(" is not None")
 
 
-def _swallows(handler: ast.ExceptHandler) -> bool:
+def _conditions_that_could_fail(nodes: list[ast.AST]) -> list[ast.expr]:
+    constants = _constants_among(nodes)
+    swallowed = set()
+    for node in nodes:
+        if isinstance(node, ast.Try) and any(map(_swallows_failures, node.handlers)):
+            swallowed.update(_all_nodes(node.body))
+    conditions = (node.test for node in nodes if isinstance(node, ast.Assert) and node not in swallowed)
+    return [condition for condition in conditions if _could_fail(condition, constants)]
+
+
+def _constants_among(nodes: list[ast.AST]) -> set[str]:
+    """The variables that are assigned once, with a literal."""
+    assigned = _assigned_names(nodes)
+    of_literals = (node for node in nodes if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant))
+    names = (ast.unparse(assignment.targets[0]) for assignment in of_literals)
+    return {name for name in names if assigned.count(name) == 1}
+
+
+def _swallows_failures(handler: ast.ExceptHandler) -> bool:
     catches = not handler.type or re.search(r"\b(AssertionError|(Base)?Exception)\b", ast.unparse(handler.type))
     return bool(catches) and not re.search(r"\b(raise|fail|assert)\b", ast.unparse(handler))
 
 
-def _weaknesses(test: Function, nodes: list[ast.stmt], own: set[str]) -> Iterator[Fault]:
-    names, real = _names(nodes), _conditions(nodes)
-    has_other_checks = any(name in ("raises", "warns", "fail") or name.startswith("assert") for name in names)
-    if not real and not has_other_checks:
-        yield Fault("weak", "it asserts nothing that could fail", test.lineno)
-    elif not has_other_checks and all(
-        isinstance(one, ast.Name) or ast.unparse(one).endswith(" is not None") for one in real
-    ):
-        yield Fault("weak", "it only checks that something is there", test.lineno)
-    if own.isdisjoint(names) and "*" not in own:
-        yield Fault("weak", "it uses none of the project's code", test.lineno)
-    if not names.isdisjoint(("skip", "xfail")):
-        yield Fault("weak", "it is skipped", test.lineno)
+def _could_fail(condition: ast.expr, constants: set[str]) -> bool:
+    if isinstance(condition, ast.BoolOp):
+        operands = [_could_fail(operand, constants) for operand in condition.values]
+        return all(operands) if isinstance(condition.op, ast.Or) else any(operands)
+    if isinstance(condition, ast.Tuple):
+        return False
+    if isinstance(condition, ast.Compare) and ast.dump(condition.left) == ast.dump(condition.comparators[0]):
+        return False
+    return any(isinstance(node, ast.Name) and node.id not in constants for node in ast.walk(condition))

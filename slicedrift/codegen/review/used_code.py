@@ -5,151 +5,189 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from slicedrift.audit import cases
-from slicedrift.audit.examination import Examination
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.symbols import Program
-from slicedrift.languages.typescript.syntax import field, text_of
+from slicedrift.languages.typescript.scopes import Binding
+from slicedrift.languages.typescript.symbols import Code, Program, destructured_key, function_in
+from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 _ASSERTER = re.compile(r"expect(\.(soft|poll))?|assert(\.(?!fail)\w+)*")
-_DEEPEST = 8
+_TAKES_A_TITLE = re.compile(r"(it|test|specify)\b")
+_MAX_DEPTH = 8
 
 
-def with_hooks(file: Examination, test: cases.Case) -> list[Node]:
-    hooks = (one for one in file.cases if one.kind not in ("test", "suite") and one.serves(test))
-    return [test.call.node, *(hook.call.node for hook in hooks)]
-
-
-def reached(program: Program, start: Iterable[Node]) -> list[Node]:
-    """These nodes, and the declarations that they lead to. A method is found by its name alone."""
+def reached(resolver: Program, start: Iterable[Node]) -> list[Node]:
+    """These nodes, and the declarations in their file that they lead to."""
     found = list(start)
-    root = [found[0], *nodes.ancestors(found[0])][-1] if found else None
-    members = [
-        one
-        for body in (nodes.descendants(root) if root else ())
-        if body.type == "class_body"
-        for one in body.named_children
-    ]
-    for node in found:
-        for one in nodes.descendants(node):
-            more: list[Node] = []
-            if one.type == "property_identifier":
-                more = [member for member in members if _name_of(member) == text_of(one)]
-            elif one.type in nodes.NAMES and (declaration := program.declaration(one)):
-                scope, declarer = declaration
-                if declarer.type == "class_declaration":
-                    more = [m for m in members if _name_of(m) == "constructor" and nodes.contains(declarer, m)]
-                else:
-                    more = [_table_of(scope) or declarer]
-            found += [new for new in more if not any(nodes.contains(old, new) for old in found)]
+    if not found:
+        return []
+    class_members = _class_members(nodes.root_of(found[0]))
+    for piece in found:
+        for node in nodes.descendants(piece):
+            used = _used_by(resolver, node, class_members)
+            found += [new for new in used if not any(nodes.contains(old, new) for old in found)]
     return found
 
 
-def _name_of(node: Node) -> str:
-    return text_of(name) if (name := node.child_by_field_name("name")) else ""
+def _class_members(root: Node) -> dict[str, list[Node]]:
+    by_name: dict[str, list[Node]] = {}
+    for node in nodes.descendants(root):
+        if node.type == "class_body":
+            for member in node.named_children:
+                by_name.setdefault(_name_of(member), []).append(member)
+    return by_name
+
+
+def _used_by(resolver: Program, node: Node, class_members: dict[str, list[Node]]) -> list[Node]:
+    """An object's class is not known, so a method is found by its name alone."""
+    if node.type == "property_identifier":
+        return class_members.get(text_of(node), [])
+    binding = node.type in nodes.NAMES and resolver.declaration(node)
+    if not binding:
+        return []
+    if binding.declarer.type == "class_declaration":
+        return [member for member in class_members.get("constructor", []) if nodes.contains(binding.declarer, member)]
+    return [_table_of(binding.scope) or binding.declarer]
+
+
+def _name_of(node: Node | None) -> str:
+    name = node and node.child_by_field_name("name")
+    return text_of(name) if name else ""
+
+
+def _call_around(node: Node) -> Node | None:
+    """The call that a node is an argument of, or whose callee it is the object of."""
+    call = node.parent and node.parent.parent
+    return call if call and call.type == "call_expression" else None
 
 
 def _table_of(scope: Node) -> Node | None:
     """What a loop goes through, or what `forEach` or `each` calls a function with."""
     if scope.type == "for_in_statement":
         return field(scope, "right")
-    call = scope.parent.parent if scope.type in nodes.FUNCTIONS and scope.parent else None
-    callee = call.child_by_field_name("function") if call else None
-    if callee and callee.type == "member_expression" and text_of(field(callee, "property")) in ("forEach", "each"):
+    call = scope.type in nodes.FUNCTIONS and _call_around(scope)
+    if not call:
+        return None
+    callee = field(call, "function")
+    if callee.type == "call_expression":
+        return field(callee, "arguments")
+    if callee.type == "member_expression" and text_of(field(callee, "property")) in ("forEach", "each"):
         return field(callee, "object")
-    return field(callee, "arguments") if callee and callee.type == "call_expression" else None
+    return None
 
 
-def code_of(pieces_of_code: Iterable[Node]) -> str:
-    """Without comments, and without the titles of tests and steps."""
-    pieces = []
-    for node in pieces_of_code:
-        text = bytearray(node.text or b"")
-        for one in (one for one in nodes.descendants(node) if one.type == "comment" or _is_title(one)):
-            text[one.start_byte - node.start_byte : one.end_byte - node.start_byte] = b" " * len(one.text or b"")
-        pieces.append(text.decode(errors="replace"))
-    return "\n".join(pieces)
+def code_of(pieces: Iterable[Node]) -> str:
+    """Their text without comments, and without the titles of tests and steps."""
+    return "\n".join(map(_without_prose, pieces))
+
+
+def _without_prose(piece: Node) -> str:
+    text = bytearray(piece.text or b"")
+    for node in nodes.descendants(piece):
+        if node.type == "comment" or _is_title(node):
+            start = node.start_byte - piece.start_byte
+            end = node.end_byte - piece.start_byte
+            text[start:end] = b" " * (end - start)
+    return text.decode(errors="replace")
 
 
 def _is_title(node: Node) -> bool:
-    call = node.parent.parent if node.type in ("string", "template_string") and node.parent else None
-    return bool(
-        call
-        and call.type == "call_expression"
-        and nodes.arguments_of(call)[:1] == [node]
-        and re.match(r"(it|test|specify)\b", text_of(field(call, "function")))
-    )
+    call = node.type in ("string", "template_string") and _call_around(node)
+    if not call or nodes.arguments_of(call)[:1] != [node]:
+        return False
+    return bool(_TAKES_A_TITLE.match(text_of(field(call, "function"))))
 
 
-def assertions(program: Program, found: Iterable[Node]) -> Iterator[bool]:
+def assertions(resolver: Program, pieces: Iterable[Node]) -> Iterator[bool]:
     """For each `expect` and `assert`, whether it could fail: it is not on constants, or of a thing against itself."""
-    for call in (one for node in found for one in nodes.descendants(node) if one.type == "call_expression"):
-        if _ASSERTER.fullmatch(name := text_of(field(call, "function"))) and (sides := nodes.arguments_of(call)):
-            matcher = call.parent.parent if call.parent and call.parent.type == "member_expression" else None
-            if matcher and matcher.type == "call_expression":
-                sides = sides[:1] + nodes.arguments_of(matcher)
-            is_same = len(sides) > 1 and "not" not in name and nodes.tokens(sides[0]) == nodes.tokens(sides[1])
-            yield not is_same and not all(_is_constant(program, side) for side in sides)
+    for piece in pieces:
+        for call in _calls_in(piece):
+            if _ASSERTER.fullmatch(text_of(field(call, "function"))) and nodes.arguments_of(call):
+                yield _could_fail(resolver, call)
 
 
-def _is_constant(program: Program, node: Node, depth: int = 0) -> bool:
-    for one in nodes.descendants(node):
-        if one.type in nodes.NAMES or one.type == "this":
-            declarer = found[1] if (found := program.declaration(one)) else None
-            value = declarer.child_by_field_name("value") if declarer else None
-            if not (declarer and declarer.parent and value and text_of(declarer.parent).startswith("const")):
-                return False
-            can_change = any(part.type in ("object", "array") for part in nodes.descendants(value))
-            if can_change or depth > _DEEPEST or not _is_constant(program, value, depth + 1):
-                return False
-    return True
+def _calls_in(piece: Node) -> Iterator[Node]:
+    return (node for node in nodes.descendants(piece) if node.type == "call_expression")
 
 
-def possible_values(program: Program, node: Node, depth: int = 0) -> list[Node]:
+def _could_fail(resolver: Program, assertion: Node) -> bool:
+    operands = nodes.arguments_of(assertion)
+    has_matcher = assertion.parent and assertion.parent.type == "member_expression"
+    if has_matcher and (matcher := _call_around(assertion)):
+        operands = operands[:1] + nodes.arguments_of(matcher)
+    is_negated = "not" in text_of(field(assertion, "function"))
+    if len(operands) > 1 and not is_negated and nodes.tokens(operands[0]) == nodes.tokens(operands[1]):
+        return False
+    return not all(_is_constant(resolver, operand, 0) for operand in operands)
+
+
+def _is_constant(resolver: Program, expression: Node, depth: int) -> bool:
+    names = (node for node in nodes.descendants(expression) if node.type in nodes.NAMES or node.type == "this")
+    return all(_names_a_constant(resolver, name, depth) for name in names)
+
+
+def _names_a_constant(resolver: Program, name: Node, depth: int) -> bool:
+    binding = resolver.declaration(name)
+    value = binding and binding.is_const and binding.initial_value
+    if not value or depth > _MAX_DEPTH:
+        return False
+    can_change = any(node.type in ("object", "array") for node in nodes.descendants(value))
+    return not can_change and _is_constant(resolver, value, depth + 1)
+
+
+def possible_values(resolver: Program, node: Node, depth: int = 0) -> list[Node]:
     """Each expression that a helper's parameter or a loop's variable stands for. Otherwise the node itself."""
     node = nodes.unwrapped(node)
-    found: list[Node] = []
-    if depth > _DEEPEST:
+    if depth > _MAX_DEPTH:
         return [node]
     if node.type == "member_expression":
-        owners = possible_values(program, field(node, "object"), depth + 1)
-        found = [one for owner in owners for one in _picked(owner, text_of(field(node, "property")))]
-    elif node.type == "identifier" and (declaration := program.declaration(node)):
-        scope, declarer = declaration
-        pattern = next(
-            filter(None, map(declarer.child_by_field_name, ("left", "pattern", "name"))),
-            declarer,
-        )
-        if table := _table_of(scope):
-            lists = (one for one in possible_values(program, table, depth + 1) if one.type == "array")
-            given = [row for one in lists for row in one.named_children if row.type != "comment"]
-        elif scope.type in nodes.FUNCTIONS:
-            given = _arguments_for(scope, declarer)
+        owners = possible_values(resolver, field(node, "object"), depth + 1)
+        return _members(resolver, owners, text_of(field(node, "property"))) or [node]
+    if node.type == "identifier" and (binding := resolver.declaration(node)):
+        given = _given_to(resolver, binding, depth)
+        values = [value for expression in given for value in possible_values(resolver, expression, depth + 1)]
+        return _destructured(resolver, values, binding.pattern, text_of(node)) or [node]
+    return [node]
+
+
+def _given_to(resolver: Program, binding: Binding, depth: int) -> list[Node]:
+    """The rows of a table, the arguments of a function's calls, or a variable's first value."""
+    if table := _table_of(binding.scope):
+        tables = possible_values(resolver, table, depth + 1)
+        return [row for rows in tables if rows.type == "array" for row in parts(rows)]
+    if binding.scope.type in nodes.FUNCTIONS:
+        position = nodes.parameters_of(binding.scope).index(binding.declarer)
+        argument_lists = map(nodes.arguments_of, _calls_of(resolver, binding.scope))
+        return [arguments[position] for arguments in argument_lists if position < len(arguments)]
+    return list(filter(None, [binding.initial_value]))
+
+
+def _calls_of(resolver: Program, function: Node) -> Iterator[Node]:
+    """In the function's own file. Where the resolver cannot follow a callee, as for a method, its name decides."""
+    root = resolver.locate(nodes.root_of(function))
+    name = _name_of(function) or _name_of(function.parent)
+    for call in _calls_in(root.node):
+        callee = field(call, "function")
+        if called := function_in(resolver.value(root.at(callee))):
+            is_match = called.node == function
         else:
-            given = list(filter(None, [declarer.child_by_field_name("value")]))
-        found = [one for value in given for one in possible_values(program, value, depth + 1)]
-        if pattern.type == "object_pattern":
-            found = [one for owner in found for one in _picked(owner, text_of(node))]
-        elif pattern.type == "array_pattern":
-            names = [text_of(one) for one in pattern.named_children]
-            at = names.index(text_of(node)) if text_of(node) in names else len(names)
-            found = [one for row in found if row.type == "array" for one in row.named_children[at : at + 1]]
-    return found or [node]
+            is_match = bool(name) and text_of(callee).rpartition(".")[2] == name
+        if is_match and not nodes.contains(function, call):
+            yield call
 
 
-def _picked(owner: Node, key: str) -> list[Node]:
-    pairs = (one for one in owner.named_children if owner.type == "object" and nodes.key_of(one) == key)
-    return [one.child_by_field_name("value") or one for one in pairs]
+def _destructured(resolver: Program, values: list[Node], pattern: Node, name: str) -> list[Node]:
+    if pattern.type == "object_pattern":
+        return _members(resolver, values, destructured_key(pattern, name) or name)
+    if pattern.type != "array_pattern":
+        return values
+    names = [text_of(part) for part in parts(pattern)]
+    if name not in names:
+        return []
+    position = names.index(name)
+    rows = (parts(row) for row in values if row.type == "array")
+    return [row[position] for row in rows if position < len(row)]
 
 
-def _arguments_for(function: Node, parameter: Node) -> list[Node]:
-    name = _name_of(function) or (_name_of(function.parent) if function.parent else "")
-    listed = function.child_by_field_name("parameters")
-    at = listed.named_children.index(parameter) if listed else 0
-    calls = (one for one in nodes.descendants(list(nodes.ancestors(function))[-1]) if one.type == "call_expression")
-    return [
-        one
-        for call in calls
-        if name and text_of(field(call, "function")).rpartition(".")[2] == name and not nodes.contains(function, call)
-        for one in nodes.arguments_of(call)[at : at + 1]
-    ]
+def _members(resolver: Program, owners: list[Node], name: str) -> list[Node]:
+    members = (resolver.member(resolver.locate(owner), name) for owner in owners)
+    return [member.node for member in members if isinstance(member, Code)]

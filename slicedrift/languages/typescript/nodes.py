@@ -1,9 +1,10 @@
-"""Small questions to a syntax tree."""
+"""Small helpers that read a syntax tree."""
 
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from slicedrift.languages.typescript.evaluator.coercion import unescape
 from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 FUNCTIONS = frozenset(
@@ -13,16 +14,23 @@ FUNCTIONS = frozenset(
 WRAPPERS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"})
 NAMES = frozenset({"identifier", "shorthand_property_identifier"})
 LITERALS = frozenset({"true", "false", "null", "undefined", "number", "string"})
+VARIABLES = ("lexical_declaration", "variable_declaration")
 
 
 def unwrapped(node: Node) -> Node:
-    while node.type in WRAPPERS or node.type == "type_assertion":
-        node = parts(node)[-1 if node.type == "type_assertion" else 0]
-    return node
+    """An expression without the parentheses and type assertions around it."""
+    while True:
+        kind = node.type
+        if kind in WRAPPERS:
+            node = parts(node)[0]
+        elif kind == "type_assertion":
+            node = parts(node)[-1]
+        else:
+            return node
 
 
 def holder(node: Node) -> Node:
-    """What a value is handed to."""
+    """The node that an expression is a part of, past any parentheses and type assertions."""
     above = node.parent or node
     while above.type in WRAPPERS and above.parent:
         above = above.parent
@@ -30,9 +38,15 @@ def holder(node: Node) -> Node:
 
 
 def ancestors(node: Node) -> Iterator[Node]:
-    while node.parent is not None:
-        node = node.parent
-        yield node
+    """The nearest first."""
+    above = node.parent
+    while above is not None:
+        yield above
+        above = above.parent
+
+
+def root_of(node: Node) -> Node:
+    return [node, *ancestors(node)][-1]
 
 
 def descendants(node: Node, into_functions: bool = True) -> Iterator[Node]:
@@ -54,7 +68,14 @@ def arguments_of(call: Node) -> list[Node]:
     return parts(given) if given is not None and given.type == "arguments" else []
 
 
+def parameters_of(function: Node) -> list[Node]:
+    if without_parentheses := function.child_by_field_name("parameter"):
+        return [without_parentheses]
+    return parts(field(function, "parameters"))
+
+
 def returned_by(function: Node) -> list[Node]:
+    """Each expression that the function may return."""
     body = field(function, "body")
     if body.type != "statement_block":
         return [body]
@@ -67,6 +88,40 @@ def plain_text(node: Node) -> str:
     return text_of(node)[1:-1] if node.type in ("string", "template_string") else text_of(node)
 
 
+def string_value(node: Node | None) -> str | None:
+    """The text that a string literal stands for. None for any other node."""
+    if node is None or node.type != "string":
+        return None
+    return unescape(text_of(node)[1:-1])
+
+
+def number_value(node: Node) -> float:
+    """NaN for anything but a plain number."""
+    try:
+        return float(text_of(node).removesuffix("n"))
+    except ValueError:
+        return float("nan")
+
+
+def declarers_in(statement: Node) -> list[Node]:
+    """The nodes that each declare something in a statement, exported or not. An import has none."""
+    declaration = statement.child_by_field_name("declaration") or statement
+    if declaration.type in VARIABLES:
+        return parts(declaration)
+    if declaration.type.endswith("_declaration"):
+        return [declaration]
+    return []
+
+
+def declared_by(statement: Node) -> dict[str, Node]:
+    """Each name that a statement declares, with its value. A function or a class is its own value."""
+    return {
+        text_of(name): declarer.child_by_field_name("value") or declarer
+        for declarer in declarers_in(statement)
+        if (name := declarer.child_by_field_name("name"))
+    }
+
+
 def key_of(member: Node) -> str | None:
     """The name of an object's member."""
     if member.type == "shorthand_property_identifier":
@@ -77,7 +132,8 @@ def key_of(member: Node) -> str | None:
 
 def tokens(node: Node) -> tuple[bytes, ...]:
     """Code without its layout, its comments and its choice of quotes."""
-    found, pending = [], [node]
+    found = []
+    pending = [node]
     while pending:
         current = pending.pop()
         if current.child_count:

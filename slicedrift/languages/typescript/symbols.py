@@ -1,31 +1,35 @@
-"""Following names to what they stand for: through constants, imports, members and simple functions."""
+"""What a name refers to, as a value or as a type.
+
+Nothing is evaluated, and what is not certain is left as it is written. `scopes.py` finds a name in its own file,
+`definitions.py` follows it through imports, and this module goes on from there to its value.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.core.errors import BrokenFile
-from slicedrift.core.paths import parent
 from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.definitions import Definition, Definitions, StandIn
+from slicedrift.languages.typescript.definitions import External as External
+from slicedrift.languages.typescript.exports import DeclaredName
+from slicedrift.languages.typescript.module_syntax import WHOLE_MODULE
 from slicedrift.languages.typescript.nodes import FUNCTIONS, NAMES
+from slicedrift.languages.typescript.scopes import Binding, Scopes
 from slicedrift.languages.typescript.source_files import SourceFiles
 from slicedrift.languages.typescript.syntax import field, has_token, parts, text_of
 
-EMMETT = "@event-driven-io/emmett"
 CALL = "()"
-_WHOLE = ("*", "default")
 _MAX_DEPTH = 40
 _MAX_STEPS = 2000
-_SCOPES = frozenset({"program", "statement_block", "for_statement", "for_in_statement", "catch_clause"}) | FUNCTIONS
-_EMMETT_TESTING = re.compile(r"\w+(Specification|ProjectionSpec)|(assert|expect|verify|documents?)[A-Z]\w*")
+_CHAINED = NAMES | {"call_expression", "member_expression"}
 
 
 class Code(NamedTuple):
+    """A syntax node, with the file that it is in."""
+
     node: Node
     path: str
     frames: tuple[Frame, ...] = ()
@@ -40,25 +44,21 @@ class Code(NamedTuple):
 
     def entered_by(self, call: Code) -> Code:
         """This function, with the call's arguments for its parameters."""
-        return self._replace(frames=(*self.frames, Frame(self.node, call)))
+        return Code(self.node, self.path, (*self.frames, Frame(self.node, call)))
 
 
 class Frame(NamedTuple):
+    """A function, with the call that gives its parameters their values."""
+
     function: Node
     call: Code
 
 
-class External(NamedTuple):
-    """What a package exports."""
-
-    package: str
-    name: str
-
-
 class Spine(NamedTuple):
-    """`expect(a).not.toBe(b)` has the words `expect () not toBe ()`, and two calls."""
+    """A row of members and calls: `expect(a).not.toBe(b)` has the words `expect () not toBe ()`, and two calls."""
 
     package: str
+    """The package that the first word comes from, if any."""
     words: tuple[str, ...]
     calls: tuple[Code, ...]
 
@@ -67,226 +67,218 @@ Value = Code | External
 
 
 def function_in(value: Value | None) -> Code | None:
-    return value if isinstance(value, Code) and value.node.type in FUNCTIONS else None
+    if isinstance(value, Code) and value.node.type in FUNCTIONS:
+        return value
+    return None
+
+
+EMMETT = "@event-driven-io/emmett"
+_TESTING_TOOL = re.compile(r"\w+(Specification|ProjectionSpec)|(assert|expect|verify|documents?)[A-Z]\w*")
+
+
+def emmett_testing_tool(sources: SourceFiles, export: DeclaredName) -> External | None:
+    """Inside Emmett's own repository its testing tools are source files, and mean the same."""
+    if _TESTING_TOOL.fullmatch(export.name) and sources.package_of(export.path).startswith(EMMETT):
+        return External(EMMETT, export.name)
+    return None
 
 
 class Program:
-    def __init__(self, sources: SourceFiles) -> None:
+    """Follows names through constants, imports, members and simple functions.
+
+    It keeps every tree that it has looked at, because nodes are compared by identity. It costs nothing to make, so
+    make one for a file or a batch of files, and drop it. What is worth keeping for longer is in `sources`.
+    """
+
+    def __init__(self, sources: SourceFiles, stand_in: StandIn | None = emmett_testing_tool) -> None:
         self.sources = sources
-        self._declared = cache(_declared_in)
-        self._assigned = cache(_assigned_in)
-        self._returned = cache(nodes.returned_by)
-        self._trees = cache(sources.tree)  # nodes are compared by identity, so no tree may be parsed twice
-        self.declaration = cache(self._declaration)
+        self._scopes = Scopes()
+        self._definitions = Definitions(sources, self._scopes, stand_in)
+        self._returned: dict[Node, list[Node]] = {}
+        self._values: dict[Code, Value] = {}
         self._steps = 0
 
     def root(self, path: str) -> Code:
-        return Code(self._trees(path), path)
+        """A whole file. Raises BrokenFile."""
+        return Code(self._definitions.tree(path), path)
+
+    def locate(self, node: Node) -> Code:
+        """A node of a tree that `root` gave, with its file."""
+        return Code(node, self._definitions.path_of(node))
+
+    def declaration(self, name: Node) -> Binding | None:
+        """Where a value's name is declared in its own file, which may be in an import."""
+        return self._scopes.binding(name)
+
+    def definition(self, name: Code, is_type: bool = False) -> Value | None:
+        """The node that declares a value's or a type's name, through any imports and barrels."""
+        found = self._definitions.of_name(name.node, name.path, is_type)
+        if isinstance(found, Definition):
+            return Code(found.binding.declarer, found.path)
+        return found
+
+    def type_names(self, path: str) -> list[Code]:
+        """The names that a file's top level declares or imports, and that may be types."""
+        root = self.root(path)
+        declarers = self._scopes.declarers(root.node, is_type=True).values()
+        return [root.at(_name_node(declarer)) for declarer in declarers]
 
     def value(self, code: Code) -> Value:
         """What an expression stands for, as far as that is certain."""
-        self._steps = 0
-        return self._value(code, 0)
+        found = self._values.get(code)
+        if found is None:
+            self._steps = 0
+            found = self._values[code] = self._value(code, 0)
+        return found
 
     def member(self, code: Code, name: str) -> Value | None:
-        return self._member(self.value(code), name, 0)
+        """What a member of an object or of a module stands for."""
+        owner = self.value(code)
+        self._steps = 0
+        return self._member(owner, name, 0)
 
     def spine(self, code: Code) -> Spine:
-        """The expression as it is written, with what it starts from followed."""
+        """The members and calls as they are written, after those of the expression that they start from."""
         words: list[str] = []
         calls: list[Code] = []
-        value: Value = code
-        while isinstance(value, Code) and len(words) < _MAX_DEPTH:
-            if value.node.type == "call_expression":
+        current: Value = code
+        while isinstance(current, Code) and len(words) < _MAX_DEPTH:
+            node = current.node
+            if node.type == "call_expression":
                 words.append(CALL)
-                calls.append(value)
-                inner = value.at(nodes.unwrapped(field(value.node, "function")))
-            elif value.node.type == "member_expression":
-                words.append(text_of(field(value.node, "property")))
-                inner = value.at(nodes.unwrapped(field(value.node, "object")))
+                calls.append(current)
+                current = self._next_in_row(current.at(field(node, "function")))
+            elif node.type == "member_expression":
+                words.append(text_of(field(node, "property")))
+                current = self._next_in_row(current.at(field(node, "object")))
             else:
-                words.append(text_of(value.node) if value.node.type in NAMES else "")
+                words.append(text_of(node) if node.type in NAMES else "")
                 break
-            value = self.value(inner)
-            if isinstance(value, Code) and value.node.type not in ("call_expression", "member_expression", *NAMES):
-                value = inner
-        if isinstance(value, External):
-            words += [] if value.name in _WHOLE else [value.name]
-        return Spine(value.package if isinstance(value, External) else "", tuple(words[::-1]), tuple(calls[::-1]))
+        package = ""
+        if isinstance(current, External):
+            package = current.package
+            if not current.is_whole_module:
+                words.append(current.name)
+        return Spine(package, tuple(reversed(words)), tuple(reversed(calls)))
 
-    def _declaration(self, name: Node) -> tuple[Node, Node] | None:
-        """The scope that a name belongs to, and what declares it there."""
-        text = text_of(name)
-        for scope in nodes.ancestors(name):
-            if scope.type in _SCOPES and (found := self._declared(scope).get(text)):
-                return scope, found
-        return None
+    def _next_in_row(self, code: Code) -> Value:
+        """A name that stands for a function or an object stays a name."""
+        value = self.value(code)
+        if isinstance(value, External) or value.node.type in _CHAINED:
+            return value
+        return code.at(nodes.unwrapped(code.node))
 
     def _value(self, code: Code, depth: int) -> Value:
         code = code.at(nodes.unwrapped(code.node))
-        node, found = code.node, None
         self._steps += 1
         if depth > _MAX_DEPTH or self._steps > _MAX_STEPS:
             return code
-        if node.type in NAMES:
-            found = self._named(code, depth + 1)
-        elif node.type == "member_expression":
-            owner = self._value(code.at(field(node, "object")), depth + 1)
-            found = self._member(owner, text_of(field(node, "property")), depth + 1)
-        elif node.type == "call_expression":
-            callee, given = field(node, "function"), nodes.arguments_of(node)
-            if callee.text == b"require" and given:
-                return self._imported(code.path, nodes.plain_text(given[0]), "*", depth + 1) or code
-            function = function_in(self._value(code.at(callee), depth + 1))
-            if (
-                function
-                and not has_token(function.node, "async")
-                and len(results := self._returned(function.node)) == 1
-            ):
-                found = self._value(function.entered_by(code).at(results[0]), depth + 1)
-        return found or code
+        kind = code.node.type
+        if kind in NAMES:
+            definition = self._definitions.of_name(code.node, code.path)
+            return self._defined_value(definition, code, depth + 1) or code
+        if kind == "member_expression":
+            owner = self._value(code.at(field(code.node, "object")), depth + 1)
+            return self._member(owner, text_of(field(code.node, "property")), depth + 1) or code
+        if kind == "call_expression":
+            return self._result(code, depth + 1) or code
+        return code
 
-    def _named(self, code: Code, depth: int) -> Value | None:
-        if not (found := self.declaration(code.node)):
+    def _result(self, call: Code, depth: int) -> Value | None:
+        """Known for `require`, and for a function that is not async and returns in one place."""
+        callee = field(call.node, "function")
+        if callee.type == "identifier" and callee.text == b"require" and call.arguments:
+            specifier = nodes.plain_text(call.arguments[0].node)
+            return self._defined_value(self._definitions.of_import(call.path, specifier, WHOLE_MODULE), call, depth)
+        function = function_in(self._value(call.at(callee), depth))
+        if function is None or has_token(function.node, "async"):
             return None
-        scope, declarer = found
-        frames = tuple(frame for frame in code.frames if nodes.contains(frame.function, scope))
-        return self._bound(Code(declarer, code.path, frames), scope, text_of(code.node), depth)
+        if function.node not in self._returned:
+            self._returned[function.node] = nodes.returned_by(function.node)
+        results = self._returned[function.node]
+        if len(results) != 1:
+            return None
+        return self._value(function.entered_by(call).at(results[0]), depth)
 
-    def _bound(self, code: Code, scope: Node, name: str, depth: int) -> Value | None:
-        node = code.node
+    def _defined_value(self, definition: Definition | External | None, use: Code, depth: int) -> Value | None:
+        if not isinstance(definition, Definition):
+            return definition
+        scope, declarer = definition.binding
+        code = Code(declarer, definition.path, _frames_around(scope, use))
         if scope.type in FUNCTIONS:
-            return self._argument(code, scope, name, depth)
-        if node.type in FUNCTIONS:
+            given = _argument_for(definition.binding, code)
+            return given and self._destructured(definition, given, depth)
+        if declarer.type == "variable_declarator":
+            assigned = self._scopes.only_value(definition.binding, definition.name)
+            return assigned and self._destructured(definition, code.at(assigned), depth)
+        if declarer.type == "export_statement":
+            return self._value(code.at(parts(declarer)[-1]), depth)
+        if declarer.type in FUNCTIONS or declarer.type == "program":
             return code
-        if node.type in ("import_specifier", "namespace_import", "import_clause"):
-            statement = next(above for above in nodes.ancestors(node) if above.type == "import_statement")
-            whole = "*" if node.type == "namespace_import" else "default"
-            wanted = text_of(field(node, "name")) if node.type == "import_specifier" else whole
-            return self._imported(code.path, nodes.plain_text(field(statement, "source")), wanted, depth)
-        if node.type != "variable_declarator":
-            return None
-        values = [first] if (first := node.child_by_field_name("value")) else []
-        if node.parent is not None and not has_token(node.parent, "const"):
-            values += self._assigned(scope).get(name, [])
-        if len(values) != 1:
-            return None
-        return self._picked(field(node, "name"), self._value(code.at(values[0]), depth), name, depth)
-
-    def _argument(self, code: Code, function: Node, name: str, depth: int) -> Value | None:
-        if not code.frames or code.frames[-1].function != function:
-            return None
-        given, position = code.frames[-1].call.arguments, _parameters(function).index(code.node)
-        if any(argument.node.type == "spread_element" for argument in given):
-            return None
-        default = code.node.child_by_field_name("value")
-        chosen = given[position] if position < len(given) else default and code.at(default)
-        pattern = code.node.child_by_field_name("pattern") or code.node
-        return self._picked(pattern, self._value(chosen, depth), name, depth) if chosen else None
-
-    def _picked(self, pattern: Node, value: Value, name: str, depth: int) -> Value | None:
-        if pattern.type == "identifier":
-            return value
-        for part in parts(pattern) if pattern.type == "object_pattern" else ():
-            if text_of(part.child_by_field_name("value") or part) == name:
-                return self._member(value, nodes.key_of(part) or name, depth)
         return None
+
+    def _destructured(self, definition: Definition, given: Code, depth: int) -> Value | None:
+        """The part of what is given to a variable or a parameter that its name gets."""
+        pattern = definition.binding.pattern
+        if pattern.type == "identifier":
+            return self._value(given, depth)
+        key = destructured_key(pattern, definition.name)
+        if key is None:
+            return None
+        return self._member(self._value(given, depth), key, depth)
 
     def _member(self, owner: Value, name: str, depth: int) -> Value | None:
         if isinstance(owner, External):
-            return External(owner.package, name) if owner.name in _WHOLE else None
+            return External(owner.package, name) if owner.is_whole_module else None
+        if owner.node.type == "object":
+            return self._member_of_object(owner, name, depth)
         if owner.node.type == "program":
-            return self._exported(owner, name, depth)
-        for member in reversed(parts(owner.node)) if owner.node.type == "object" else ():
+            return self._defined_value(self._definitions.of_export(owner.path, name), owner, depth + 1)
+        return None
+
+    def _member_of_object(self, owner: Code, name: str, depth: int) -> Value | None:
+        for member in reversed(parts(owner.node)):
             if member.type == "spread_element":
                 spread = self._value(owner.at(parts(member)[0]), depth + 1)
-                if not isinstance(spread, Code) or spread.node.type not in ("object", "program") or depth > _MAX_DEPTH:
-                    return None
+                is_known = isinstance(spread, Code) and spread.node.type in ("object", "program")
+                if not is_known or depth > _MAX_DEPTH:
+                    return None  # it may replace any member before it
                 if found := self._member(spread, name, depth + 1):
                     return found
             elif nodes.key_of(member) == name:
                 return self._value(owner.at(member.child_by_field_name("value") or member), depth)
         return None
 
-    def _imported(self, path: str, specifier: str, name: str, depth: int) -> Value | None:
-        target = self.sources.resolve(parent(path), specifier)
-        if target is None:
-            return External(specifier, name)
-        # Inside Emmett's own repository its testing tools are source files, and mean the same.
-        is_tool = _EMMETT_TESTING.fullmatch(name) and self.sources.package_of(target).startswith(EMMETT)
-        if is_tool:
-            return External(EMMETT, name)
-        try:
-            module = self.root(target)
-        except BrokenFile:
-            return External(specifier, name)
-        return module if name == "*" else self._exported(module, name, depth + 1)
 
-    def _exported(self, module: Code, name: str, depth: int) -> Value | None:
-        self._steps += 1
-        if depth > _MAX_DEPTH or self._steps > _MAX_STEPS:
-            return None
-        if declarer := self._declared(module.node).get(name):
-            return self._bound(module.at(declarer), module.node, name, depth + 1)
-        guess = None
-        for statement in (node for node in module.node.named_children if node.type == "export_statement"):
-            source = statement.child_by_field_name("source")
-            if name == "default" and has_token(statement, "default"):
-                return self._value(module.at(parts(statement)[-1]), depth + 1)
-            for specifier in (one for part in parts(statement) if part.type == "export_clause" for one in parts(part)):
-                if text_of(parts(specifier)[-1]) == name:
-                    if source is None:
-                        return self._value(module.at(parts(specifier)[0]), depth + 1)
-                    return self._imported(module.path, nodes.plain_text(source), text_of(parts(specifier)[0]), depth)
-            if source is not None and has_token(statement, "*"):
-                found = self._imported(module.path, nodes.plain_text(source), name, depth)
-                if isinstance(found, Code):
-                    return found
-                guess = guess or found
-        return guess
+def destructured_key(pattern: Node, name: str) -> str | None:
+    """The key that `{ name }` or `{ key: name }` takes a name from."""
+    if pattern.type != "object_pattern":
+        return None
+    for part in parts(pattern):
+        if text_of(part.child_by_field_name("value") or part) == name:
+            return nodes.key_of(part) or name
+    return None
 
 
-def _parameters(function: Node) -> list[Node]:
-    single = function.child_by_field_name("parameter")
-    return [single] if single else parts(field(function, "parameters"))
+def _frames_around(scope: Node, use: Code) -> tuple[Frame, ...]:
+    """Of the calls that led to the use of a name, those that still apply where it is declared."""
+    if scope.type == "program":
+        return ()
+    return tuple(frame for frame in use.frames if nodes.contains(frame.function, scope))
 
 
-def _names_in(pattern: Node | None) -> Iterator[str]:
-    for node in nodes.descendants(pattern) if pattern else ():
-        if node.type in ("identifier", "shorthand_property_identifier_pattern"):
-            yield text_of(node)
+def _argument_for(parameter: Binding, code: Code) -> Code | None:
+    """What a parameter is given by the call through which its function was entered."""
+    if not code.frames or code.frames[-1].function != parameter.scope:
+        return None
+    arguments = code.frames[-1].call.arguments
+    if any(argument.node.type == "spread_element" for argument in arguments):
+        return None
+    position = nodes.parameters_of(parameter.scope).index(parameter.declarer)
+    if position < len(arguments):
+        return arguments[position]
+    return parameter.initial_value and code.at(parameter.initial_value)
 
 
-def _declared_in(scope: Node) -> dict[str, Node]:
-    if scope.type in FUNCTIONS:
-        return {
-            name: one for one in _parameters(scope) for name in _names_in(one.child_by_field_name("pattern") or one)
-        }
-    if scope.type in ("for_in_statement", "catch_clause"):
-        pattern = scope.child_by_field_name("left") or scope.child_by_field_name("parameter")
-        return dict.fromkeys(_names_in(pattern), scope)
-    found: dict[str, Node] = {}
-    for statement in scope.named_children:
-        node = statement.child_by_field_name("declaration") or statement
-        if node.type in ("lexical_declaration", "variable_declaration"):
-            found |= {name: one for one in parts(node) for name in _names_in(one.child_by_field_name("name"))}
-        elif node.type.endswith("_declaration") and (name := node.child_by_field_name("name")):
-            if node.type not in ("type_alias_declaration", "interface_declaration"):
-                found[text_of(name)] = node
-        elif node.type == "import_statement":
-            for part in nodes.descendants(node):
-                if part.type in ("import_specifier", "namespace_import"):
-                    found[text_of(parts(part)[-1])] = part
-                elif part.type == "import_clause" and parts(part)[0].type == "identifier":
-                    found[text_of(parts(part)[0])] = part
-    return found
-
-
-def _assigned_in(scope: Node) -> dict[str, list[Node]]:
-    found: dict[str, list[Node]] = {}
-    for node in nodes.descendants(scope):
-        if node.type == "assignment_expression":
-            found.setdefault(text_of(field(node, "left")), []).append(field(node, "right"))
-        elif node.type in ("augmented_assignment_expression", "update_expression"):
-            found.setdefault(text_of(parts(node)[0]), []).append(node)
-    return found
+def _name_node(declarer: Node) -> Node:
+    return declarer.child_by_field_name("alias") or declarer.child_by_field_name("name") or parts(declarer)[0]

@@ -1,0 +1,51 @@
+"""What a project's `package.json` says, and what is installed for it."""
+
+from functools import cached_property
+from typing import Any
+
+from slicedrift.core.errors import BrokenFile
+from slicedrift.core.files import MAX_SOURCE_BYTES
+from slicedrift.core.jsonio import parse_json
+from slicedrift.languages.typescript.imports.packages import split_specifier
+from slicedrift.project.opening import Project
+
+_DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies")
+
+
+class NpmPackage:
+    """The npm package at a project's root."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    @cached_property
+    def package(self) -> dict[str, Any]:
+        """Empty where there is no valid `package.json`."""
+        try:
+            content = parse_json(self.project.files.read("package.json", MAX_SOURCE_BYTES))
+        except BrokenFile:
+            return {}
+        return content if isinstance(content, dict) else {}
+
+    @cached_property
+    def dependencies(self) -> set[str]:
+        return {name for key in _DEPENDENCY_TABLES for name in self._table(key)}
+
+    @property
+    def test_script(self) -> str:
+        return str(self._table("scripts").get("test", ""))
+
+    def installed(self, name: str) -> str | None:
+        """The path of something under the nearest `node_modules` that has it."""
+        root = self.project.root
+        paths = (folder / "node_modules" / name for folder in (root, *root.parents))
+        return next((str(path) for path in paths if path.exists()), None)
+
+    def has_package(self, specifier: str) -> bool:
+        """Whether the package that an import names is a dependency, or is installed."""
+        name, _ = split_specifier(specifier)
+        return name in self.dependencies or bool(self.installed(name))
+
+    def _table(self, key: str) -> dict[str, Any]:
+        table = self.package.get(key)
+        return table if isinstance(table, dict) else {}

@@ -40,7 +40,15 @@ class Codebase(NpmPackage):
     @cached_property
     def all_files(self) -> list[str]:
         """The project's files, without what tools have left there, even if git does not ignore that."""
-        paths = self.project.inventory.all_files()
+        return self._without_output(self.project.inventory.all_files())
+
+    @property
+    def declaration_files(self) -> list[str]:
+        """The `.d.ts` files. The compiler needs one that is generated too, though git ignores it."""
+        walked = self.project.inventory.walked_files
+        return self._without_output(sorted(path for path in walked if path.endswith(".d.ts")))
+
+    def _without_output(self, paths: list[str]) -> list[str]:
         return [path for path in paths if not any(map(self._is_made_by_a_tool, folders_above(path)))]
 
     def _is_made_by_a_tool(self, folder: str) -> bool:

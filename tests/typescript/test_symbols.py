@@ -59,6 +59,7 @@ def value_of(resolver, statement):
         ("let n = 1; n++; n", "n"),
         ("const all = { a: 1, ...unknown }; all.a", "all.a"),
         ("const a = b, b = a; a.c", "a.c"),
+        ("const all = { ...all, ...all, ...all }; all.a", "all.a"),
     ],
 )
 def test_values(last_statement, source, expected):

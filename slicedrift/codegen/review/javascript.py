@@ -9,7 +9,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from slicedrift.audit.cases import Case as Declared
+from slicedrift.audit import cases as audit_cases
 from slicedrift.audit.examination import Examination, examine, line_in_test
 from slicedrift.audit.test_actions import Walker
 from slicedrift.audit.test_rules import Setting
@@ -95,16 +95,16 @@ def _audited(code: Codebase, resolver: Program, path: str) -> Examination:
     return examine(setting, path, (), set())
 
 
-def _tests_in(file: Examination) -> list[Declared]:
+def _tests_in(file: Examination) -> list[audit_cases.Case]:
     return [case for case in file.cases if case.kind == "test"]
 
 
-def _with_hooks(file: Examination, test: Declared) -> list[Node]:
+def _with_hooks(file: Examination, test: audit_cases.Case) -> list[Node]:
     hooks = (case for case in file.cases if case.kind not in ("test", "suite") and case.serves(test))
     return [test.call.node, *(hook.call.node for hook in hooks)]
 
 
-def _inspected(resolver: Program, file: Examination, test: Declared, text: str) -> Case:
+def _inspected(resolver: Program, file: Examination, test: audit_cases.Case, text: str) -> Case:
     used = reached(resolver, _with_hooks(file, test))
     lines = with_leading_comments(text.split("\n"), test.line, test.call.node.end_point.row + 1)
     used_lines = frozenset(row + 1 for node in used for row in range(node.start_point.row, node.end_point.row + 1))
@@ -190,7 +190,7 @@ def idle_tests(resolver: Program, file: Examination) -> Iterator[Fault]:
             yield Fault("weak", "it uses none of the project's code", test.line)
 
 
-def _cannot_fail(resolver: Program, test: Declared) -> bool:
+def _cannot_fail(resolver: Program, test: audit_cases.Case) -> bool:
     """Whether it has assertions, of which none could fail, and no chain."""
     used = reached(resolver, [test.call.node])
     could_fail = list(assertions(resolver, used))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from tree_sitter import Node
 
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.scopes import Binding
+from slicedrift.languages.typescript.bindings import Binding
 from slicedrift.languages.typescript.symbols import Code, Program, destructured_key, function_in
 from slicedrift.languages.typescript.syntax import field, parts, text_of
 

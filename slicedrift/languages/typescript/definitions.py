@@ -8,9 +8,9 @@ from tree_sitter import Node
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.paths import parent
 from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.bindings import IMPORTS, Binding, Scopes
 from slicedrift.languages.typescript.exports import DeclaredName
 from slicedrift.languages.typescript.module_syntax import WHOLE_MODULE, imported_names
-from slicedrift.languages.typescript.scopes import IMPORTS, Binding, Scopes
 from slicedrift.languages.typescript.source_files import SourceFiles
 from slicedrift.languages.typescript.syntax import has_token, text_of
 

@@ -1,6 +1,6 @@
 """What a name refers to, as a value or as a type.
 
-Nothing is evaluated, and what is not certain is left as it is written. `scopes.py` finds a name in its own file,
+Nothing is evaluated, and what is not certain is left as it is written. `bindings.py` finds a name in its own file,
 `definitions.py` follows it through imports, and this module goes on from there to its value.
 """
 
@@ -12,12 +12,12 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.bindings import Binding, Scopes
 from slicedrift.languages.typescript.definitions import Definition, Definitions, StandIn
 from slicedrift.languages.typescript.definitions import External as External
 from slicedrift.languages.typescript.exports import DeclaredName
 from slicedrift.languages.typescript.module_syntax import WHOLE_MODULE
 from slicedrift.languages.typescript.nodes import FUNCTIONS, NAMES
-from slicedrift.languages.typescript.scopes import Binding, Scopes
 from slicedrift.languages.typescript.source_files import SourceFiles
 from slicedrift.languages.typescript.syntax import field, has_token, parts, text_of
 
@@ -97,6 +97,8 @@ class Program:
         self._returned: dict[Node, list[Node]] = {}
         self._values: dict[Code, Value] = {}
         self._steps = 0
+        self._gave_up = False
+        """Whether the question at hand has run into a limit. What is found after that is not remembered."""
 
     def root(self, path: str) -> Code:
         """A whole file. Raises BrokenFile."""
@@ -125,17 +127,13 @@ class Program:
 
     def value(self, code: Code) -> Value:
         """What an expression stands for, as far as that is certain."""
-        found = self._values.get(code)
-        if found is None:
-            self._steps = 0
-            found = self._values[code] = self._value(code, 0)
-        return found
+        self._steps = 0
+        self._gave_up = False
+        return self._value(code, 0)
 
     def member(self, code: Code, name: str) -> Value | None:
         """What a member of an object or of a module stands for."""
-        owner = self.value(code)
-        self._steps = 0
-        return self._member(owner, name, 0)
+        return self._member(self.value(code), name, 0)
 
     def spine(self, code: Code) -> Spine:
         """The members and calls as they are written, after those of the expression that they start from."""
@@ -169,20 +167,34 @@ class Program:
         return code.at(nodes.unwrapped(code.node))
 
     def _value(self, code: Code, depth: int) -> Value:
-        code = code.at(nodes.unwrapped(code.node))
-        self._steps += 1
-        if depth > _MAX_DEPTH or self._steps > _MAX_STEPS:
+        node = nodes.unwrapped(code.node)
+        if node is not code.node:
+            code = code.at(node)
+        if node.type not in _CHAINED:
             return code
-        kind = code.node.type
-        if kind in NAMES:
-            definition = self._definitions.of_name(code.node, code.path)
-            return self._defined_value(definition, code, depth + 1) or code
-        if kind == "member_expression":
-            owner = self._value(code.at(field(code.node, "object")), depth + 1)
-            return self._member(owner, text_of(field(code.node, "property")), depth + 1) or code
-        if kind == "call_expression":
-            return self._result(code, depth + 1) or code
-        return code
+        if known := self._values.get(code):
+            return known
+        if not self._may_go_on(depth):
+            return code
+        value = self._followed(code, depth + 1) or code
+        if not self._gave_up:
+            self._values[code] = value
+        return value
+
+    def _may_go_on(self, depth: int) -> bool:
+        self._steps += 1
+        is_within_limits = depth <= _MAX_DEPTH and self._steps <= _MAX_STEPS
+        self._gave_up |= not is_within_limits
+        return is_within_limits
+
+    def _followed(self, code: Code, depth: int) -> Value | None:
+        node = code.node
+        if node.type == "call_expression":
+            return self._result(code, depth)
+        if node.type == "member_expression":
+            owner = self._value(code.at(field(node, "object")), depth)
+            return self._member(owner, text_of(field(node, "property")), depth)
+        return self._defined_value(self._definitions.of_name(node, code.path), code, depth)
 
     def _result(self, call: Code, depth: int) -> Value | None:
         """Known for `require`, and for a function that is not async and returns in one place."""
@@ -241,7 +253,7 @@ class Program:
             if member.type == "spread_element":
                 spread = self._value(owner.at(parts(member)[0]), depth + 1)
                 is_known = isinstance(spread, Code) and spread.node.type in ("object", "program")
-                if not is_known or depth > _MAX_DEPTH:
+                if not is_known or not self._may_go_on(depth):
                     return None  # it may replace any member before it
                 if found := self._member(spread, name, depth + 1):
                     return found

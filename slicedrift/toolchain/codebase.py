@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from tree_sitter import Node
 
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.paths import base_name, folders_above, join, parent
+from slicedrift.core.paths import parent
 from slicedrift.frontends.emmett.test_files import has_test_name
 from slicedrift.languages.typescript.nodes import declared_by, descendants, key_of, number_value, string_value
 from slicedrift.languages.typescript.source_files import SourceFiles
@@ -13,13 +13,11 @@ from slicedrift.languages.typescript.symbols import Code, Program
 from slicedrift.languages.typescript.syntax import parts
 from slicedrift.project.opening import Project
 from slicedrift.toolchain.npm_package import NpmPackage
+from slicedrift.toolchain.tool_output import without_tool_output
 
 __all__ = ["Codebase", "declared_by", "number_value", "string_value"]
 
 _EXTENSIONS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
-_PYTHON_FOLDERS = ("venv", "__pycache__")
-_OUTPUT_FOLDERS = ("build", "coverage", "dist")
-_MANIFESTS = ("package.json", "pyproject.toml", "setup.py")
 
 
 class Codebase(NpmPackage):
@@ -40,23 +38,7 @@ class Codebase(NpmPackage):
     @cached_property
     def all_files(self) -> list[str]:
         """The project's files, without what tools have left there, even if git does not ignore that."""
-        return self._without_output(self.project.inventory.all_files())
-
-    @property
-    def declaration_files(self) -> list[str]:
-        """The `.d.ts` files. The compiler needs one that is generated too, though git ignores it."""
-        walked = self.project.inventory.walked_files
-        return self._without_output(sorted(path for path in walked if path.endswith(".d.ts")))
-
-    def _without_output(self, paths: list[str]) -> list[str]:
-        return [path for path in paths if not any(map(self._is_made_by_a_tool, folders_above(path)))]
-
-    def _is_made_by_a_tool(self, folder: str) -> bool:
-        """Output lies at the top of a package. Further down, `build` or `coverage` may be a context's name."""
-        if base_name(folder) not in _OUTPUT_FOLDERS:
-            return base_name(folder) in _PYTHON_FOLDERS
-        above = parent(folder)
-        return not above or any(self.project.files.is_file(join(above, name)) for name in _MANIFESTS)
+        return without_tool_output(self.project.files, self.project.inventory.all_files())
 
     def _text(self, path: str) -> str:
         try:

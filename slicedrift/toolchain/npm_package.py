@@ -8,6 +8,7 @@ from slicedrift.core.files import MAX_SOURCE_BYTES
 from slicedrift.core.jsonio import parse_json
 from slicedrift.languages.typescript.imports.packages import split_specifier
 from slicedrift.project.opening import Project
+from slicedrift.toolchain.tool_output import without_tool_output
 
 _DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies")
 
@@ -34,6 +35,12 @@ class NpmPackage:
     @property
     def test_script(self) -> str:
         return str(self._table("scripts").get("test", ""))
+
+    @property
+    def declaration_files(self) -> list[str]:
+        """The `.d.ts` files. The compiler needs a generated one too, though git ignores it."""
+        paths = sorted(path for path in self.project.inventory.walked_files if path.endswith(".d.ts"))
+        return without_tool_output(self.project.files, paths)
 
     def installed(self, name: str) -> str | None:
         """The path of something under the nearest `node_modules` that has it."""

@@ -1,21 +1,19 @@
 """`slicedrift generate`."""
 
-from functools import partial
 from pathlib import Path
 
 import click
 
-from slicedrift.cli import criteria as criteria_command
 from slicedrift.cli import options
-from slicedrift.cli.console import say, terminal
-from slicedrift.cli.exit_codes import exit_code_of
+from slicedrift.cli.console import complain, progress_bar, say, terminal
+from slicedrift.cli.exit_codes import NOT_JUDGED, exit_code_of
 from slicedrift.cli.options import refuse_with
 from slicedrift.cli.scope import Scope
 from slicedrift.codegen import handoff
-from slicedrift.codegen.pipeline import Generated, carry_out, plan_for, scored
+from slicedrift.commands.generate.from_specs import generate_from_specs, judge_each
+from slicedrift.commands.generate.generation import Extent, Generation, UnjudgedInput
 from slicedrift.core.errors import UsageError
-from slicedrift.core.paths import relative
-from slicedrift.drift.results import rebased
+from slicedrift.frontends.reading import ReadOptions
 from slicedrift.project.writing import refuse_design, write_file
 
 
@@ -61,38 +59,53 @@ def command(
       slicedrift generate --criteria criteria/vacations.yaml
     """
     refuse_with("--dry-run", {"--run": dry_run and run})
-    if criteria:
-        return criteria_command.generate(Scope(paths, root, slices), criteria, framework, dry_run, run, report)
-    if framework:
+    if framework and not criteria:
         raise UsageError("--framework goes with --criteria: the tests of specs follow the project")
-    return _generate(Scope(paths, root, slices), dry_run, run, report)
-
-
-def _generate(scope: Scope, dry_run: bool, run: bool, report: Path | None) -> int:
     if report:
         refuse_design(report)
-    result = scope.judge()
-    screen = terminal()
-    if not result.complete:
-        # A test that cannot be read may be the very one that would be written.
-        say(screen.findings(result, result.unjudged))
+    scope = Scope(paths, root, slices)
+    extent = _extent(dry_run, run)
+    try:
+        generation = _from_criteria(scope, criteria, framework, extent) if criteria else _from_specs(scope, extent)
+    except UnjudgedInput as refusal:
+        say(terminal().findings(refusal.analysis, refusal.analysis.unjudged))
         say(["Nothing is generated while some input cannot be judged."])
-        return exit_code_of(result)
-    tests: list[Generated] = []
-    remarks: list[str] = []
-    for plan in [plan_for(judgement) for judgement in result.judgements]:
-        from_root = partial(rebased, relative(plan.code.project.root, result.root))
-        if dry_run:
-            say(
-                line
-                for path, text in plan.files.items()
-                for line in handoff.diff(from_root(path), text.old_lines, text.assembled()[0])
-            )
-        else:
-            carry_out(plan, scope.overrides, write_file, run)
-        tests += scored(plan, from_root)
-        remarks += dict.fromkeys(plan.remarks)
-    say(handoff.as_text(screen, tests, remarks, dry_run, "Every spec has a test or a todo. Nothing to write."))
+        return exit_code_of(refusal.analysis)
+    _hand_off(generation, dry_run, report)
+    if generation.is_unfinished:
+        return NOT_JUDGED
+    return exit_code_of(generation.analysis, generation.has_failed)
+
+
+def _extent(dry_run: bool, run: bool) -> Extent:
+    if dry_run:
+        return Extent.DIFF
+    if run:
+        return Extent.WRITE_AND_RUN
+    return Extent.WRITE
+
+
+def _from_specs(scope: Scope, extent: Extent) -> Generation:
+    with progress_bar() as progress:
+        projects = judge_each(scope.projects(), ReadOptions(scope.jobs, progress))
+    return generate_from_specs(projects, scope.overrides, extent)
+
+
+def _from_criteria(scope: Scope, file: Path, framework: str | None, extent: Extent) -> Generation:
+    # These load yaml and the language model's client, which the tests of specs do without.
+    from slicedrift.commands.generate.criteria_file import read_criteria
+    from slicedrift.commands.generate.from_criteria import CriteriaRequest, generate_from_criteria
+
+    criteria = read_criteria(file)
+    project, chosen_paths = scope.one_project()
+    return generate_from_criteria(project, CriteriaRequest(criteria, file.stem, framework, chosen_paths), extent)
+
+
+def _hand_off(generation: Generation, dry_run: bool, report: Path | None) -> None:
+    say(generation.diff)
+    say(handoff.as_text(terminal(), generation.tests, generation.remarks, dry_run, generation.if_none))
     if report:
-        write_file(report, handoff.as_markdown(tests, remarks, result.root).encode())
-    return exit_code_of(result, any(test.draft.outcome in ("disagrees", "could not run") for test in tests))
+        markdown = handoff.as_markdown(generation.tests, generation.remarks, generation.analysis.root)
+        write_file(report, markdown.encode())
+    if generation.why_no_model:
+        complain(generation.why_no_model)

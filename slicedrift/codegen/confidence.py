@@ -13,11 +13,15 @@ from slicedrift.languages.typescript.nodes import descendants
 from slicedrift.languages.typescript.syntax import field, parse, text_of
 
 TIERS = {"high": 80, "medium": 50, "low": 0}
+"""Each with the fewest points that reach it."""
 _SAYS_NOTHING = re.compile(r"(it )?(works|should( work)?|placeholder|todo|test ?\d*|\d*)")
 
 
 class Score(NamedTuple):
+    """A test's confidence: 100 points, less those that each of its faults costs."""
+
     deductions: list[tuple[int, str]]
+    """The points and the reason of each."""
 
     @property
     def points(self) -> int:
@@ -28,23 +32,29 @@ class Score(NamedTuple):
         return next(tier for tier, least in TIERS.items() if self.points >= least)
 
 
-def vague_matchers(test: Node) -> list[str]:
-    callees = (field(node, "function") for node in descendants(test) if node.type == "call_expression")
-    called = {text_of(field(callee, "property")) for callee in callees if callee.type == "member_expression"}
-    return [matcher for matcher in VAGUE_MATCHERS if matcher in called]
-
-
 def score(draft: Draft, slice_keys: tuple[str, ...] = ()) -> Score:
-    errors, matchers = draft.compile_errors or [], []
+    """`slice_keys` are the names of the test's slice, which alone do not make a title say something."""
+    errors = draft.compile_errors
     try:
         matchers = vague_matchers(parse(draft.text.encode(), "test.ts"))
     except BrokenFile as error:
+        matchers = []
         errors = [error.cause]
-    deductions = [(50, f"it does not compile: {errors[0]}")] if errors else []
-    deductions += [(40, f"it is marked low: {'; '.join(draft.doubts)}")] if draft.doubts else []
+
+    deductions = []
+    if errors:
+        deductions.append((50, f"it does not compile: {errors[0]}"))
+    if draft.doubts:
+        deductions.append((40, f"it is marked low: {'; '.join(draft.doubts)}"))
     deductions += [(30, f"the import of {module} does not resolve") for module in draft.unresolved]
     deductions += [(20, f"{matcher} is a vague matcher") for matcher in matchers]
     deductions += draft.deductions
     if _SAYS_NOTHING.fullmatch(plain_title(draft.title, slice_keys)):
         deductions.append((15, "its name says nothing"))
     return Score(deductions)
+
+
+def vague_matchers(test: Node) -> list[str]:
+    callees = (field(node, "function") for node in descendants(test) if node.type == "call_expression")
+    methods = {text_of(field(callee, "property")) for callee in callees if callee.type == "member_expression"}
+    return [matcher for matcher in VAGUE_MATCHERS if matcher in methods]

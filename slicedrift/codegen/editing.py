@@ -1,136 +1,202 @@
-"""Adding lines to a test file. The bytes that are there stay."""
+"""Adding lines to a test file. The bytes that are there stay, and so do its encoding and its line ends."""
 
-import codecs
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from slicedrift.codegen.style import RUNNER_MODULES, Import, Style
+from slicedrift.core.encoding import decode, encode_like
 from slicedrift.core.files import MAX_SOURCE_BYTES
 from slicedrift.core.steps import Scenario
+from slicedrift.frontends.registry import TestReader
 from slicedrift.languages.typescript.nodes import descendants
-from slicedrift.languages.typescript.syntax import field, line_of, parts, text_of
+from slicedrift.languages.typescript.syntax import field, has_token, line_of, parts, text_of
 from slicedrift.toolchain.codebase import Codebase, declared_by
 
-_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_TEST_FUNCTIONS = ("it", "test")
+_SUITE_FUNCTIONS = ("describe", "suite", "context")
+_IMPORTED_NAMES = ("identifier", "shorthand_property_identifier_pattern")
 
 
 class Opening(NamedTuple):
-    """A place in a suite where its `given` can be used."""
+    """A place in an existing suite where a new test can go, and use the suite's `given`."""
 
     after_line: int
     indent: str
     given: str
+    """The suite's name for its `given`."""
     it: str
+    """The function that declares its tests: `it` or `test`."""
+
+
+class _Addition(NamedTuple):
+    """Some new lines."""
+
+    text: str
+    owner: Hashable = None
+    """The key by which the caller asks where they went."""
 
 
 class TestText:
-    def __init__(self, code: Codebase, path: str) -> None:
+    """The text of a test file, which may not exist yet, with the lines that are to be added to it."""
+
+    def __init__(self, code: Codebase, path: str, scenarios: Sequence[Scenario] | None = None) -> None:
+        """`scenarios` are all those of the file, if the caller has read them."""
         self.path = path
         self.is_new = not code.project.files.is_file(path)
-        self.before = b"" if self.is_new else code.project.files.read(path, MAX_SOURCE_BYTES)
-        self.statements = [] if self.is_new else code.statements(path)
-        unmarked = "utf-16-le" if self.before[1:2] == b"\0" else "utf-16-be" if self.before[:1] == b"\0" else "utf-8"
-        self._encoding = _MARKS.get(self.before[:2], unmarked)
-        self.old_lines: list[str] = _LINE.findall(self.before.decode(self._encoding))
-        self._newline = "\r\n" if self.old_lines and self.old_lines[0].endswith("\r\n") else "\n"
-        self._added: dict[int, list[tuple[object, str]]] = {}
-        self.bound = {name for statement in self.statements for name in _bound_by(statement)}
-        """The names that the top level has."""
-
-    def add(self, after_line: int, text: str, owner: object = None, first: bool = False) -> None:
-        pieces = self._added.setdefault(after_line, [])
-        pieces.insert(0 if first else len(pieces), (owner, text))
-
-    def add_test(self, style: Style, opening: Opening, text: str, owner: object = None) -> None:
-        self.add(opening.after_line, "")
-        self.add(opening.after_line, style.indented(text, opening.indent), owner)
-
-    def add_suite(self, style: Style, comments: list[str], title: str, members: Sequence[tuple[object, str]]) -> None:
-        """At the end of the file. Each member is an owner and its text."""
-        end = len(self.old_lines)
-        self.add(end, "\n".join(["", *comments, f"{style.lead}describe({style.string(title)}, () => {{"]))
-        for number, (owner, text) in enumerate(members):
-            if number:
-                self.add(end, "")
-            self.add(end, style.indented(text), owner)
-        self.add(end, f"}}){style.semicolon}")
-
-    def add_imports(self, style: Style, imports: Iterable[Import]) -> None:
-        """Those that the file lacks."""
-        wanted = [
-            one._replace(module=one.module or RUNNER_MODULES[style.runner])
-            for one in imports
-            if one.name.split()[-1] not in self.bound and (one.module or not style.has_globals)
-        ]
-        if wanted:
-            self.add(self._imports_end, style.imports(wanted, self.path).removesuffix("\n"), first=True)
+        self._files = code.project.files
+        self._scenarios = scenarios
+        self._before = b""
+        self._statements: list[Node] = []
+        if not self.is_new:
+            self._before = self._files.read(path, MAX_SOURCE_BYTES)
+            self._statements = code.statements(path)
+        self.old_lines: list[str] = _LINE.findall(decode(self._before))
+        self.bound = {name for statement in self._statements for name in _bound_by(statement)}
+        """The names that the file declares or imports at its top level."""
+        self._additions: dict[int, list[_Addition]] = {}
+        """By the old line that they follow."""
 
     @property
-    def _imports_end(self) -> int:
-        imports = [
-            s for s in self.statements if s.type == "import_statement" or "require(" in text_of(s).partition("\n")[0]
-        ]
-        return max((statement.end_point.row + 1 for statement in imports), default=0)
+    def has_bom(self) -> bool:
+        return encode_like(self._before, "") != b""
 
-    def assembled(self) -> tuple[list[str], dict[int, range]]:
-        """The new lines, and where each owner's text went, by the owner's id."""
-        lines: list[str] = []
-        places = {}
-        for number in range(len(self.old_lines) + 1):
-            for owner, text in self._added.get(number, ()):
-                if lines and not lines[-1].endswith(("\n", "\r")):
-                    lines[-1] += self._newline
-                start = len(lines) + 1
-                lines += [line + self._newline for line in text.split("\n")]
-                places[id(owner)] = range(start, len(lines) + 1)
-            lines += self.old_lines[number : number + 1]
-        if self.old_lines and self.old_lines[0].startswith("\ufeff") and not lines[0].startswith("\ufeff"):
-            lines = ["\ufeff" + lines[0], *(line.removeprefix("\ufeff") for line in lines[1:])]
-        return lines, places
+    def opening(self, scenarios: list[Scenario]) -> Opening | None:
+        """The end of the tests that stand beside one of these scenarios. The last scenario is tried first."""
+        lines = {scenario.line for scenario in scenarios}
+        nodes = (node for statement in self._statements for node in descendants(statement))
+        tests = [node for node in nodes if node.type == "expression_statement" and line_of(node) in lines]
+        for test in reversed(tests):
+            if opening := self._opening_beside(test):
+                return opening
+        return None
+
+    def add_test(self, style: Style, opening: Opening, text: str, owner: Hashable = None) -> None:
+        self._add(opening.after_line, "")
+        self._add(opening.after_line, style.indented(text, opening.indent), owner)
+
+    def add_suite(self, style: Style, comments: list[str], title: str, members: Sequence[tuple[Hashable, str]]) -> None:
+        """At the end of the file. Each member is an owner and its text."""
+        end = len(self.old_lines)
+        self._add(end, "\n".join(["", *comments, f"{style.lead}describe({style.string(title)}, () => {{"]))
+        for number, (owner, text) in enumerate(members):
+            if number:
+                self._add(end, "")
+            self._add(end, style.indented(text), owner)
+        self._add(end, f"}}){style.semicolon}")
+
+    def add_imports(self, style: Style, imports: Iterable[Import]) -> None:
+        """Adds those that the file lacks, after those that it has."""
+        lacking = []
+        for wanted in imports:
+            if wanted.local_name in self.bound:
+                continue
+            if wanted.module:
+                lacking.append(wanted)
+            elif not style.has_globals:
+                lacking.append(wanted._replace(module=RUNNER_MODULES[style.runner]))
+        if lacking:
+            text = style.imports(lacking, self.path).removesuffix("\n")
+            self._additions.setdefault(self._last_import_line(), []).insert(0, _Addition(text))
+
+    def new_lines(self) -> list[str]:
+        """The old lines and the added ones, each with its line end."""
+        return [line for line, _ in self._lines_with_owners()]
+
+    def added_lines(self) -> dict[Hashable, range]:
+        """By owner: the numbers of its lines among the new lines."""
+        places: dict[Hashable, range] = {}
+        for number, (_, owner) in enumerate(self._lines_with_owners(), 1):
+            first = places[owner].start if owner in places else number
+            places[owner] = range(first, number + 1)
+        return places
 
     @property
     def after(self) -> bytes:
-        return "".join(self.assembled()[0]).encode(self._encoding)
+        """The file's new content."""
+        return encode_like(self._before, "".join(self.new_lines()))
 
-    def opening(self, scenarios: list[Scenario]) -> Opening | None:
-        """After the last test beside one of these scenarios, whose `given` comes from outside that test."""
-        lines = {scenario.line for scenario in scenarios}
-        statements = (
-            node for top in self.statements for node in descendants(top) if node.type == "expression_statement"
-        )
-        for statement in reversed([node for node in statements if line_of(node) in lines]):
-            name = re.match(r"(?:void )?(it|test)\(", text_of(statement))
-            given = _given_in(statement)
-            if name and given and statement.parent and _is_run_once(statement.parent):
-                last = [node for node in parts(statement.parent) if re.match(r"(void )?(it|test)\b", text_of(node))][-1]
-                row, column = last.end_point
-                rest = self.old_lines[row].encode()[column:].strip()
-                if not rest or rest.startswith(b"//"):
-                    indent = re.match(r"[ \t]*", self.old_lines[line_of(statement) - 1])
-                    return Opening(row + 1, indent[0] if indent else "", given, name[1])
-        return None
+    def _add(self, after_line: int, text: str, owner: Hashable = None) -> None:
+        self._additions.setdefault(after_line, []).append(_Addition(text, owner))
+
+    def _lines_with_owners(self) -> Iterator[tuple[str, Hashable]]:
+        yield from self._added_after(0)
+        for number, line in enumerate(self.old_lines, 1):
+            if number in self._additions and not line.endswith(("\n", "\r")):
+                line += self._line_end
+            yield line, None
+            yield from self._added_after(number)
+
+    def _added_after(self, number: int) -> Iterator[tuple[str, Hashable]]:
+        for addition in self._additions.get(number, ()):
+            for line in addition.text.split("\n"):
+                yield line + self._line_end, addition.owner
+
+    @property
+    def _line_end(self) -> str:
+        if self.old_lines and self.old_lines[0].endswith("\r\n"):
+            return "\r\n"
+        return "\n"
+
+    def _last_import_line(self) -> int:
+        return max((statement.end_point.row + 1 for statement in self._statements if _is_import(statement)), default=0)
+
+    def _opening_beside(self, test: Node) -> Opening | None:
+        it = _called_name(test)
+        given = _outer_given(test)
+        block = test.parent
+        if it not in _TEST_FUNCTIONS or given is None or block is None or not _is_run_once(block):
+            return None
+        test_lines = self._test_lines() | {line_of(test)}
+        last_test = [statement for statement in parts(block) if line_of(statement) in test_lines][-1]
+        if not self._ends_its_line(last_test):
+            return None
+        first_line = self.old_lines[line_of(test) - 1]
+        indent = first_line.removesuffix(first_line.lstrip(" \t"))
+        return Opening(last_test.end_point.row + 1, indent, given, it)
+
+    def _test_lines(self) -> set[int]:
+        if self._scenarios is None:
+            self._scenarios = TestReader(self._files).read(self.path).scenarios
+        return {scenario.line for scenario in self._scenarios}
+
+    def _ends_its_line(self, statement: Node) -> bool:
+        row, column = statement.end_point
+        rest = self.old_lines[row].encode()[column:].strip()
+        return not rest or rest.startswith(b"//")
+
+
+def _is_import(statement: Node) -> bool:
+    first_line = text_of(statement).partition("\n")[0]
+    return statement.type == "import_statement" or "require(" in first_line
 
 
 def _bound_by(statement: Node) -> set[str]:
-    if statement.type == "import_statement" or "require(" in text_of(statement).partition("\n")[0]:
-        return {
-            text_of(n)
-            for n in descendants(statement)
-            if n.type in ("identifier", "shorthand_property_identifier_pattern")
-        }
+    if _is_import(statement):
+        return {text_of(node) for node in descendants(statement) if node.type in _IMPORTED_NAMES}
     return set(declared_by(statement))
 
 
-def _given_in(test: Node) -> str | None:
-    own = {name for node in descendants(test) for name in declared_by(node)}
+def _called_name(statement: Node) -> str:
+    """`it` for `it(…)` and for `void it(…)`. Empty for a statement that is no call."""
+    expression = parts(statement)[0]
+    if has_token(expression, "void"):
+        expression = field(expression, "argument")
+    if expression.type != "call_expression":
+        return ""
+    return text_of(field(expression, "function"))
+
+
+def _outer_given(test: Node) -> str | None:
+    """The name that starts the test's chain, if that is declared outside the test, so that another can use it."""
+    own_names = {name for node in descendants(test) for name in declared_by(node)}
     for node in descendants(test):
         if node.type == "member_expression" and text_of(field(node, "property")) == "when":
             start = field(node, "object").child_by_field_name("function")
-            if start is not None and start.type == "identifier" and text_of(start) not in own:
+            if start is not None and start.type == "identifier" and text_of(start) not in own_names:
                 return text_of(start)
     return None
 
@@ -140,11 +206,7 @@ def _is_run_once(block: Node | None) -> bool:
     while block is not None:
         if block.type.startswith(("for", "while", "if")) or block.type == "function_declaration":
             return False
-        if block.type == "call_expression" and text_of(field(block, "function")) not in (
-            "describe",
-            "suite",
-            "context",
-        ):
+        if block.type == "call_expression" and text_of(field(block, "function")) not in _SUITE_FUNCTIONS:
             return False
         block = block.parent
     return True

@@ -1,122 +1,139 @@
-"""What `generate` tells its user, and the reviewer."""
+"""The hand-off: what was generated and how far to trust it, for the terminal and for a reviewer."""
 
 from collections import Counter
-from collections.abc import Iterator
-from difflib import unified_diff
+from collections.abc import Callable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 from slicedrift.codegen.confidence import TIERS
+from slicedrift.codegen.draft import Draft, RunOutcome
 from slicedrift.codegen.pipeline import Generated
-from slicedrift.core.steps import Spec
+from slicedrift.core.steps import Spec, Step
 from slicedrift.core.text import count, shorten
 from slicedrift.core.values import show
 from slicedrift.reports.markdown import code, escaped, table
 from slicedrift.reports.side_by_side import label
 from slicedrift.reports.terminal import Terminal
-from slicedrift.reports.wording import printable
 from slicedrift.toolchain.machine_paths import without_machine_paths
 
-DISAGREE = "the code and the design disagree"
-_ROOM = 300_000
+_DISAGREE = "the code and the design disagree"
+_LONGEST_TABLE = 300_000
 _COLOURS = {"high": "good", "medium": "warning", "low": "error"}
-
-
-def diff(path: str, before: list[str], after: list[str]) -> Iterator[str]:
-    old, new = ([line.rstrip("\r\n") for line in lines] for lines in (before, after))
-    for line in unified_diff(old, new, f"a/{path}" if before else "/dev/null", f"b/{path}", lineterm=""):
-        yield "\t".join(map(printable, line.split("\t")))
-
-
-def counts(tests: list[Generated]) -> str:
-    tiers = Counter(test.score.tier for test in tests if not test.draft.is_todo)
-    outcomes = Counter(test.draft.outcome for test in tests if test.draft.outcome != "not run")
-    said = f"{count(tiers.total(), 'test')} and {count(len(tests) - tiers.total(), 'todo')}"
-    said += f". Confidence: {', '.join(f'{tiers[tier]} {tier}' for tier in TIERS if tiers[tier])}" if tiers else ""
-    ran = ", ".join(f"{number} {outcome}" for outcome, number in sorted(outcomes.items(), reverse=True))
-    return f"{said}{ran and f'. Run: {ran}'}."
-
-
-def _design_says(spec: Spec) -> str:
-    steps = (
-        f"{label(step)} {' '.join(map(show, step.rows or [step.data] * bool(step.data)))}".strip() for step in spec.then
-    )
-    return shorten(", ".join(steps), 500) or "nothing happens"
-
-
-def _place(test: Generated) -> str:
-    return f"{test.path}:{test.draft.lines[0]}"
-
-
-def _reasons(test: Generated) -> list[str]:
-    draft = test.draft
-    reasons = draft.doubts if draft.is_todo else [f"-{points}: {why}" for points, why in test.score.deductions]
-    if draft.outcome == "disagrees":
-        return [
-            *reasons,
-            f"{DISAGREE.capitalize()}.",
-            f"Design: {draft.expects or _design_says(draft.spec)}",
-            f"Code: {draft.failure}",
-        ]
-    return [*reasons, f"It could not run: {draft.failure}"] if draft.outcome == "could not run" else reasons
+_TASKS: dict[str, Callable[[Draft], object]] = {
+    f"Decide which side is right where {_DISAGREE}": lambda draft: draft.outcome is RunOutcome.DISAGREES,
+    "Mend what does not compile or import": lambda draft: draft.compile_errors or draft.unresolved,
+    "Mend the other faults that are listed": lambda draft: draft.deductions,
+    "Read the reason of each one marked `CONFIDENCE: low`": lambda draft: draft.doubts and not draft.is_todo,
+    "Complete the spec, delete the todo and generate again, or write it by hand": lambda draft: draft.is_todo,
+    "Run those that have not run": lambda draft: not draft.has_run and not draft.is_todo,
+}
+"""The reviewer's checklist. Each task has the question whether a test needs it."""
 
 
 def as_text(screen: Terminal, tests: list[Generated], remarks: list[str], dry_run: bool, if_none: str) -> Iterator[str]:
-    path = None
-    for test in sorted(tests, key=lambda test: (test.path, test.draft.lines[0])):
-        if path != (path := test.path):
-            yield screen.paint(path, "bold")
-        draft, tier = test.draft, test.score.tier
-        grade = "todo" if draft.is_todo else f"{tier} {test.score.points}"
-        outcome = (
-            ""
-            if draft.outcome == "not run"
-            else f"  {screen.paint(draft.outcome, 'good' if draft.outcome == 'passed' else 'error')}"
-        )
-        yield f"  {screen.paint(f'{grade:<9}', _COLOURS[tier])} {screen.paint(draft.title)}{outcome}"
-        for reason in _reasons(test):
-            yield from screen.paragraph(reason, " " * 12)
+    """`if_none` is the closing line where there is no test."""
+    in_order = sorted(tests, key=lambda test: (test.path, test.draft.lines[0]))
+    for path, tests_of_file in groupby(in_order, key=lambda test: test.path):
+        yield screen.paint(path, "bold")
+        for test in tests_of_file:
+            yield _headline(screen, test)
+            for reason in _reasons(test):
+                yield from screen.paragraph(reason, " " * 12)
     for remark in remarks:
         yield from screen.paragraph(remark, "")
-    yield (f"{'Would write' if dry_run else 'Wrote'} {counts(tests)}" if tests else if_none)
+    if not tests:
+        yield if_none
+    elif dry_run:
+        yield f"Would write {_summary(tests)}"
+    else:
+        yield f"Wrote {_summary(tests)}"
 
 
 def as_markdown(tests: list[Generated], remarks: list[str], root: Path) -> str:
-    def shown(text: str) -> str:
-        return escaped(without_machine_paths(text, root))
+    lines = ["# Generated tests", "", _summary(tests), ""]
+    for heading, group in _by_heading(tests).items():
+        if group:
+            rows = (_row(test, root) for test in group)
+            lines += [f"## {heading}", "", *table(["Test", "Where", "Score", "Run", "Reasons"], rows, _LONGEST_TABLE)]
+    lines += ["## Before merging", ""]
+    lines += [f"- [ ] {item}" for item in _checklist(tests, remarks, root)]
+    return "\n".join(lines) + "\n"
 
-    lines = ["# Generated tests", "", counts(tests), ""]
+
+def _headline(screen: Terminal, test: Generated) -> str:
+    draft = test.draft
+    grade = "todo" if draft.is_todo else f"{test.score.tier} {test.score.points}"
+    line = f"  {screen.paint(grade.ljust(9), _COLOURS[test.score.tier])} {screen.paint(draft.title)}"
+    if draft.outcome is RunOutcome.NOT_RUN:
+        return line
+    colour = "error" if draft.has_failed else "good"
+    return f"{line}  {screen.paint(draft.outcome, colour)}"
+
+
+def _summary(tests: list[Generated]) -> str:
+    tiers = Counter(test.score.tier for test in tests if not test.draft.is_todo)
+    outcomes = Counter(test.draft.outcome for test in tests)
+    del outcomes[RunOutcome.NOT_RUN]
+    summary = f"{count(tiers.total(), 'test')} and {count(len(tests) - tiers.total(), 'todo')}."
+    if tiers:
+        by_tier = [f"{tiers[tier]} {tier}" for tier in TIERS if tiers[tier]]
+        summary += f" Confidence: {', '.join(by_tier)}."
+    if outcomes:
+        by_outcome = [f"{outcomes[outcome]} {outcome}" for outcome in RunOutcome if outcomes[outcome]]
+        summary += f" Run: {', '.join(by_outcome)}."
+    return summary
+
+
+def _reasons(test: Generated) -> Iterator[str]:
+    draft = test.draft
+    if draft.is_todo:
+        yield from draft.doubts
+    else:
+        yield from (f"-{points}: {why}" for points, why in test.score.deductions)
+    if draft.outcome is RunOutcome.DISAGREES:
+        yield f"{_DISAGREE.capitalize()}."
+        yield f"Design: {draft.expects or _designed_outcome(draft.spec)}"
+        yield f"Code: {draft.failure}"
+    elif draft.outcome is RunOutcome.COULD_NOT_RUN:
+        yield f"It could not run: {draft.failure}"
+
+
+def _designed_outcome(spec: Spec) -> str:
+    return shorten(", ".join(map(_step_with_values, spec.then)), 500) or "nothing happens"
+
+
+def _step_with_values(step: Step) -> str:
+    rows = step.rows
+    if not rows and step.data:
+        rows = (step.data,)
+    return f"{label(step)} {' '.join(map(show, rows))}".strip()
+
+
+def _by_heading(tests: list[Generated]) -> dict[str, list[Generated]]:
     groups = {
-        f"{tier.capitalize()} confidence": [t for t in tests if t.score.tier == tier and not t.draft.is_todo]
+        f"{tier.capitalize()} confidence": [
+            test for test in tests if test.score.tier == tier and not test.draft.is_todo
+        ]
         for tier in TIERS
     }
-    for heading, group in (groups | {"Todo": [test for test in tests if test.draft.is_todo]}).items():
-        rows = (
-            [
-                escaped(t.draft.title),
-                code(_place(t)),
-                str(t.score.points),
-                t.draft.outcome,
-                " <br> ".join(map(shown, _reasons(t))),
-            ]
-            for t in group
-        )
-        lines += (
-            [f"## {heading}", "", *table(["Test", "Where", "Score", "Run", "Reasons"], rows, _ROOM)] if group else []
-        )
-    checklist = _checklist(tests, list(map(shown, remarks)))
-    return "\n".join([*lines, "## Before merging", "", *(f"- [ ] {item}" for item in checklist), ""])
+    groups["Todo"] = [test for test in tests if test.draft.is_todo]
+    return groups
 
 
-def _checklist(tests: list[Generated], remarks: list[str]) -> Iterator[str]:
-    drafts = [test.draft for test in tests]
-    to_do = {
-        f"Decide which side is right where {DISAGREE}": sum(d.outcome == "disagrees" for d in drafts),
-        "Mend what does not compile or import": sum(bool(d.compile_errors or d.unresolved) for d in drafts),
-        "Mend the other faults that are listed": sum(bool(d.deductions) for d in drafts),
-        "Read the reason of each one marked `CONFIDENCE: low`": sum(bool(d.doubts) and not d.is_todo for d in drafts),
-        "Complete the spec, delete the todo and generate again, or write it by hand": sum(d.is_todo for d in drafts),
-        "Run those that have not run": sum(d.outcome not in ("passed", "disagrees") and not d.is_todo for d in drafts),
-    }
-    yield from (f"{task} ({count(number, 'test')})." for task, number in to_do.items() if number)
-    yield from remarks
+def _row(test: Generated, root: Path) -> list[str]:
+    draft = test.draft
+    reasons = " <br> ".join(_for_reviewer(reason, root) for reason in _reasons(test))
+    return [escaped(draft.title), code(f"{test.path}:{draft.lines[0]}"), str(test.score.points), draft.outcome, reasons]
+
+
+def _checklist(tests: list[Generated], remarks: list[str], root: Path) -> Iterator[str]:
+    for task, is_needed_by in _TASKS.items():
+        if number := sum(1 for test in tests if is_needed_by(test.draft)):
+            yield f"{task} ({count(number, 'test')})."
+    for remark in remarks:
+        yield _for_reviewer(remark, root)
     yield "Check that the values which fill the design's blanks make sense in the domain."
+
+
+def _for_reviewer(text: str, root: Path) -> str:
+    return escaped(without_machine_paths(text, root))

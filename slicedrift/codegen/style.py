@@ -12,20 +12,33 @@ from slicedrift.reports.wording import printable
 from slicedrift.toolchain.codebase import Codebase
 
 RUNNER_MODULES = {"node": "node:test", "vitest": "vitest", "jest": "@jest/globals"}
-_IMPORT = re.compile(r"""(?:from\s+|require\()(['"])(.+?)\1\)?(;?)""")
-_INDENT = re.compile(r"^([ \t]*)\S.*[{(\[]\n(?=\1([ \t]+)\S)", re.MULTILINE)
-_WIDTH = 100
+_INSTALLED_RUNNERS = ("vitest", "jest")
+_IMPORT = re.compile(r"""(?:from\s+|require\()(?P<quote>['"])(?P<module>.+?)(?P=quote)\)?(?P<semicolon>;?)""")
+_INDENT = re.compile(r"^([ \t]*)\S.*[{(\[]\n(?=\1(?P<step>[ \t]+)\S)", re.MULTILINE)
+_NODE_RESOLUTION = re.compile(r'"module(Resolution)?"\s*:\s*"node(16|18|20|next)"', re.IGNORECASE)
+_UNSAFE_IN_A_STRING = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LONGEST_ON_ONE_LINE = 76
+_MOST_FILES_TO_LEARN_FROM = 30
 
 
 class Import(NamedTuple):
+    """A name that a test needs, and where it comes from."""
+
     name: str
+    """As an import statement has it, so it may be `a as b`."""
     module: str
-    """A package, or a file of the project as `./` and its path from the root."""
+    """A package, or a file of the project as `./` and its path from the root. Empty for the test runner."""
     form: str = "named"
     """`named`, `type` or `default`."""
 
+    @property
+    def local_name(self) -> str:
+        return self.name.split()[-1]
+
 
 class Style(NamedTuple):
+    """The project's way of writing tests. Its methods write TypeScript that way."""
+
     runner: str
     has_globals: bool
     """`describe` and `it` need no import."""
@@ -33,68 +46,97 @@ class Style(NamedTuple):
     indent: str
     semicolon: str
     extension: str
-    """What a relative import ends in."""
+    """What a relative import ends in: `.ts`, `.js` or nothing."""
     is_typed: bool
     uses_require: bool
     lead: str = ""
     """`void `, where the project puts that before `it` and `describe`."""
 
     def string(self, text: str) -> str:
-        body = json.dumps(text, ensure_ascii=False)[1:-1].replace('\\"', '"').replace(self.quote, f"\\{self.quote}")
-        safe = re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", body)
-        return f"{self.quote}{safe}{self.quote}"
+        body = json.dumps(text, ensure_ascii=False)[1:-1]
+        body = body.replace('\\"', '"').replace(self.quote, f"\\{self.quote}")
+        body = _UNSAFE_IN_A_STRING.sub(lambda found: f"\\u{ord(found[0]):04x}", body)
+        return f"{self.quote}{body}{self.quote}"
 
     def key(self, name: str) -> str:
         if name == "__proto__":  # written plainly, it would set the prototype
             return f"[{self.string(name)}]"
-        return name if re.fullmatch(r"[A-Za-z_$][\w$]*", name, re.ASCII) else self.string(name)
+        if re.fullmatch(r"[A-Za-z_$][\w$]*", name, re.ASCII):
+            return name
+        return self.string(name)
 
     def access(self, name: str) -> str:
-        return f".{name}" if self.key(name) == name else f"[{self.string(name)}]"
+        """What follows an object to read one of its members."""
+        if self.key(name) == name:
+            return f".{name}"
+        return f"[{self.string(name)}]"
 
     def object(self, members: dict[str, str]) -> str:
-        pairs = [name if value == name else f"{self.key(name)}: {value}" for name, value in members.items()]
-        return self._bracketed("{", pairs, "}", " ")
+        return self._bracketed("{", [self._member(name, value) for name, value in members.items()], "}", padding=" ")
 
     def array(self, items: list[str]) -> str:
-        return self._bracketed("[", items, "]", "")
-
-    def _bracketed(self, opening: str, items: list[str], closing: str, padding: str) -> str:
-        line = ", ".join(items)
-        if len(line) <= _WIDTH - 24 and "\n" not in line:
-            return f"{opening}{padding}{line}{padding}{closing}" if items else opening + closing
-        return f"{opening}\n{self.indented(''.join(f'{item},{chr(10)}' for item in items))}{closing}"
+        return self._bracketed("[", items, "]", padding="")
 
     def indented(self, text: str, by: str | None = None) -> str:
-        return re.sub(r"^(?=.)", self.indent if by is None else by, text, flags=re.MULTILINE)
+        indent = self.indent if by is None else by
+        return re.sub(r"^(?=.)", indent, text, flags=re.MULTILINE)
 
     def block(self, opening: str, body: str, closing: str) -> str:
         return f"{opening}\n{self.indented(body)}\n{closing}"
 
     def specifier(self, module: str, importer: str) -> str:
+        """How the file `importer` names the module of an `Import`."""
         if not module.startswith("./"):
             return module
-        path, own = posixpath.splitext(posixpath.relpath(f"/{module[2:]}", f"/{parent(importer)}"))
-        extension = (
-            own if self.extension == ".ts" else own.replace("t", "j") if self.extension or own[1:2] in "mc" else ""
-        )
-        path = path if extension or path == "../index" else path.removesuffix("/index")
-        return f"{'' if path.startswith('..') else './'}{path}{extension}"
+        path, own_extension = posixpath.splitext(posixpath.relpath(f"/{module[2:]}", f"/{parent(importer)}"))
+        extension = self._imported_extension(own_extension)
+        if not extension and path != "../index":
+            path = path.removesuffix("/index")
+        if not path.startswith(".."):
+            path = f"./{path}"
+        return path + extension
 
     def imports(self, wanted: Iterable[Import], importer: str) -> str:
-        modules: dict[tuple[str, bool], list[str]] = {}
-        order = sorted(
-            set(wanted), key=lambda i: (i.module[:2] == "./", i.module[:5] != "node:", i.module, i.name.lower())
-        )
-        for name, module, form in order:
-            modules.setdefault((module, form == "default"), []).append(f"type {name}" if form == "type" else name)
+        """The import statements: Node's modules first, then packages, then the project's files."""
+        statements: dict[tuple[str, bool], list[str]] = {}
+        for name, module, form in sorted(set(wanted), key=_import_order):
+            if form == "type":
+                name = f"type {name}"
+            statements.setdefault((module, form == "default"), []).append(name)
         lines = []
-        for (module, is_default), names in modules.items():
-            source = self.string(self.specifier(module, importer))
-            clause = names[0] if is_default else self._bracketed("{", names, "}", " ")
-            line = f"const {clause} = require({source})" if self.uses_require else f"import {clause} from {source}"
-            lines.append(f"{line}{self.semicolon}\n")
+        for (module, is_default), names in statements.items():
+            clause = names[0] if is_default else self._bracketed("{", names, "}", padding=" ")
+            lines.append(self._import_statement(clause, self.specifier(module, importer)))
         return "".join(lines)
+
+    def _import_statement(self, clause: str, specifier: str) -> str:
+        if self.uses_require:
+            return f"const {clause} = require({self.string(specifier)}){self.semicolon}\n"
+        return f"import {clause} from {self.string(specifier)}{self.semicolon}\n"
+
+    def _imported_extension(self, own_extension: str) -> str:
+        if self.extension == ".ts":
+            return own_extension
+        if self.extension or own_extension.startswith((".m", ".c")):  # `.mts` and `.cts` are never found without one
+            return own_extension.replace("t", "j")
+        return ""
+
+    def _member(self, name: str, value: str) -> str:
+        if value == name:
+            return name
+        return f"{self.key(name)}: {value}"
+
+    def _bracketed(self, opening: str, items: list[str], closing: str, padding: str) -> str:
+        if not items:
+            return opening + closing
+        line = ", ".join(items)
+        if len(line) <= _LONGEST_ON_ONE_LINE and "\n" not in line:
+            return f"{opening}{padding}{line}{padding}{closing}"
+        return self.block(opening, "\n".join(f"{item}," for item in items), closing)
+
+
+def _import_order(wanted: Import) -> tuple[bool, bool, str, str]:
+    return wanted.module.startswith("./"), not wanted.module.startswith("node:"), wanted.module, wanted.name.lower()
 
 
 def comment(text: str) -> str:
@@ -103,40 +145,73 @@ def comment(text: str) -> str:
 
 def detect_style(code: Codebase, tests: list[str], sources: list[str]) -> Style:
     """`tests` and `sources` are the files to learn from, the nearest first."""
-    paths = [*tests, *sources][:30]
-    texts = [text for path in paths if (text := code.text(path))]
-    imports = next((found for text in texts if (found := _IMPORT.findall(text))), [("'", "", ";")])
-    relative = [name for text in texts for _, name, _ in _IMPORT.findall(text) if name.startswith(".")]
-    needs_extension = re.search(
-        r'"module(Resolution)?"\s*:\s*"node(16|18|20|next)"', code.text("tsconfig.json"), re.IGNORECASE
-    )
-    usual = ".js" if needs_extension else ""
-    extension = next((posixpath.splitext(name)[1] for name in relative if not name.endswith(".json")), usual)
-    indents = Counter(step for text in texts for _, step in _INDENT.findall(text))
-    runner, has_globals = _runner(code, [code.text(path) for path in tests[:30]])
+    paths = [*tests, *sources][:_MOST_FILES_TO_LEARN_FROM]
+    texts = list(filter(None, map(code.text, paths)))
+    nearest_text = next(iter(texts), "")
+    runner, has_globals = _runner(code, tests[:_MOST_FILES_TO_LEARN_FROM])
+    indents = Counter(found["step"] for text in texts for found in _INDENT.finditer(text))
+    uses_void = re.search(r"^\s*void (it|test)\(", nearest_text, re.MULTILINE)
     return Style(
-        runner,
-        has_globals,
-        Counter(quote for quote, _, _ in imports).most_common(1)[0][0],
-        max(indents, key=indents.__getitem__, default="  "),
-        Counter(end for _, _, end in imports).most_common(1)[0][0],
-        ".ts" if extension.endswith("ts") and len(extension) <= 4 else ".js" if extension.endswith("js") else "",
-        not paths or paths[0].endswith(("ts", "tsx")),
-        bool(texts) and "require(" in texts[0] and not re.search(r"^import ", texts[0], re.MULTILINE),
-        "void " if texts and re.search(r"^\s*void (it|test)\(", texts[0], re.MULTILINE) else "",
+        runner=runner,
+        has_globals=has_globals,
+        quote=_usual_in_imports(texts, "quote", default="'"),
+        indent=max(indents, key=indents.__getitem__, default="  "),
+        semicolon=_usual_in_imports(texts, "semicolon", default=";"),
+        extension=_import_extension(code, texts),
+        is_typed=not paths or paths[0].endswith(("ts", "tsx")),
+        uses_require="require(" in nearest_text and not re.search(r"^import ", nearest_text, re.MULTILINE),
+        lead="void " if uses_void else "",
     )
+
+
+def _imported_modules(text: str) -> list[str]:
+    return [found["module"] for found in _IMPORT.finditer(text)]
+
+
+def _usual_in_imports(texts: list[str], part: str, default: str) -> str:
+    """The commonest form of one part of an import, in the nearest file that has imports."""
+    for text in texts:
+        if forms := Counter(found[part] for found in _IMPORT.finditer(text)):
+            return forms.most_common(1)[0][0]
+    return default
+
+
+def _import_extension(code: Codebase, texts: list[str]) -> str:
+    """That of the first relative import, else the one that the compiler's settings ask for."""
+    for text in texts:
+        for module in _imported_modules(text):
+            if module.startswith(".") and not module.endswith(".json"):
+                return _kind_of_extension(posixpath.splitext(module)[1])
+    if _NODE_RESOLUTION.search(code.text("tsconfig.json")):
+        return ".js"
+    return ""
+
+
+def _kind_of_extension(extension: str) -> str:
+    if extension.endswith("ts") and len(extension) <= len(".mts"):  # `./cart.events` has none
+        return ".ts"
+    if extension.endswith("js"):
+        return ".js"
+    return ""
 
 
 def _runner(code: Codebase, tests: list[str]) -> tuple[str, bool]:
-    named = ("vitest", "jest")
-    by_script = next(
-        (name for name in named if name in code.test_script), "node" if "--test" in code.test_script else None
-    )
-    configured = by_script or next((name for name in named if name in code.dependencies), "node")
-    for text in tests:
-        modules = {name for _, name, _ in _IMPORT.findall(text)}
-        if runner := next((runner for runner, module in RUNNER_MODULES.items() if module in modules), None):
-            return runner, False
+    """The runner's name, and whether its functions are globals."""
+    configured = _configured_runner(code)
+    for path in tests:
+        modules = _imported_modules(code.text(path))
+        for runner, module in RUNNER_MODULES.items():
+            if module in modules:
+                return runner, False
         if configured != "node":
             return configured, True
     return configured, configured == "jest" and "@types/jest" in code.dependencies
+
+
+def _configured_runner(code: Codebase) -> str:
+    for runner in _INSTALLED_RUNNERS:
+        if runner in code.test_script:
+            return runner
+    if "--test" in code.test_script:
+        return "node"
+    return next((runner for runner in _INSTALLED_RUNNERS if runner in code.dependencies), "node")

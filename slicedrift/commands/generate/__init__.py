@@ -1,1 +1,1 @@
-"""Writing the tests that specs lack, with no language model."""
+"""Writing the tests that specs or acceptance criteria lack. It starts in `from_specs` or `from_criteria`."""

@@ -1,92 +1,102 @@
-"""The criteria in free text, written by a model in batches. Each batch is a new file, whose path is ours."""
+"""Criteria in free text, written by a language model in batches. Each batch is a new file, at a path that we choose."""
 
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 from itertools import count
-from pathlib import Path
 from typing import Any
 
 import yaml
 
-from slicedrift.codegen.draft import Draft
+from slicedrift.codegen.draft import Draft, RunOutcome
 from slicedrift.codegen.frameworks import Framework
 from slicedrift.codegen.outputs import BY_A_MODEL, inside
 from slicedrift.codegen.review.inspection import Case, Fault, Inspection, drafted, marked
-from slicedrift.codegen.running import note_outcomes
 from slicedrift.commands.generate.criteria_file import Criterion
 from slicedrift.commands.generate.criteria_values import absent_values
+from slicedrift.commands.generate.run_outcomes import note_could_not_run, note_outcomes
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Spec
 from slicedrift.llm.client import Stopped
 from slicedrift.llm.drafting import CutOff, Drafter, Unusable
 from slicedrift.llm.guidance import shareable
 from slicedrift.llm.surroundings import nearest_sources, sibling_test, signatures
+from slicedrift.project.writing import write_file
 from slicedrift.toolchain.programs import CannotRun
 from slicedrift.toolchain.runners import comparable
 
 _LARGEST_BATCH = 10
 _PLACEHOLDER = re.compile(r"%[sdifjop#$]|\$\{.*?\}|\$[\w.]+")
+"""In the title of a test with a table."""
+_DOES_NOT_PASS = (40, "it does not pass, and a model's test may be at fault as well as the code")
 
 
-def batches(criteria: list[Criterion]) -> list[list[Criterion]]:
-    """Of even sizes, so that none has fewer than five where there are that many."""
-    total, parts = len(criteria), math.ceil(len(criteria) / _LARGEST_BATCH)
-    return [criteria[part * total // parts : (part + 1) * total // parts] for part in range(parts)]
+class FreeTextWriter:
+    """Has a language model write the tests of criteria, and keeps what came of it."""
 
-
-class Writer:
-    def __init__(self, drafter: Drafter, framework: Framework, name: str, chosen: list[str]) -> None:
-        self._drafter, self._framework, self._name, self._chosen = drafter, framework, name, chosen
-        self._root = framework.code.project.root
+    def __init__(self, drafter: Drafter, framework: Framework, name: str, chosen_paths: list[str]) -> None:
+        """New files are named after `name`. The code under test is looked for in `chosen_paths`."""
+        self._drafter = drafter
+        self._framework = framework
+        self._name = name
+        self._chosen_paths = chosen_paths
+        self._project = framework.code.project
         self.drafts: list[Draft] = []
         self.files: dict[str, str] = {}
+        """The text of each, by path."""
         self.rejected: dict[str, str] = {}
         """Why a criterion got no test, by its id."""
         self.remarks: list[str] = []
 
-    def write(self, criteria: list[Criterion], save: Callable[[Path, bytes], None] | None) -> None:
-        pending = batches(criteria)
-        while pending:
-            batch = pending.pop(0)
-            try:
-                path = self._draft(batch)
-            except (Unusable, Stopped) as reason:
-                if isinstance(reason, CutOff) and len(batch) > 1:
-                    pending[:0] = [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
-                else:
-                    self.rejected |= {
-                        one.id: "the model was not asked, or did not answer"
-                        if isinstance(reason, Stopped)
-                        else str(reason)
-                        for one in batch
-                    }
-            else:
-                if save:
-                    save(self._root / path, self.files[path].encode())
+    def write(self, criteria: list[Criterion], saves: bool) -> None:
+        """Each file is saved as soon as it is there, so that a run which ends early keeps what was paid for."""
+        for batch in _batches(criteria):
+            self._write_batch(batch, saves)
 
     def run(self) -> None:
         for path in self.files:
             drafts = [draft for draft in self.drafts if draft.file == path]
             try:
-                note_outcomes(drafts, _by_test(drafts, self._framework.run(path)))
+                note_outcomes(drafts, _with_one_result_each(drafts, self._framework.run(path)))
             except CannotRun as reason:
-                for draft in drafts:
-                    draft.outcome, draft.failure = "could not run", str(reason)
-        for draft in (draft for draft in self.drafts if draft.outcome != "passed"):
-            draft.deductions.append((40, "it does not pass, and a model's test may be at fault as well as the code"))
+                note_could_not_run(drafts, reason)
+        for draft in self.drafts:
+            if draft.outcome is not RunOutcome.PASSED:
+                draft.deductions.append(_DOES_NOT_PASS)
 
-    def _draft(self, batch: list[Criterion]) -> str:
-        framework, first = self._framework, batch[0]
-        listed = yaml.safe_dump([{"id": one.id, **one.fields} for one in batch], sort_keys=False, allow_unicode=True)
-        sources = nearest_sources(framework, f"{self._name} {listed}", self._chosen)
-        sibling = sibling_test(framework, next(iter(sources), None), BY_A_MODEL)
-        names = (self._name + (f"-{number}" if number > 1 else "") for number in count(1))
-        paths = (framework.test_path(name, next(iter(sources), None), sibling and sibling.path) for name in names)
-        path = next(one for one in paths if one not in self.files and not inside(self._root, one).exists())
-        inspection = self._drafter.draft(
+    def _write_batch(self, batch: list[Criterion], saves: bool) -> None:
+        try:
+            path, inspection = self._ask_for_file(batch)
+        except Stopped:
+            self._reject(batch, "the model was not asked, or did not answer")
+        except Unusable as reason:
+            if isinstance(reason, CutOff) and len(batch) > 1:
+                half = len(batch) // 2
+                self._write_batch(batch[:half], saves)
+                self._write_batch(batch[half:], saves)
+            else:
+                self._reject(batch, str(reason))
+        else:
+            self._keep(batch, path, inspection)
+            if saves:
+                write_file(self._project.root / path, self.files[path].encode())
+
+    def _reject(self, criteria: list[Criterion], reason: str) -> None:
+        for criterion in criteria:
+            self.rejected[criterion.id] = reason
+
+    def _ask_for_file(self, batch: list[Criterion]) -> tuple[str, Inspection]:
+        framework = self._framework
+        first = batch[0]
+        entries = [{"id": criterion.id, **criterion.fields} for criterion in batch]
+        as_yaml = yaml.safe_dump(entries, sort_keys=False, allow_unicode=True)
+        sources = nearest_sources(framework, f"{self._name} {as_yaml}", self._chosen_paths)
+        source = next(iter(sources), None)
+        sibling = sibling_test(framework, source, BY_A_MODEL)
+        path = self._free_path(source, sibling.path if sibling else None)
+        return path, self._drafter.draft(
             "criteria",
             partial(self._inspect, path, batch),
             framework=framework.title,
@@ -94,70 +104,111 @@ class Writer:
             path=path,
             sources=signatures(framework, sources, path),
             sibling=sibling,
-            story=shareable(framework.code.project, first.source) if first.source.endswith((".md", ".txt")) else "",
-            criteria=listed,
+            story=self._story(first),
+            criteria=as_yaml,
         )
-        tests = _tests_for(batch, inspection)
-        text, moved = marked(
-            inspection, framework.sign, {case: one.mark for one in batch if (case := tests.get(one.id))}
-        )
-        self.files[path] = f"{text}{framework.sign} {BY_A_MODEL}\n"
-        for one in batch:
-            if one.id not in tests:
-                self.rejected[one.id] = "the reply has no test with its id"
-                continue
-            draft = drafted(inspection, tests[one.id], Spec(one.id, one.description, (), (), ()), path)
-            draft.lines, draft.expects = (
-                moved(draft.lines),
-                json.dumps(one.fields.get("expected", one.description), default=str),
-            )
-            self.drafts.append(draft)
-        self.remarks += (
-            [f"{path} was not checked by its compiler: {inspection.unchecked}."] if inspection.unchecked else []
-        )
-        self.remarks += [f"{path}: {fault.text}." for fault in inspection.faults if fault.kind == "extra"]
+
+    def _free_path(self, source: str | None, sibling: str | None) -> str:
+        path = self._framework.test_path(self._name, source, sibling)
+        numbers = count(2)
+        while path in self.files or inside(self._project.root, path).exists():
+            path = self._framework.test_path(f"{self._name}-{next(numbers)}", source, sibling)
         return path
 
+    def _story(self, criterion: Criterion) -> str:
+        """The text of the document that the criterion comes from."""
+        if criterion.source.endswith((".md", ".txt")):
+            return shareable(self._project, criterion.source)
+        return ""
+
     def _inspect(self, path: str, batch: list[Criterion], text: str) -> Inspection:
+        """The framework's inspection, with the faults that only the criteria can show."""
         inspection = self._framework.inspect(path, text)
-        tests, faults = _tests_for(batch, inspection), list(inspection.faults)
-        for one in batch if not inspection.why_unusable else ():
-            if one.id not in tests:
-                faults.append(Fault("missing", f"no test has {one.id} in its title"))
-            elif absent := next(absent_values(one, tests[one.id].code), None):
-                faults.append(Fault("weak", f"the criterion's value {absent} is not in it", tests[one.id].lines[0]))
-        faults += [
-            Fault("extra", f"'{case.title}' is one test too many", case.lines[0])
-            for case in inspection.cases
-            if case not in tests.values()
-        ]
-        return inspection._replace(cases=inspection.cases if tests else [], faults=faults)
+        tests = _tests_by_id(batch, inspection)
+        faults = list(inspection.faults)
+        if not inspection.why_unusable:
+            faults += _faults_against_criteria(batch, tests)
+        for case in inspection.cases:
+            if case not in tests.values():
+                faults.append(Fault("extra", f"'{case.title}' is one test too many", case.lines[0]))
+        if not tests:
+            return inspection._replace(cases=[], faults=faults)
+        return inspection._replace(faults=faults)
+
+    def _keep(self, batch: list[Criterion], path: str, inspection: Inspection) -> None:
+        sign = self._framework.sign
+        tests = _tests_by_id(batch, inspection)
+        marks = {tests[criterion.id]: criterion.mark for criterion in batch if criterion.id in tests}
+        text, moved = marked(inspection, sign, marks)
+        self.files[path] = f"{text}{sign} {BY_A_MODEL}\n"
+        for criterion in batch:
+            if criterion.id not in tests:
+                self._reject([criterion], "the reply has no test with its id")
+                continue
+            spec = Spec(criterion.id, criterion.description, (), (), ())
+            draft = drafted(inspection, tests[criterion.id], spec, path)
+            draft.lines = moved(draft.lines)
+            draft.expects = json.dumps(criterion.fields.get("expected", criterion.description), default=str)
+            self.drafts.append(draft)
+        if inspection.unchecked:
+            self.remarks.append(f"{path} was not checked by its compiler: {inspection.unchecked}.")
+        self.remarks += [f"{path}: {fault.text}." for fault in inspection.faults if fault.kind == "extra"]
 
 
-def _tests_for(batch: list[Criterion], inspection: Inspection) -> dict[str, Case]:
-    """The longest id chooses first, as `1.1` is in `AC-1.1.2`. Each takes the test that names it soonest."""
+def _batches(criteria: list[Criterion]) -> list[list[Criterion]]:
+    """Of even sizes, so that none has fewer than five where there are that many."""
+    total = len(criteria)
+    parts = math.ceil(total / _LARGEST_BATCH)
+    return [criteria[part * total // parts : (part + 1) * total // parts] for part in range(parts)]
+
+
+def _faults_against_criteria(batch: list[Criterion], tests: dict[str, Case]) -> Iterator[Fault]:
+    for criterion in batch:
+        test = tests.get(criterion.id)
+        if test is None:
+            yield Fault("missing", f"no test has {criterion.id} in its title")
+        elif absent := next(absent_values(criterion, test.code), None):
+            yield Fault("weak", f"the criterion's value {absent} is not in it", test.lines[0])
+
+
+def _tests_by_id(batch: list[Criterion], inspection: Inspection) -> dict[str, Case]:
+    """The longest id chooses first, as `1.1` is in `AC-1.1.2`. A suite's title may carry the id for its test."""
     tests: dict[str, Case] = {}
-    for one in sorted(batch, key=lambda one: -len(one.id)):
-        free = [case for case in inspection.cases if one.is_named_in(case.title) and case not in tests.values()]
-        if free:
-            tests[one.id] = min(free, key=lambda case: name_key(case.title).find(name_key(one.id)))
-    for one in (one for one in batch if one.id not in tests):  # a suite may carry the id for its test
-        free = [case for case in inspection.cases if one.is_named_in(case.suite) and case not in tests.values()]
-        tests |= {one.id: free[0]} if free else {}
+
+    def untaken() -> list[Case]:
+        return [case for case in inspection.cases if case not in tests.values()]
+
+    for criterion in sorted(batch, key=lambda criterion: -len(criterion.id)):
+        if test := _naming_it_soonest(criterion, untaken()):
+            tests[criterion.id] = test
+    for criterion in batch:
+        if in_its_suite := [case for case in untaken() if criterion.is_named_in(case.suite)]:
+            tests.setdefault(criterion.id, in_its_suite[0])
     return tests
 
 
-def _by_test(drafts: list[Draft], results: dict[str, Any]) -> dict[str, Any]:
-    """One result for each draft. A test with a table runs once a row, under a title filled in, and its worst counts."""
-    folded, left = [], list(results["assertionResults"])
+def _naming_it_soonest(criterion: Criterion, cases: list[Case]) -> Case | None:
+    naming_it = [case for case in cases if criterion.is_named_in(case.title)]
+    return min(naming_it, key=lambda case: name_key(case.title).find(name_key(criterion.id)), default=None)
+
+
+def _with_one_result_each(drafts: list[Draft], results: dict[str, Any]) -> dict[str, Any]:
+    """A test with a table runs once a row, under a title that is filled in. Its worst result counts."""
     titles = [draft.title for draft in drafts]
+    left = list(results["assertionResults"])
+    chosen = []
     for title in titles:
-        pattern = ".*".join(re.escape(comparable(part)) for part in _PLACEHOLDER.split(title))
-        own = [one for one in left if re.fullmatch(pattern, comparable(one["title"]))]
-        own = own[:1] if titles.count(title) > 1 else own
-        left = [one for one in left if all(one is not taken for taken in own)]
+        own = _results_titled(title, left)
+        if titles.count(title) > 1:
+            own = own[:1]
+        for result in own:
+            left.remove(result)
         if own:
-            folded.append(
-                min(own, key=lambda one: (one["status"] != "failed", one["status"] == "passed")) | {"title": title}
-            )
-    return results | {"assertionResults": folded}
+            worst = min(own, key=lambda result: (result["status"] != "failed", result["status"] == "passed"))
+            chosen.append(worst | {"title": title})
+    return results | {"assertionResults": chosen}
+
+
+def _results_titled(title: str, results: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    pattern = ".*".join(re.escape(comparable(part)) for part in _PLACEHOLDER.split(title))
+    return [result for result in results if re.fullmatch(pattern, comparable(result["title"]))]

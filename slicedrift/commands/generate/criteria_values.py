@@ -12,37 +12,61 @@ from slicedrift.commands.generate.criteria_file import Criterion
 _ENDINGS = re.compile(
     r"error|exception|(throw|raise|fail|reject|refus|accept|succe|pass)\w*|ok|none|nothing|empty|yes|no", re.IGNORECASE
 )
+_COMPARED_BOOLEAN = re.compile(r"(?:\.to(?:Be|\w*Equal)\(|\bis |== ?|[eE]qual\(.*, *)([tT]rue|[fF]alse)\b")
 
 
 def absent_values(criterion: Criterion, code: str) -> Iterator[str]:
-    """Its numbers and ids; a message; a word in a field that the code names; and true or false, if reversed."""
-    expected = criterion.fields.get("expected")
-    for _, value in (*_leaves(criterion.fields.get("inputs")), *_leaves(expected)):
-        is_exact = type(value) in (int, float) or (isinstance(value, str) and re.fullmatch(r"\S*\d\S*", value))
-        if is_exact and not spells(code, value):
+    """The criterion's values that the code of its test should have, and lacks."""
+    inputs = _leaves(criterion.fields.get("inputs"))
+    expected = _leaves(criterion.fields.get("expected"))
+    for _, value in inputs + expected:
+        if _is_number_or_id(value) and not spells(code, value):
             yield str(value)
-    for key, value in (outcomes := _leaves(expected)):
+    for key, value in expected:
         if isinstance(value, bool):
-            if len(outcomes) == 1 and _is_reversed(code, value):
+            if len(expected) == 1 and _expects_the_opposite(code, value):
                 yield str(value).lower()
-        elif key in ("error", "message") and re.fullmatch(r"[A-Z]\w* .+", str(value)):
-            # A test may match only a part of a message.
-            if not any(spells(code, " ".join(pair)) for pair in pairwise(str(value).split())):
-                yield f"'{value}'"
-        elif isinstance(value, str) and value.isalpha() and not _ENDINGS.fullmatch(value):
-            yield from [value] * bool(key and spells(code, key) and not spells(code, value))
+        elif absent := _absent_text(code, key, value):
+            yield absent
 
 
-def _is_reversed(code: str, value: bool) -> bool:
-    compared = re.findall(r"(?:\.to(?:Be|\w*Equal)\(|\bis |== ?|[eE]qual\(.*, *)([tT]rue|[fF]alse)\b", code)
-    return {one.lower() for one in compared} == {str(not value).lower()} and not re.search(r"\bnot", code)
+def _is_number_or_id(value: Any) -> bool:
+    if isinstance(value, str):
+        return bool(re.fullmatch(r"\S*\d\S*", value))
+    return type(value) in (int, float)
 
 
-def _leaves(value: Any) -> list[tuple[str, Any]]:
-    pending, leaves = [("", value)], []
-    for name, one in pending:
-        if isinstance(one, dict | list):
-            pending += one.items() if isinstance(one, dict) else [(name, item) for item in one]
+def _absent_text(code: str, key: str, value: Any) -> str | None:
+    """An error's message, or one word in a field that the code names."""
+    if not isinstance(value, str):
+        return None
+    if key in ("error", "message") and re.fullmatch(r"[A-Z]\w* .+", value):
+        return None if _spells_a_part(code, value) else f"'{value}'"
+    is_one_word = value.isalpha() and not _ENDINGS.fullmatch(value)
+    if is_one_word and key and spells(code, key) and not spells(code, value):
+        return value
+    return None
+
+
+def _spells_a_part(code: str, message: str) -> bool:
+    """A test may match only a part of a message. Two words in a row are enough."""
+    return any(spells(code, " ".join(words)) for words in pairwise(message.split()))
+
+
+def _expects_the_opposite(code: str, value: bool) -> bool:
+    compared = {literal.lower() for literal in _COMPARED_BOOLEAN.findall(code)}
+    return compared == {str(not value).lower()} and not re.search(r"\bnot", code)
+
+
+def _leaves(tree: Any) -> list[tuple[str, Any]]:
+    """Every plain value, with the key that it lies under."""
+    pending = [("", tree)]
+    leaves = []
+    for key, value in pending:  # the list grows on the way
+        if isinstance(value, dict):
+            pending += value.items()
+        elif isinstance(value, list):
+            pending += [(key, item) for item in value]
         else:
-            leaves.append((name, one))
+            leaves.append((key, value))
     return leaves

@@ -110,9 +110,10 @@ def test_it_only_adds_to_an_existing_file(project, encoding, newline, source):
     assert (project.check().counts.in_sync, project.check().findings) == (2, [])
 
 
-def test_a_dry_run_prints_the_diff_that_would_be_made(project):
+@pytest.mark.parametrize("source", [deciders(books("one")), "\ufeffit.todo('one');\n"], ids=["suite", "bom"])
+def test_a_dry_run_prints_the_diff_that_would_be_made(project, source):
     project.model(book_design(booking("s1", "one"), booking("s2", "two", "3", "27")))
-    project.write(BOOK_TEST, deciders(books("one")))
+    project.write(BOOK_TEST, source)
     before = project.other_files()
     diff = project.run("generate", "--dry-run")[1]
     assert project.other_files() == before
@@ -220,3 +221,20 @@ def test_types_are_read_from_an_inline_union_and_a_leading_void_is_followed(proj
     written = text(project, BOOK_TEST)
     assert "void describe(" in written and "void it('spec: two seats'" in written
     assert "type: 'book-seats'" in written and "seats: 2, row: 1 }" in written
+
+
+def test_a_new_test_follows_the_last_one_whatever_declares_it(project):
+    project.model(book_design(booking("s1", "one"), booking("s2", "three seats", "3", "27")))
+    project.write(BOOK_TEST, deciders(books("one") + "\nxit('later', () => {});\n"))
+    generate(project)
+    written = text(project, BOOK_TEST)
+    assert (
+        written.index("xit('later'") < written.index("three seats") and written.count("DeciderSpecification.for") == 1
+    )
+
+
+def test_without_criteria_nothing_for_a_language_model_is_imported(project):
+    project.model(book_design(booking("s1", "one")))
+    blocked = "import sys; sys.modules.update(dict.fromkeys(['yaml', 'openai', 'jinja2', 'slicedrift.llm']))"
+    code, output = project.run("generate", prelude=blocked)
+    assert code == 0 and "Wrote 1 test" in output, output

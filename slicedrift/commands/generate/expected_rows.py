@@ -1,0 +1,92 @@
+"""The rows that a view's spec expects, in the code's spelling."""
+
+import re
+from typing import NamedTuple
+
+from slicedrift.codegen.code_types import UNKNOWN, Type
+from slicedrift.commands.generate.slice_context import SliceContext, by_name_key
+from slicedrift.commands.generate.spec_messages import MessageWriter
+from slicedrift.commands.generate.stores import Store
+from slicedrift.core.names import is_identifier, name_key, split_words
+from slicedrift.core.steps import Step
+from slicedrift.core.values import Value
+from slicedrift.drift.comparing.value_equality import is_same_plain_value
+
+
+class RowType(NamedTuple):
+    """The code's type for a row of a read model."""
+
+    type: Type
+    list_name: str | None = None
+    """The member that holds the rows, where they are a list inside a document."""
+
+
+class ExpectedRow(NamedTuple):
+    """A row that a test looks for. Its values are TypeScript, by column."""
+
+    key: dict[str, str]
+    """The identifiers that find it."""
+    fields: dict[str, str]
+
+
+def row_type_of(context: SliceContext, store: Store, read_model: Step) -> RowType:
+    """Of the types in the projection's file, the one that shares most fields with the read model."""
+    wanted = {name_key(name) for row in read_model.rows for name in row} | context.designed_fields(read_model).keys()
+
+    def shared_fields(candidate: RowType) -> int:
+        return len(wanted & set(map(name_key, candidate.type.members or ())))
+
+    candidates = filter(shared_fields, _row_types_in(context, store.projection.file))
+    return max(candidates, key=shared_fields, default=RowType(UNKNOWN))
+
+
+def _row_types_in(context: SliceContext, path: str) -> list[RowType]:
+    declared = [type_ for type_ in context.types.in_file(path).values() if not _is_message(type_)]
+    in_lists = [
+        RowType(member.item, name)
+        for type_ in declared
+        for name, member in (type_.members or {}).items()
+        if member.item
+    ]
+    return in_lists + [RowType(type_) for type_ in declared]
+
+
+def _is_message(type_: Type) -> bool:
+    return {"type", "data"} <= set(type_.members or ())
+
+
+def expected_row(
+    context: SliceContext, store: Store, messages: MessageWriter, row_type: Type, row: dict[str, Value]
+) -> ExpectedRow:
+    """An identifier that the row lacks comes from the given event that is most like the row."""
+    read_model = messages.spec.then[0]
+    examples = by_name_key(row)
+    event = max(messages.inputs, key=lambda values: _shared_values(values, examples), default={})
+    all_names = [name for any_row in read_model.rows for name in any_row]
+    expected = ExpectedRow({}, {})
+    for key, field in context.known_fields(read_model, row_type, all_names).items():
+        value = examples.get(key, event.get(key, messages.earlier_value(key)))
+        column = _column(context, store, field.name)
+        if is_identifier(field.name) and value is not None:
+            expected.key[column] = messages.literal(field, value)
+        elif key in examples and field.type.kind == "Date":
+            messages.doubts.append(f"{field.name} is left out, as a stored Date comes back in another form")
+        elif key in examples:
+            expected.fields[column] = messages.literal(field, value)
+    if read_model.empty:
+        expected.fields.clear()
+    return expected
+
+
+def _shared_values(event: dict[str, Value], row: dict[str, Value]) -> int:
+    return sum(
+        event[key] == value or is_same_plain_value(value, str(event[key])) for key, value in row.items() if key in event
+    )
+
+
+def _column(context: SliceContext, store: Store, name: str) -> str:
+    """Where no type says so, the projection's text shows whether a column is in snake case."""
+    snake_case = "_".join(split_words(name)).lower()
+    if not store.is_pongo and re.search(rf"\b{re.escape(snake_case)}\b", context.code.text(store.projection.file)):
+        return snake_case
+    return name

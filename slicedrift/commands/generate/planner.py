@@ -1,0 +1,256 @@
+"""From specs to the new text of test files. Nothing is written here."""
+
+import posixpath
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from slicedrift.codegen.code_types import Types
+from slicedrift.codegen.draft import Draft
+from slicedrift.codegen.editing import Opening, TestText
+from slicedrift.codegen.outputs import inside
+from slicedrift.codegen.placing import new_test_file, own_test_file, sibling_tests
+from slicedrift.codegen.planning import uses_prefix
+from slicedrift.codegen.style import Import, Style, comment, detect_style
+from slicedrift.codegen.subject import Export, pascal_case
+from slicedrift.commands.generate.borrowed_setup import borrowed_setup
+from slicedrift.commands.generate.given_setup import GivenSetup, decider_setup, view_setup
+from slicedrift.commands.generate.slice_context import SliceContext
+from slicedrift.commands.generate.slice_sources import SliceSources, decider_sources, view_sources
+from slicedrift.commands.generate.spec_tests import SpecTest, SuiteWording, write_test
+from slicedrift.commands.generate.stores import Store, store_of
+from slicedrift.core import steps
+from slicedrift.core.encoding import to_utf8
+from slicedrift.core.errors import BrokenFile, UsageError
+from slicedrift.core.model import Slice
+from slicedrift.core.names import bare_title
+from slicedrift.core.paths import join, parent
+from slicedrift.core.steps import Kind, Spec
+from slicedrift.drift.judgement import Judgement
+from slicedrift.drift.placing.placer import Placer
+from slicedrift.drift.verdict import Verdict
+from slicedrift.frontends.emmett.test_files import tested_name
+from slicedrift.languages.typescript.syntax import parse
+from slicedrift.toolchain.codebase import Codebase
+
+
+class WantedTests(NamedTuple):
+    """The specs to write a test for."""
+
+    specs: dict[Slice, list[Spec]]
+    runner: str | None = None
+    """For new files, in place of the project's."""
+    shows_ids: bool = False
+    """Each spec's id becomes a comment above its test."""
+
+
+@dataclass
+class PlannedFile:
+    """A test file with the tests that are to be added to it."""
+
+    text: TestText
+    style: Style
+    drafts: list[Draft] = field(default_factory=list)
+    imports: set[Import] = field(default_factory=set)
+
+
+class PlannedTests(NamedTuple):
+    """All that is to be written in one project."""
+
+    code: Codebase
+    files: dict[str, PlannedFile]
+    drafts: list[Draft]
+    """Those of all files, in the order of their slices."""
+    remarks: list[str]
+
+
+class _Batch(NamedTuple):
+    """Specs of one slice that go into one suite: those of its decider, or those of its view."""
+
+    specs: list[Spec]
+    context: SliceContext
+    sources: SliceSources
+    file: PlannedFile
+    store: Store | None
+    """None for a decider."""
+
+
+def plan_tests(judgement: Judgement, whole: Judgement, wanted: WantedTests) -> PlannedTests:
+    """`whole` is the same project with nothing left out, for the siblings to learn from.
+
+    Raises UsageError if a file would lie outside the project, or would not parse.
+    """
+    planner = _Planner(judgement, whole, wanted)
+    for verdict in judgement.verdicts:
+        specs = wanted.specs.get(verdict.slice, [])
+        for kind in (steps.Style.DECIDER, steps.Style.VIEW):
+            if of_this_kind := [spec for spec in specs if _kind_of(spec) is kind]:
+                planner.add(verdict, of_this_kind, kind)
+    for path, file in planner.plan.files.items():
+        _add_imports_and_number_lines(file)
+        inside(judgement.project.root, path)
+        _require_parsing(file.text)
+    return planner.plan
+
+
+class _Planner:
+    """Builds the plan of one project, suite by suite."""
+
+    def __init__(self, judgement: Judgement, whole: Judgement, wanted: WantedTests) -> None:
+        self._code = Codebase(judgement.project)
+        self.plan = PlannedTests(self._code, {}, [], [])
+        self._types = Types(self._code)
+        self._test_files = judgement.test_files
+        self._whole = whole
+        self._wanted = wanted
+        self._placer = Placer(judgement.model)
+        self._siblings = {kind: sibling_tests(whole, kind) for kind in (steps.Style.DECIDER, steps.Style.VIEW)}
+        self._uses_prefix = uses_prefix(whole)
+
+    def add(self, verdict: Verdict, specs: list[Spec], kind: steps.Style) -> None:
+        batch = self._batch(verdict, specs, kind)
+        text = batch.file.text
+        scenarios = [test.scenario for test in verdict.tests]
+        alike = [scenario for scenario in scenarios if scenario.file == text.path and scenario.style is kind]
+        if opening := text.opening(alike):
+            self._extend_suite(batch, opening)
+        else:
+            self._start_suite(batch)
+
+    def _batch(self, verdict: Verdict, specs: list[Spec], kind: steps.Style) -> _Batch:
+        code = self._code
+        find_sources = view_sources if kind is steps.Style.VIEW else decider_sources
+        sources = find_sources(code, self._whole.model, verdict.slice)
+        own_file = own_test_file(verdict, kind)
+        path = own_file or self._new_path(verdict, sources, kind)
+        file = self._planned_file(path, own_file, sources, kind)
+        store = None
+        if kind is steps.Style.VIEW:
+            conventional = Export(f"{pascal_case(verdict.slice.title)}Projection", _source_file(sources, path))
+            sibling = own_file or self._sibling_with_steps(kind) or ""
+            store = store_of(code, sources.main or conventional, code.text(sibling))
+        context = SliceContext(code, self._types, file.style, verdict, sources.files)
+        return _Batch(specs, context, sources, file, store)
+
+    def _new_path(self, verdict: Verdict, sources: SliceSources, kind: steps.Style) -> str:
+        sibling = self._sibling_with_steps(kind) or next(iter(self._siblings[kind]), None)
+        source = sources.main.file if sources.main else None
+        return new_test_file(self._code, verdict, source, sibling)
+
+    def _sibling_with_steps(self, kind: steps.Style) -> str | None:
+        for path in self._siblings[kind]:
+            if any(scenario.steps for scenario in self._whole.test_files[path].scenarios):
+                return path
+        return None
+
+    def _planned_file(self, path: str, own_file: str | None, sources: SliceSources, kind: steps.Style) -> PlannedFile:
+        if path not in self.plan.files:
+            tests = self._siblings[kind]
+            if own_file:
+                tests = [own_file, *tests]
+            style = detect_style(self._code, tests, sources.files or self._code.paths)
+            self.plan.files[path] = PlannedFile(self._text_of(path), style)
+        file = self.plan.files[path]
+        runner = self._wanted.runner
+        if runner and runner != file.style.runner and not own_file:
+            file.style = file.style._replace(runner=runner, has_globals=False)
+        return file
+
+    def _text_of(self, path: str) -> TestText:
+        if path in self._test_files:
+            return TestText(self._code, path, self._test_files[path].scenarios)
+        return TestText(self._code, path)
+
+    def _extend_suite(self, batch: _Batch, opening: Opening) -> None:
+        file = batch.file
+        pin = self._slice_pin(batch)
+        for draft, imports in self._tests(batch, opening.given, opening.it):
+            file.text.add_test(file.style, opening, "\n".join([*pin, draft.text]), owner=draft)
+            self._register(file, draft, imports)
+
+    def _start_suite(self, batch: _Batch) -> None:
+        file = batch.file
+        title = bare_title(batch.context.verdict.slice.title)
+        setup = self._setup(batch)
+        it = "test" if "test" in file.text.bound else "it"
+        tests = self._tests(batch, setup.given, it)
+
+        members: list[tuple[Draft | None, str]] = [(draft, draft.text) for draft, _ in tests]
+        needs_setup = any(not draft.is_todo for draft, _ in tests)
+        if needs_setup:
+            members.insert(0, (None, setup.text))
+        file.text.add_suite(file.style, self._slice_pin(batch), title, members)
+        file.imports |= {Import("describe", ""), Import(it, "")}
+        for draft, imports in tests:
+            if not draft.is_todo:
+                imports |= setup.imports
+            self._register(file, draft, imports, setup.not_exported)
+
+        if needs_setup and batch.sources.main is None:
+            source = _source_file(batch.sources, file.text.path)
+            self.plan.remarks.append(f"'{title}' has no code yet: its tests use conventional names, from {source}.")
+
+    def _setup(self, batch: _Batch) -> GivenSetup:
+        style = batch.file.style
+        if batch.store:
+            siblings = self._siblings[steps.Style.VIEW]
+            return borrowed_setup(self._code, batch.store, siblings) or view_setup(style, batch.store)
+        source = _source_file(batch.sources, batch.file.text.path)
+        return decider_setup(style, batch.sources.decider, source, batch.specs)
+
+    def _tests(self, batch: _Batch, given: str, it: str) -> list[SpecTest]:
+        wording = SuiteWording(given, it, self._uses_prefix)
+        tests = [write_test(batch.context, spec, batch.store, wording) for spec in batch.specs]
+        if self._wanted.shows_ids:
+            for draft, _ in tests:
+                draft.text = f"{comment(draft.spec.id)}\n{draft.text}"
+        return tests
+
+    def _slice_pin(self, batch: _Batch) -> list[str]:
+        """A `@slice` comment, unless the file's path already places its tests in the slice."""
+        slice_ = batch.context.verdict.slice
+        if self._placer.by_path(batch.file.text.path).slices == (slice_,):
+            return []
+        return [comment(f"@slice {slice_.id}")]
+
+    def _register(
+        self, file: PlannedFile, draft: Draft, imports: set[Import], not_exported: frozenset[Import] = frozenset()
+    ) -> None:
+        draft.file = file.text.path
+        unresolved = {wanted.module for wanted in imports if wanted in not_exported or not self._exists(wanted.module)}
+        draft.unresolved = sorted({file.style.specifier(module, draft.file) for module in unresolved})
+        file.imports |= imports
+        file.drafts.append(draft)
+        self.plan.drafts.append(draft)
+
+    def _exists(self, module: str) -> bool:
+        if module.startswith("./"):
+            return self._code.project.files.is_file(module.removeprefix("./"))
+        return not module or module.startswith("node:") or self._code.has_package(module)
+
+
+def _kind_of(spec: Spec) -> steps.Style:
+    if not spec.when and spec.then and spec.then[0].kind is Kind.READMODEL:
+        return steps.Style.VIEW
+    return steps.Style.DECIDER
+
+
+def _source_file(sources: SliceSources, test_file: str) -> str:
+    """The file that has the slice's code, or that should have it by convention."""
+    if sources.main:
+        return sources.main.file
+    return join(parent(test_file), tested_name(test_file) + posixpath.splitext(test_file)[1])
+
+
+def _add_imports_and_number_lines(file: PlannedFile) -> None:
+    file.text.add_imports(file.style, file.imports)
+    added_lines = file.text.added_lines()
+    for draft in file.drafts:
+        draft.lines = added_lines[draft]
+
+
+def _require_parsing(text: TestText) -> None:
+    try:
+        parse(to_utf8(text.after), text.path)
+    except BrokenFile as error:
+        cause = f"{error.cause} (line {error.line})"
+        raise UsageError(f"{text.path} is left as it is: with the new tests, {cause}") from None

@@ -1,0 +1,63 @@
+"""Where a projection keeps its rows."""
+
+from typing import NamedTuple
+
+from slicedrift.codegen.subject import Export
+from slicedrift.codegen.views import EMMETT
+from slicedrift.languages.typescript.syntax import text_of
+from slicedrift.toolchain.codebase import Codebase
+
+_PACKAGES = {"PostgreSQL": f"{EMMETT}-postgresql", "SQLite": f"{EMMETT}-sqlite", "MongoDBInline": f"{EMMETT}-mongodb"}
+
+
+class Store(NamedTuple):
+    """A projection, and the kind of database that it writes to."""
+
+    projection: Export
+    name: str
+    """Emmett's prefix for the database, such as `PostgreSQL`."""
+    maker: str
+    """The function that makes the projection."""
+    uses_knex: bool
+    """The project's tests query through knex."""
+
+    @property
+    def package(self) -> str:
+        return _PACKAGES.get(self.name, EMMETT)
+
+    @property
+    def specification(self) -> str:
+        """Emmett's helper for testing a projection in this store."""
+        return f"{self.name}ProjectionSpec"
+
+    @property
+    def is_in_memory(self) -> bool:
+        return self.name == "InMemory"
+
+    @property
+    def is_pongo(self) -> bool:
+        return "pongo" in self.maker.lower()
+
+    @property
+    def is_by_stream(self) -> bool:
+        return "SingleStream" in self.maker
+
+
+def store_of(code: Codebase, projection: Export, sibling_text: str) -> Store:
+    """Where the projection is not written yet, it is taken to be like that of the sibling test."""
+    uses_knex = "knex" in sibling_text
+    maker = _maker(projection, uses_knex)
+    if maker.startswith("inMemory"):
+        return Store(projection, "InMemory", maker, uses_knex)
+    text = code.text(projection.file) or sibling_text
+    name = next((name for name, package in _PACKAGES.items() if package in text), "PostgreSQL")
+    return Store(projection, name, maker, uses_knex)
+
+
+def _maker(projection: Export, uses_knex: bool) -> str:
+    called = projection.node and projection.node.child_by_field_name("function")
+    if called:
+        return text_of(called)
+    if uses_knex:
+        return "raw"
+    return "pongoMultiStreamProjection"

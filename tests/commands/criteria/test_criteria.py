@@ -53,6 +53,12 @@ def fees(shop):
     return shop
 
 
+@pytest.fixture
+def uncompiled(fees):
+    """For tests that are not about the compiler, which takes seconds for every reply."""
+    (fees.root / "tsconfig.json").unlink()
+
+
 def generate(project, *more):
     code, output = project.run("generate", "--criteria", "fees.yaml", *more)
     assert not list(project.root.rglob("*slicedrift-[0-9]*"))
@@ -99,6 +105,7 @@ def test_a_good_reply_is_written_run_and_not_asked_for_again(fees, model):
     assert "0 calls, 1 from the cache" in generate(fees)[1]
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_a_reply_runs_only_under_run(fees, model):
     model.says(f"import {{ writeFileSync }} from 'node:fs';\n{HEAD}writeFileSync('ran', '');\n{check(1)}")
     generate(fees, "--dry-run")
@@ -146,6 +153,7 @@ def test_what_is_still_wrong_is_marked_and_is_never_high(fees, model, reply, sai
         (completion(HEAD + check(1), "length"), "the reply was cut off"),
     ],
 )
+@pytest.mark.usefixtures("uncompiled")
 def test_an_unusable_reply_is_rejected(fees, model, reply, why):
     model.says(reply)
     code, output = generate(fees)
@@ -159,6 +167,7 @@ def test_a_failing_test_stays_and_is_not_high(fees, model):
     assert code == 1 and "Design: 3 Code: " in output and "1 medium" in output and (fees.root / FILE).exists()
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_batches_are_split_when_cut_off_and_what_is_done_is_kept(fees, model):
     fees.write("fees.yaml", criteria(21))
     model.says(
@@ -175,6 +184,7 @@ def test_batches_are_split_when_cut_off_and_what_is_done_is_kept(fees, model):
     assert "Wrote 7 tests" in generate(fees)[1] and (fees.root / "src/fees-4.test.ts").exists()
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_a_recurring_fault_is_offered_as_a_lesson(fees, model):
     fees.write("fees.yaml", criteria(11))
     model.says(lambda prompt: faithful(prompt).replace("./fee", "./pricing"))
@@ -184,6 +194,7 @@ def test_a_recurring_fault_is_offered_as_a_lesson(fees, model):
     assert lesson not in generate(fees, "--dry-run")[1]
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_a_link_does_not_lead_a_file_from_outside_into_a_prompt(fees, model, tmp_path):
     (tmp_path / "private").write_text("not ours")
     (fees.root / "CONVENTIONS.md").symlink_to(tmp_path / "private")

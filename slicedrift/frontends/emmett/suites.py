@@ -133,11 +133,13 @@ def _place(collector: Collector, stack: list[CallSite]) -> Node | None:
     in_suite = calls_in(collector.path, stack[collector.suite.caller_depth :])
     if not in_suite:
         return next(iter(calls_in(collector.path, stack)), None)
+    if len(in_suite) == 1:
+        return in_suite[0]
     innermost, outermost = in_suite[0], in_suite[-1]
-    if innermost is outermost:
+    runner_call, _ = stack[-1]
+    if innermost is runner_call and first_argument_type(innermost) == "string":
         return innermost
-    is_written_out = innermost is stack[-1][0] and first_argument_type(innermost) == "string"
-    return innermost if is_written_out else outermost
+    return outermost
 
 
 # Adding it to its suite

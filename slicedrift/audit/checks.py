@@ -16,8 +16,8 @@ _BUILDERS = ("expectPongoDocuments", "expectInMemoryDocuments", "expectInlineRea
 _BUILDER = re.compile(r"documents?[A-Z]\w*|assertSQLQueryResultMatches")
 _CHECKING = re.compile(
     r"(assert|expect|verify|should|ensure|check|must)(?![a-z])|fail$|then[A-Z]|(get|find)(All)?By[A-Z]"
+    r"|waitFor(?!Timeout)|when[A-Z]|cy$|page$|done$|reject$"  # these wait, and so fail by their timeout
 )
-_WAITING = re.compile(r"waitFor(?!Timeout)|when[A-Z]|cy$|page$|done$|reject$")
 _CHECKS_OF_EXPECT = ("assertions", "hasAssertions", "fail", "unreachable", "assert", "element")
 """The members of `expect` that check something. The others, such as `expect.any`, only describe a value."""
 _MATCHER = re.compile(r"to[A-Z]|not$|resolves$|rejects$")
@@ -149,7 +149,7 @@ def check_of(code: Code, spine: Spine) -> Check | None:
     words = spine.words
     if is_built(spine):
         return Check(code, spine, Strength.BUILT)
-    if not any(_CHECKING.match(word) or _WAITING.match(word) for word in words):
+    if not any(map(_CHECKING.match, words)):
         return None
     if words[0] != "expect" or words[1] in (CALL, "soft", "poll"):
         return Check(code, spine, _strength(spine))

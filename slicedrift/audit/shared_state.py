@@ -14,6 +14,8 @@ from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 _CHANGES = frozenset({"assignment_expression", "augmented_assignment_expression", "update_expression"})
 _MUTATORS = frozenset({"push", "pop", "shift", "unshift", "splice", "set", "add", "delete", "clear"})
+_NEW_VARIABLE = re.compile(r"\b(const|let|var) [\w$]+(:[^=;\n]*)? ?=")
+_SIGN_OF_A_CHANGE = re.compile(rf"=(?<![=!]=)(?![=>])|\+\+|--|\.\s*({'|'.join(_MUTATORS)})\b")
 _COLLECTION = re.compile(r"\[|\{|new (Map|Set)\b")
 
 
@@ -38,6 +40,8 @@ def _changed_and_not_reset(program: Program, tests: list[Examined], resets: list
 
 def _changed(program: Program, code: Node) -> set[Node]:
     """The variables from outside that some code changes, each as its declarator."""
+    if not _SIGN_OF_A_CHANGE.search(_NEW_VARIABLE.sub("", text_of(code))):
+        return set()  # as for most tests, and the text says so much faster than the tree
     changed = set()
     for node in nodes.descendants(code):
         if node.type in _CHANGES:

@@ -1,6 +1,7 @@
 """All that a function does, with the helpers that it calls."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from tree_sitter import Node
@@ -19,6 +20,9 @@ _TESTING = re.compile(
     rb"""|['"]((node:)?assert(/strict)?|node:test|vitest|chai|@jest/globals|supertest)['"]"""
 )
 _ACTIONS = frozenset({"call_expression", "new_expression", "throw_statement"})
+_LEAVES = nodes.NAMES | nodes.LITERALS | {"property_identifier", "type_annotation"}
+_DATA = frozenset({"object", "array", "pair"})
+_SIGN_OF_AN_ACTION = re.compile(rb"[(`]|=>|new\b")
 
 
 class Actions:
@@ -145,7 +149,7 @@ def _action_nodes(function: Node) -> list[tuple[Node, bool]]:
     """Each with whether it ends its chain of calls. A member that stands alone counts, as Chai asserts with those."""
     found = []
     continued = set()
-    for node in nodes.descendants(function):
+    for node in _nodes_that_may_act(function):
         node_type = node.type
         if node_type in _ACTIONS:
             found.append((node, node not in continued))
@@ -157,6 +161,18 @@ def _action_nodes(function: Node) -> list[tuple[Node, bool]]:
                 found.append((expression, True))
                 continued.add(before_members(expression))
     return found
+
+
+def _nodes_that_may_act(function: Node) -> Iterator[Node]:
+    """In the order of the source. Most of a test is plain data, which is passed over."""
+    pending = [function]
+    while pending:
+        node = pending.pop()
+        node_type = node.type
+        if node_type in _LEAVES or (node_type in _DATA and not _SIGN_OF_AN_ACTION.search(node.text or b"")):
+            continue
+        yield node
+        pending += reversed(node.named_children)
 
 
 def before_members(node: Node) -> Node:

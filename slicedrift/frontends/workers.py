@@ -77,7 +77,7 @@ def _start_worker(task: FileTask[object]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends its workers
     Thread(target=_end_with_parent, daemon=True).start()
     gc.freeze()
-    gc.set_threshold(2000, 10, 10)  # a file's syntax nodes are garbage once it is read
+    gc.set_threshold(20_000, 10, 10)  # rarely enough that most files are done with, and so are garbage
 
 
 def _end_with_parent() -> None:

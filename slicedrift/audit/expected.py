@@ -84,17 +84,14 @@ def _is_emmetts_builder(program: Program, code: Code) -> bool:
 
 def _flattened(program: Program, values: Leaves) -> Leaves:
     leaves: Leaves = {}
-
-    def add(path: Path, value: Value) -> None:
+    pending = list(reversed(values.items()))
+    while pending:
+        path, value = pending.pop()
         is_small = len(path) < _MAX_DEPTH and len(leaves) < _MOST_LEAVES
         if is_small and (members := _members(program, value, _MAX_DEPTH)):
-            for key, member in members.items():
-                add((*path, key), member)
+            pending += [((*path, key), member) for key, member in reversed(members.items())]
         else:
             leaves[path] = value
-
-    for path, value in values.items():
-        add(path, value)
     return leaves
 
 

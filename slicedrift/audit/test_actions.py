@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -21,8 +22,16 @@ _TESTING = re.compile(
 )
 _ACTIONS = frozenset({"call_expression", "new_expression", "throw_statement"})
 _LEAVES = nodes.NAMES | nodes.LITERALS | {"property_identifier", "type_annotation"}
-_DATA = frozenset({"object", "array", "pair"})
+_DATA = frozenset({"object", "array", "arguments", "lexical_declaration", "member_expression", "formal_parameters"})
 _SIGN_OF_AN_ACTION = re.compile(rb"[(`]|=>|new\b")
+
+
+class WrittenCall(NamedTuple):
+    """A whole row of calls and members, with what it means to a test."""
+
+    code: Code
+    spine: Spine
+    meaning: WrittenChain | Check | None
 
 
 class Actions:
@@ -31,9 +40,16 @@ class Actions:
     def __init__(self) -> None:
         self.chains: list[WrittenChain] = []
         self.checks: list[Check] = []
-        self.calls: list[tuple[Code, Spine]] = []
+        self.calls: list[WrittenCall] = []
         self.may_check = False
         """It throws, waits for something, or calls what cannot be seen."""
+
+    def add(self, call: WrittenCall) -> None:
+        self.calls.append(call)
+        if isinstance(call.meaning, WrittenChain):
+            self.chains.append(call.meaning)
+        elif call.meaning:
+            self.checks.append(call.meaning)
 
     @property
     def asserts(self) -> bool:
@@ -48,7 +64,10 @@ class Walker:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._action_nodes = cache(_action_nodes)
-        self._is_test_code = cache(self._holds_test_code)
+        self._is_test_code = cache(partial(_holds_test_code, program))
+        # A callback is walked as a part of its test, and again by itself.
+        self._read_call = cache(partial(_read_call, program))
+        self._targets = cache(partial(_targets_of, program))
 
     def actions_of(self, start: Code) -> Actions:
         actions = Actions()
@@ -64,12 +83,6 @@ class Walker:
                 break
         return actions
 
-    def _holds_test_code(self, path: str) -> bool:
-        """The code under test throws and validates too, and that is no check by the test."""
-        if has_test_name(path) or _SUPPORT.search(path):
-            return True
-        return bool(_TESTING.search(self._program.root(path).node.text or b""))
-
     def _walk(self, function: Code, actions: Actions) -> list[Code]:
         """Notes what one function does. Returns the functions that it calls or hands on."""
         called = []
@@ -80,56 +93,64 @@ class Walker:
             elif node.type == "new_expression":
                 actions.may_check |= _waits_for_another(node)
             elif ends_chain:
-                self._note_call(code, actions)
+                actions.add(self._read_call(code))
             if node.type == "call_expression":
-                callee = self._program.value(code.at(field(node, "function")))
-                actions.may_check |= self._is_unseen(callee)
-                called += self._functions_of(code, callee)
+                is_unseen, functions = self._targets(code)
+                actions.may_check |= is_unseen
+                called += functions
         return called
 
-    def _note_call(self, code: Code, actions: Actions) -> None:
-        spine = self._program.spine(code)
-        actions.calls.append((code, spine))
-        if chain := chain_of(code, spine):
-            actions.chains.append(chain)
-        elif check := check_of(code, spine):
-            actions.checks.append(check)
 
-    def _functions_of(self, call: Code, callee: Value) -> list[Code]:
-        """The one that is called, and those that are handed to it by name."""
-        functions = []
-        function = function_in(callee)
-        if function and not _is_recursive(call, function.node):
-            functions.append(function.entered_by(call))
-        for argument in nodes.arguments_of(call.node):
-            is_name = argument.type in ("identifier", "member_expression")
-            if is_name and (handed := function_in(self._program.value(call.at(argument)))):
-                functions.append(handed)
-        return functions
+def _holds_test_code(program: Program, path: str) -> bool:
+    """The code under test throws and validates too, and that is no check by the test."""
+    if has_test_name(path) or _SUPPORT.search(path):
+        return True
+    return bool(_TESTING.search(program.root(path).node.text or b""))
 
-    def _is_unseen(self, callee: Value) -> bool:
-        """Whether it may be test code that cannot be followed."""
-        if isinstance(callee, External):
-            is_helper = callee.package != "node:test" and bool(_SUPPORT.search(callee.package))
-            return is_helper or is_relative(callee.package)
-        node = callee.node
-        if node.type == "identifier":  # handed in, or chosen at run time
-            return self._program.declaration(node) is not None
-        if node.type == "member_expression":
-            return self._is_instance_of_helper(self._program.value(callee.at(field(node, "object"))))
-        return node.type == "subscript_expression"
+def _read_call(program: Program, code: Code) -> WrittenCall:
+    spine = program.spine(code)
+    return WrittenCall(code, spine, chain_of(code, spine) or check_of(code, spine))
 
-    def _is_instance_of_helper(self, owner: Value) -> bool:
-        if not isinstance(owner, Code) or owner.node.type != "new_expression":
-            return False
-        declaration = self._program.declaration(field(owner.node, "constructor"))
-        if declaration is None:
-            return False
-        _, declarer = declaration
-        if declarer.type == "class_declaration":
-            return True
-        statement = next((above for above in nodes.ancestors(declarer) if above.type == "import_statement"), None)
-        return statement is not None and bool(_SUPPORT.search(text_of(field(statement, "source"))))
+def _targets_of(program: Program, call: Code) -> tuple[bool, list[Code]]:
+    """Whether the call may lead to test code that cannot be followed, and the functions that it leads to."""
+    callee = program.value(call.at(field(call.node, "function")))
+    return _is_unseen(program, callee), _functions_of(program, call, callee)
+
+def _functions_of(program: Program, call: Code, callee: Value) -> list[Code]:
+    """The one that is called, and those that are handed to it by name."""
+    functions = []
+    function = function_in(callee)
+    if function and not _is_recursive(call, function.node):
+        functions.append(function.entered_by(call))
+    for argument in nodes.arguments_of(call.node):
+        is_name = argument.type in ("identifier", "member_expression")
+        if is_name and (handed := function_in(program.value(call.at(argument)))):
+            functions.append(handed)
+    return functions
+
+def _is_unseen(program: Program, callee: Value) -> bool:
+    """Whether it may be test code that cannot be followed."""
+    if isinstance(callee, External):
+        is_helper = callee.package != "node:test" and bool(_SUPPORT.search(callee.package))
+        return is_helper or is_relative(callee.package)
+    node = callee.node
+    if node.type == "identifier":  # handed in, or chosen at run time
+        return program.declaration(node) is not None
+    if node.type == "member_expression":
+        return _is_instance_of_helper(program, program.value(callee.at(field(node, "object"))))
+    return node.type == "subscript_expression"
+
+def _is_instance_of_helper(program: Program, owner: Value) -> bool:
+    if not isinstance(owner, Code) or owner.node.type != "new_expression":
+        return False
+    declaration = program.declaration(field(owner.node, "constructor"))
+    if declaration is None:
+        return False
+    _, declarer = declaration
+    if declarer.type == "class_declaration":
+        return True
+    statement = next((above for above in nodes.ancestors(declarer) if above.type == "import_statement"), None)
+    return statement is not None and bool(_SUPPORT.search(text_of(field(statement, "source"))))
 
 
 def _waits_for_another(construction: Node) -> bool:
@@ -169,10 +190,15 @@ def _nodes_that_may_act(function: Node) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         node_type = node.type
-        if node_type in _LEAVES or (node_type in _DATA and not _SIGN_OF_AN_ACTION.search(node.text or b"")):
+        if node_type in _LEAVES or (node_type in _DATA and not _has_sign_of_an_action(node)):
             continue
         yield node
         pending += reversed(node.named_children)
+
+
+def _has_sign_of_an_action(node: Node) -> bool:
+    """Its first byte is left out, as that may be the bracket of a list of arguments."""
+    return bool(_SIGN_OF_AN_ACTION.search(node.text or b"", 1))
 
 
 def before_members(node: Node) -> Node:

@@ -72,7 +72,7 @@ class TestRules:
         if not self._test.is_declared_by_helper:
             return False
         own = self._test.call
-        calls = [call for _, spine in self._actions.calls for call in spine.calls[:1]]
+        calls = [first for call in self._actions.calls for first in call.spine.calls[:1]]
         in_helper = [call for call in calls if call.path != own.path or not nodes.contains(own.node, call.node)]
         return any(map(self._is_method_of_an_argument, in_helper))
 

@@ -32,7 +32,7 @@ def _is_unsteady(program: Program, actions: Actions, has_real_time: bool) -> boo
     sources = _unsteady_sources(program, _asserted(actions))
     if not has_real_time:
         return any(not _CLOCK.search(source) for source in sources)
-    return any(_sleeps(call, spine.words) for call, spine in actions.calls) or any(sources)
+    return any(_sleeps(call.code, call.spine.words) for call in actions.calls) or any(sources)
 
 
 def _asserted(actions: Actions) -> list[Code]:

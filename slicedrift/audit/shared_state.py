@@ -42,16 +42,19 @@ def _changed(program: Program, code: Node) -> set[Node]:
     """The variables from outside that some code changes, each as its declarator."""
     if not _SIGN_OF_A_CHANGE.search(_NEW_VARIABLE.sub("", text_of(code))):
         return set()  # as for most tests, and the text says so much faster than the tree
-    changed = set()
-    for node in nodes.descendants(code):
-        if node.type in _CHANGES:
-            changed.add(_variable_at_start(program, node))
-        elif node.type == "member_expression" and text_of(field(node, "property")) in _MUTATORS:
-            variable = _variable_at_start(program, node)
-            # `delete` and `set` are also what an HTTP client calls its requests.
-            if variable and _holds_a_collection(variable):
-                changed.add(variable)
-    return {variable for variable in changed if variable and not nodes.contains(code, variable)}
+    variables = {_variable_changed_by(program, node) for node in nodes.descendants(code)}
+    return {variable for variable in variables if variable and not nodes.contains(code, variable)}
+
+
+def _variable_changed_by(program: Program, node: Node) -> Node | None:
+    if node.type in _CHANGES:
+        return _variable_at_start(program, node)
+    if node.type == "member_expression" and text_of(field(node, "property")) in _MUTATORS:
+        variable = _variable_at_start(program, node)
+        # `delete` and `set` are also what an HTTP client calls its requests.
+        if variable and _holds_a_collection(variable):
+            return variable
+    return None
 
 
 def _variable_at_start(program: Program, expression: Node) -> Node | None:

@@ -107,14 +107,17 @@ def _holds_test_code(program: Program, path: str) -> bool:
         return True
     return bool(_TESTING.search(program.root(path).node.text or b""))
 
+
 def _read_call(program: Program, code: Code) -> WrittenCall:
     spine = program.spine(code)
     return WrittenCall(code, spine, chain_of(code, spine) or check_of(code, spine))
+
 
 def _targets_of(program: Program, call: Code) -> tuple[bool, list[Code]]:
     """Whether the call may lead to test code that cannot be followed, and the functions that it leads to."""
     callee = program.value(call.at(field(call.node, "function")))
     return _is_unseen(program, callee), _functions_of(program, call, callee)
+
 
 def _functions_of(program: Program, call: Code, callee: Value) -> list[Code]:
     """The one that is called, and those that are handed to it by name."""
@@ -128,6 +131,7 @@ def _functions_of(program: Program, call: Code, callee: Value) -> list[Code]:
             functions.append(handed)
     return functions
 
+
 def _is_unseen(program: Program, callee: Value) -> bool:
     """Whether it may be test code that cannot be followed."""
     if isinstance(callee, External):
@@ -139,6 +143,7 @@ def _is_unseen(program: Program, callee: Value) -> bool:
     if node.type == "member_expression":
         return _is_instance_of_helper(program, program.value(callee.at(field(node, "object"))))
     return node.type == "subscript_expression"
+
 
 def _is_instance_of_helper(program: Program, owner: Value) -> bool:
     if not isinstance(owner, Code) or owner.node.type != "new_expression":

@@ -7,17 +7,18 @@ from slicedrift.core.errors import BrokenFile
 
 MAX_NESTING = 500
 
-_CONFLICT = re.compile(rb"^<{7}(?: |$)", re.MULTILINE)
+_CONFLICT = rb"^<{7}(?: |$)"
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{}])"))
 _DEPTH_CHANGE = dict.fromkeys(b"([{", 1) | dict.fromkeys(b"}])", -1)
-_COMMENTS_AND_STRINGS = re.compile(
-    rb"""//[^\n]*+|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""", re.DOTALL
-)
+_COMMENTS_AND_STRINGS = rb"""//[^\n]*+|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 
 
 def refuse_deep_nesting(source: bytes) -> None:
     """Brackets in comments and strings do not count. Removing those is slow, so it is done only where it matters."""
-    if _too_deep(source) and _too_deep(_COMMENTS_AND_STRINGS.sub(b"", source)):
+    if not _too_deep(source):
+        return
+    code = re.sub(_COMMENTS_AND_STRINGS, b"", source, flags=re.DOTALL)
+    if _too_deep(code):
         raise BrokenFile(f"it is nested more than {MAX_NESTING} levels deep", advice="Flatten it, then run again.")
 
 
@@ -31,7 +32,7 @@ def _too_deep(source: bytes) -> bool:
 
 def merge_conflict(source: bytes) -> BrokenFile | None:
     """The likeliest reason why a file does not parse."""
-    marker = _CONFLICT.search(source)
+    marker = re.search(_CONFLICT, source, re.MULTILINE)
     if marker is None:
         return None
     line = source.count(b"\n", 0, marker.start()) + 1

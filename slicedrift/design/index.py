@@ -13,8 +13,8 @@ from slicedrift.design.outline import Outline, read_outline
 
 _NEEDS_CHECKING = re.compile(r"[.:\0\ud800-\udfff]|(?:^|/)(?:/|$)")
 """A dot, a colon, an empty folder name, or a character that no file name may have."""
-_ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:[/\\]")
-_NOT_IN_FILE_NAMES = re.compile(r"[\0\ud800-\udfff]")
+_ABSOLUTE = r"[/\\]|[A-Za-z]:[/\\]"
+_NOT_IN_FILE_NAMES = r"[\0\ud800-\udfff]"
 
 
 class IndexEntry(NamedTuple):
@@ -89,9 +89,9 @@ def _folder(raw: Raw, title: str, context: str, index_folder: str, tree: str) ->
 
 def _checked(folder: str, tree: str, parts: list[str], title: str) -> str:
     below = folder[len(tree) :].split("/")
-    if ".." in below or not is_within(folder, tree) or any(_ABSOLUTE.match(part) for part in parts):
+    if ".." in below or not is_within(folder, tree) or any(re.match(_ABSOLUTE, part) for part in parts):
         raise BrokenFile(f"the entry '{title}' points outside the model's folder, to {'/'.join(filter(None, parts))}")
-    if _NOT_IN_FILE_NAMES.search(folder):
+    if re.search(_NOT_IN_FILE_NAMES, folder):
         raise BrokenFile(f"the folder of the entry '{title}' has a character that no file name may have")
     # No later run would look into a hidden folder.
     visible_names = [name.lstrip(".") for name in below]

@@ -13,9 +13,9 @@ _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{1,30})?|\.\d{1,30})([eE][+-]?\d{1,2
 _WITH_THOUSANDS_COMMAS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)
 _BOOLEAN_WORDS = ("true", "false")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_WITH_UNIT = re.compile(r"(?:[$€£¥]|usd|eur|gbp|chf)? ?(-?\d[\d.,]*) ?(?:[$€£¥%]|[a-z]{1,10})?")
+_WITH_UNIT = r"(?:[$€£¥]|usd|eur|gbp|chf)? ?(-?\d[\d.,]*) ?(?:[$€£¥%]|[a-z]{1,10})?"
 _WORD_GAP = re.compile(r"(?<=[^\W\d_])[ _-](?=[^\W\d_])")
-_REMARK = re.compile(r"\s\([^()]*\)$")
+_REMARK = r"\s\([^()]*\)$"
 _MAX_REMARK_LENGTH = 200
 _MAX_JSON_TEXT_LENGTH = 100_000
 
@@ -94,7 +94,7 @@ def _has_leading_zero(value: Value) -> bool:
 
 def _numbers_in(design: Value) -> list[float | None]:
     """What an example may mean, such as `1,200`, `$9.50` or `3 days`."""
-    with_unit = _WITH_UNIT.fullmatch(_plain_text(design))
+    with_unit = re.fullmatch(_WITH_UNIT, _plain_text(design))
     if with_unit is None:
         return [_as_number(design)]
     digits = with_unit[1]
@@ -127,7 +127,7 @@ def _is_same_boolean(first: str, second: str) -> bool:
 
 
 def _without_remark_and_quotes(example: str) -> str:
-    bare = _REMARK.sub("", example)  # as in `DRAFT (default)`
+    bare = re.sub(_REMARK, "", example)  # as in `DRAFT (default)`
     is_quoted = len(bare) > 1 and bare[0] == bare[-1] and bare[0] in "'\""
     return bare[1:-1] if is_quoted else bare
 

@@ -1,7 +1,6 @@
 """All that a function does, with the helpers that it calls."""
 
 import re
-from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -20,7 +19,7 @@ _TESTING = re.compile(
     rb"""Specification\b|ProjectionSpec\b|\bexpect[(A-Z]|\bassert(Equal|Deep|True|False|Ok|Matches|That)|\.when\("""
     rb"""|['"]((node:)?assert(/strict)?|node:test|vitest|chai|@jest/globals|supertest)['"]"""
 )
-_ACTIONS = frozenset({"call_expression", "new_expression", "throw_statement"})
+_ACTIONS = frozenset({"call_expression", "new_expression", "throw_statement"}) | nodes.FUNCTIONS
 _LEAVES = nodes.NAMES | nodes.LITERALS | {"property_identifier", "type_annotation"}
 _DATA = frozenset({"object", "array", "arguments", "lexical_declaration", "member_expression", "formal_parameters"})
 _SIGN_OF_AN_ACTION = re.compile(rb"[(`]|=>|new\b")
@@ -84,11 +83,13 @@ class Walker:
         return actions
 
     def _walk(self, function: Code, actions: Actions) -> list[Code]:
-        """Notes what one function does. Returns the functions that it calls or hands on."""
+        """Notes what one function does, with those written in it. Returns the functions that it calls or hands on."""
         called = []
         for node, ends_chain in self._action_nodes(function.node):
             code = function.at(node)
-            if node.type == "throw_statement":
+            if node.type in nodes.FUNCTIONS:
+                called += self._walk(code, actions)
+            elif node.type == "throw_statement":
                 actions.may_check = True
             elif node.type == "new_expression":
                 actions.may_check |= _waits_for_another(node)
@@ -172,33 +173,33 @@ def _is_recursive(call: Code, function: Node) -> bool:
 
 
 def _action_nodes(function: Node) -> list[tuple[Node, bool]]:
-    """Each with whether it ends its chain of calls. A member that stands alone counts, as Chai asserts with those."""
+    """In the order of the source, each with whether it ends its row of calls. Inner functions count as one node.
+
+    A member that stands alone is an action too, as Chai asserts with those.
+    """
     found = []
     continued = set()
-    for node in _nodes_that_may_act(function):
-        node_type = node.type
-        if node_type in _ACTIONS:
-            found.append((node, node not in continued))
-        if node_type == "call_expression":
-            continued.add(before_members(field(node, "function")))
-        elif node_type == "expression_statement":
-            expression = nodes.unwrapped(parts(node)[0])
-            if expression.type == "member_expression":
-                found.append((expression, True))
-                continued.add(before_members(expression))
-    return found
-
-
-def _nodes_that_may_act(function: Node) -> Iterator[Node]:
-    """In the order of the source. Most of a test is plain data, which is passed over."""
-    pending = [function]
+    pending = function.named_children[::-1]
     while pending:
         node = pending.pop()
         node_type = node.type
         if node_type in _LEAVES or (node_type in _DATA and not _has_sign_of_an_action(node)):
-            continue
-        yield node
-        pending += reversed(node.named_children)
+            continue  # most of a test is plain data
+        if node_type in _ACTIONS:
+            found.append((node, node not in continued))
+        if node_type == "call_expression":
+            continued.add(before_members(field(node, "function")))
+        elif node_type == "expression_statement" and (member := _lone_member(node)):
+            found.append((member, True))
+            continued.add(before_members(member))
+        if node_type not in nodes.FUNCTIONS:
+            pending += reversed(node.named_children)
+    return found
+
+
+def _lone_member(statement: Node) -> Node | None:
+    expression = nodes.unwrapped(parts(statement)[0])
+    return expression if expression.type == "member_expression" else None
 
 
 def _has_sign_of_an_action(node: Node) -> bool:

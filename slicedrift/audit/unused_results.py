@@ -11,6 +11,9 @@ _PASSING_ON = ("await_expression", "return_statement", "arrow_function")
 
 def results_of(function: Code) -> list[Code]:
     """What it returns, without an `await`."""
+    body = field(function.node, "body")
+    if body.type == "statement_block" and b"return" not in (body.text or b""):
+        return []  # spares a walk through the whole body
     results = []
     for node in map(nodes.unwrapped, nodes.returned_by(function.node)):
         result = parts(node)[0] if node.type == "await_expression" else node

@@ -101,7 +101,8 @@ def passing(bikes):
     """The files that pass, for the right code and the wrong."""
 
     def run(code):
-        vitest = ["node", str(node_modules() / "vitest/vitest.mjs"), "run", "--reporter=json"]
+        # The files share no state, and loading Emmett anew for each would take most of the time.
+        vitest = ["node", str(node_modules() / "vitest/vitest.mjs"), "run", "--reporter=json", "--no-isolate"]
         done = subprocess.run(["env", f"CODE={code}", *vitest], cwd=bikes.root, capture_output=True, timeout=300)
         files = json.loads(done.stdout)["testResults"]
         return {file["name"].rpartition("/")[2] for file in files if file["status"] == "passed"}

@@ -47,7 +47,7 @@ class Declared:
     kind: str
     """TEST, SUITE, or when the hook runs: `before`, `beforeEach`, `afterEach` or `after`."""
     title: str
-    suite: Suite
+    suite: TestSuite
     """The suite that it is part of."""
     body: Js = None
     mode: Mode = Mode()  # noqa: RUF009 (it is immutable)
@@ -69,7 +69,7 @@ class Declared:
         return self.mode.skipped
 
 
-class Suite:
+class TestSuite:
     """A group of tests with its hooks: a whole file, a `describe`, or the subtests of a test."""
 
     def __init__(self, declared: Declared | None = None, caller_depth: int = 0) -> None:
@@ -77,7 +77,7 @@ class Suite:
         """None for the whole file."""
         self.caller_depth = caller_depth
         """How many calls were under way when it was opened."""
-        self.members: list[Suite | Declared] = []
+        self.members: list[TestSuite | Declared] = []
         self.members_run = 0
         self.hooks: dict[str, list[Js]] = {}
         self.fixtures: dict[str, Js] = {}
@@ -89,7 +89,7 @@ class Suite:
         self.unseen: Unknown | None = None
         """A function of another package that was called in it, and may declare tests."""
 
-        self.parent: Suite | None = None
+        self.parent: TestSuite | None = None
         self.enclosing: tuple[Declared, ...] = ()
         """Its own declaration and those around it, outermost first."""
         self.titles: tuple[str, ...] = ()
@@ -100,7 +100,7 @@ class Suite:
         if declared is not None:
             self._inherit(declared, declared.suite)
 
-    def _inherit(self, declared: Declared, parent: Suite) -> None:
+    def _inherit(self, declared: Declared, parent: TestSuite) -> None:
         self.parent = parent
         self.enclosing = (*parent.enclosing, declared)
         self.titles = (*parent.titles, declared.title)
@@ -109,16 +109,16 @@ class Suite:
         self.hidden_by = parent.hidden_by or declared.hidden_by
         self.holds_subtests = declared.kind == TEST
 
-    def outward(self) -> Iterator[Suite]:
+    def outward(self) -> Iterator[TestSuite]:
         """This suite, and then those around it."""
-        suite: Suite | None = self
+        suite: TestSuite | None = self
         while suite is not None:
             yield suite
             suite = suite.parent
 
     def all_tests(self) -> Iterator[Declared]:
         for member in self.members:
-            if isinstance(member, Suite):
+            if isinstance(member, TestSuite):
                 yield from member.all_tests()
             else:
                 yield member

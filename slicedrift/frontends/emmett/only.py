@@ -1,15 +1,15 @@
 """Which tests of a file an `.only` leaves out."""
 
-from slicedrift.frontends.emmett.declared import Declared, Suite
+from slicedrift.frontends.emmett.declared import Declared, TestSuite
 
 
-def mark_left_out(suite: Suite) -> None:
+def mark_left_out(suite: TestSuite) -> None:
     """Where some members have an `.only`, on them or inside them, the others do not run."""
     if not any(map(_has_only, suite.members)):
         return
     for member in suite.members:
         if _has_only(member):
-            if isinstance(member, Suite):
+            if isinstance(member, TestSuite):
                 mark_left_out(member)
         elif isinstance(member, Declared):
             member.is_left_out = True
@@ -17,7 +17,7 @@ def mark_left_out(suite: Suite) -> None:
             member.declared.is_left_out = True
 
 
-def _has_only(member: Suite | Declared) -> bool:
+def _has_only(member: TestSuite | Declared) -> bool:
     if member.skipped:
         return False
     if isinstance(member, Declared):

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from slicedrift.core.names import has_spec_prefix
 from slicedrift.core.steps import Scenario, Style
 from slicedrift.frontends.emmett import decisions, missing_tests
-from slicedrift.frontends.emmett.declared import TEST, Declared, Suite, calls_in
+from slicedrift.frontends.emmett.declared import TEST, Declared, TestSuite, calls_in
 from slicedrift.frontends.emmett.directives import Directives
 from slicedrift.frontends.emmett.fixtures import Fixtures
 from slicedrift.frontends.emmett.libraries import TEST_GLOBALS, Libraries
@@ -36,7 +36,7 @@ class Session(Libraries):
 
     def __init__(self, sources: SourceFiles, path: str, source: bytes, root: Node, may_hold_scenarios: bool) -> None:
         self.path = path
-        self.suite = Suite()
+        self.suite = TestSuite()
         self.declared: list[Declared] = []
         """All tests, suites and hooks. Subtests are among them only where the tests are evaluated."""
         self.number_declared = 0
@@ -94,7 +94,7 @@ class Session(Libraries):
 
     # What the stand-ins for the runner and for Emmett ask of it
 
-    def run_subtests(self, suite: Suite) -> None:
+    def run_subtests(self, suite: TestSuite) -> None:
         """A subtest runs at once, before its parent changes any variable."""
         recording = self.recording
         try:
@@ -141,7 +141,7 @@ class Session(Libraries):
 
     # Running suites. A `problem` is why something that ran earlier was cut short.
 
-    def _run_suite(self, suite: Suite, problem: str | None) -> None:
+    def _run_suite(self, suite: TestSuite, problem: str | None) -> None:
         if reason := self._why_tests_may_be_missing(suite):
             declared = suite.declared or Declared(TEST, "(whole file)", suite)
             chain = _PLAIN_TEST._replace(problem=f"{reason}, so tests may be missing")
@@ -151,7 +151,7 @@ class Session(Libraries):
         self._run_new_members(suite, problem or suite.cut_short)
         self._run_hooks([suite], "after")
 
-    def _why_tests_may_be_missing(self, suite: Suite) -> str | None:
+    def _why_tests_may_be_missing(self, suite: TestSuite) -> str | None:
         if reason := missing_tests.why_tests_may_be_missing(suite, self._may_hold_scenarios, self._is_named_as_a_test):
             return reason
         # For a file with no test of its own, `import 'suite'` may be all that it needs.
@@ -161,7 +161,7 @@ class Session(Libraries):
             return f"it only imports '{unread[-1]}', which cannot be read"
         return None
 
-    def _run_new_members(self, suite: Suite, problem: str | None) -> None:
+    def _run_new_members(self, suite: TestSuite, problem: str | None) -> None:
         if not suite.members_run:
             self.recording = Recording()
             problem = self._run_hooks([suite], "before") or problem
@@ -175,8 +175,8 @@ class Session(Libraries):
             else:
                 self._run_member(member, suite, problem)
 
-    def _run_member(self, member: Suite | Declared, suite: Suite, problem: str | None) -> None:
-        if isinstance(member, Suite):
+    def _run_member(self, member: TestSuite | Declared, suite: TestSuite, problem: str | None) -> None:
+        if isinstance(member, TestSuite):
             member.skipped |= suite.skipped
             member.may_be_skipped |= suite.may_be_skipped
             self._run_suite(member, problem)
@@ -185,7 +185,7 @@ class Session(Libraries):
         else:
             self._found.add(member, [_in_place_of_a_chain(member, None, problem)])
 
-    def _run_hooks(self, suites: list[Suite], moment: str) -> str | None:
+    def _run_hooks(self, suites: list[TestSuite], moment: str) -> str | None:
         reason = None
         for suite in suites:
             for hook in suite.hooks.get(moment, ()):
@@ -211,7 +211,7 @@ class Session(Libraries):
 
     def _run_test(self, test: Declared, problem: str | None) -> None:
         recording = self.recording = Recording()
-        subtests = self.suite = Suite(test, len(self._run.callers))
+        subtests = self.suite = TestSuite(test, len(self._run.callers))
         self._prepare(test)
         with_hooks = [suite for suite in test.suite.outward() if suite.hooks and test.body is not None]
         problem = self._run_hooks(with_hooks[::-1], "beforeEach") or problem

@@ -7,7 +7,7 @@ from typing import Protocol, cast
 from tree_sitter import Node
 
 from slicedrift.core.text import shorten
-from slicedrift.frontends.emmett.declared import SUITE, TEST, CallSite, Declared, Mode, Suite, calls_in
+from slicedrift.frontends.emmett.declared import SUITE, TEST, CallSite, Declared, Mode, TestSuite, calls_in
 from slicedrift.frontends.emmett.fixtures import declared_fixtures
 from slicedrift.frontends.emmett.tables import row_title, table_rows
 from slicedrift.languages.typescript.evaluator.coercion import to_text, truth
@@ -42,14 +42,14 @@ class Collector(Protocol):
     """What the stand-ins need of the session that they report to."""
 
     path: str
-    suite: Suite
+    suite: TestSuite
     """The one that is being filled."""
     declared: list[Declared]
     number_declared: int
     """Of tests and suites."""
     this: dict[str, Js]
 
-    def run_subtests(self, suite: Suite) -> None: ...
+    def run_subtests(self, suite: TestSuite) -> None: ...
 
 
 def _collector(run: Interpreter) -> Collector:
@@ -167,7 +167,7 @@ def _declare(run: Interpreter, declared: Declared) -> None:
 def _collect_suite(run: Interpreter, declared: Declared) -> None:
     collector = _collector(run)
     body = declared.body
-    suite = Suite(declared, len(run.callers))
+    suite = TestSuite(declared, len(run.callers))
     declared.suite.members.append(suite)
     collector.suite = suite
     try:

@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-from slicedrift.commands.cover.coverage import read_coverage
+from slicedrift.toolchain.coverage_reports import read_coverage
 
 FIXTURE = Path(__file__).resolve().parents[1] / "fixtures" / "library"
 # Stryker 10 needs Node 22.
@@ -47,5 +47,5 @@ def mutation_score(root: Path) -> float:
 def branch_coverage(root: Path) -> float:
     _run(root, "npx", "c8", "--reporter=lcovonly", "--reports-dir=reports", "npm", "test")
     coverage = read_coverage(root.resolve(), "reports/lcov.info")
-    covered, total = coverage.tally(path for path in coverage if path.startswith("src/slices/")).branches
-    return 100 * covered / total
+    branches = coverage.totals(path for path in coverage if path.startswith("src/slices/")).branches
+    return 100 * branches.covered / branches.total

@@ -3,7 +3,7 @@
 import pytest
 
 from slicedrift import UsageError
-from slicedrift.commands.cover.journal import Journal, Status
+from slicedrift.commands.cover.journal import AttemptStatus, Journal
 from slicedrift.commands.cover.worktree import Worktree
 from slicedrift.commands.story.pages import from_file
 from slicedrift.llm.guidance import shareable
@@ -123,8 +123,36 @@ def test_cover_neither_commits_nor_replaces_an_edit_of_somebody_else(project, co
     assert file.read_text() == "ours, and mine"
 
 
+def test_cover_commits_to_its_own_repository_when_a_hook_starts_it(covering, tmp_path, monkeypatch):
+    repo, worktree = covering
+    with monkeypatch.context() as in_a_hook:
+        in_a_hook.setenv("GIT_INDEX_FILE", str(tmp_path / "index"))
+        in_a_hook.setenv("GIT_DIR", str(tmp_path / "other.git"))
+        worktree.commit("a.test.ts", "Test")
+    assert "Test" in repo.git("log", "-1", "--format=%s") and repo.git("status", "--porcelain") == ""
+
+
+def test_a_second_cover_in_one_repository_is_refused(project, covering, monkeypatch):
+    _, worktree = covering
+    monkeypatch.setattr("slicedrift.commands.cover.worktree._LOCK_SECONDS", 0)
+    with (
+        worktree.locked(),
+        pytest.raises(UsageError, match="another `slicedrift cover`"),
+        Worktree(project.root).held(),
+    ):
+        pass
+    assert (project.root / "a.test.ts").read_text() == "ours"
+
+
+def test_cover_removes_the_temporary_file_that_a_kill_left(project, covering):
+    repo, worktree = covering
+    project.write(".a.test.ts.0123456789ab.tmp", "half")
+    worktree.undo()
+    assert repo.git("status", "--porcelain") == ""
+
+
 def test_no_path_of_the_machine_is_written(project):
     said = f"at {project.root.as_uri()}/src/a.ts:1 and {project.root.parent}/node_modules/b.js"
     assert without_machine_paths(said, project.root) == "at ./src/a.ts:1 and ../node_modules/b.js"
-    Journal(project.root).add("a.ts", "", "a.ts:1", 0, 0, Status.TEST_FAILED, said)
+    Journal(project.root).add("a.ts", "", "a.ts:1", 0, 0, AttemptStatus.TEST_FAILED, said)
     assert str(project.root.parent) not in (project.root / "results.tsv").read_text()

@@ -10,8 +10,8 @@ from slicedrift.codegen.frameworks import JavaScript
 from slicedrift.codegen.outputs import BY_A_MODEL, inside
 from slicedrift.codegen.review.inspection import Fault, Inspection, marked
 from slicedrift.commands.cover.chain_text import RECORDED
-from slicedrift.commands.cover.coverage import Coverage
-from slicedrift.commands.cover.journal import Status
+from slicedrift.commands.cover.deciders import Decider
+from slicedrift.commands.cover.journal import AttemptStatus
 from slicedrift.commands.cover.targets import NewTest, Proposal, Skipped
 from slicedrift.core.paths import base_name, is_within
 from slicedrift.core.text import shorten
@@ -19,69 +19,87 @@ from slicedrift.llm.client import Stopped
 from slicedrift.llm.drafting import Drafter, Unusable
 from slicedrift.llm.guidance import shareable
 from slicedrift.llm.surroundings import Shown, sibling_test
+from slicedrift.toolchain.coverage_reports import Coverage
 
 _CRASH = re.compile(r"\b(Type|Reference)Error\b|Cannot read prop|is not a function")
-_STATEMENT = re.compile(r"\b(return|throw|if)\b|=>")
+_WORTH_A_TEST = re.compile(r"\b(return|throw|if)\b|=>")
 
 
-def model_targets(framework: JavaScript, coverage: Coverage, chosen: list[str], deciders: set[str]) -> list[str]:
-    """A file that no test loads may start a server when it is, so it has to be asked for by a path."""
-    wanted = (path for path in framework.sources if any(is_within(path, one) for one in chosen))
-    return [path for path in wanted if path not in deciders and (path in coverage or chosen != [""])]
+def files_for_model(framework: JavaScript, coverage: Coverage, chosen: list[str], deciders: list[Decider]) -> list[str]:
+    """A file that no test loads may start a server when it is loaded, so a path has to ask for it."""
+    decider_files = {decider.file for decider in deciders}
+    others = [file for file in framework.sources if file not in decider_files]
+    if chosen == [""]:
+        return [file for file in others if file in coverage]
+    return [file for file in others if any(is_within(file, path) for path in chosen)]
 
 
-class ModelledFile:
-    def __init__(self, drafter: Drafter, framework: JavaScript, file: str, named: list[str]) -> None:
-        self._drafter, self._framework = drafter, framework
-        self._named = named
-        self.file, self.files = file, [file]
+class ModelTarget:
+    """A source file for which a language model writes tests, one for each line that no test reaches."""
+
+    def __init__(self, drafter: Drafter, framework: JavaScript, file: str, chosen: list[str]) -> None:
+        self._drafter = drafter
+        self._framework = framework
+        self._chosen = chosen
+        self.file = file
+        self.files = [file]
 
     def propose(self, coverage: Coverage, is_tried: Callable[[str], bool], seconds: float) -> Proposal | None:
-        framework, project = self._framework, self._framework.code.project
-        source = shareable(project, self.file, self._named)
-        lines = source.split("\n")
-        missed = {*coverage.missed_lines(self.file), *coverage.missed_branches(self.file)}
-        wanted = [
-            n
-            for n, line in enumerate(lines, 1)
-            if (n in missed or self.file not in coverage) and _STATEMENT.search(line)
-        ]
-        paths = {f"{self.file}:{n} {shorten(lines[n - 1].strip(), 100)}": n for n in wanted}
-        code_path = next((one for one in paths if not is_tried(one)), None)
-        if code_path is None or self._drafter.model.stopped:
+        source = shareable(self._framework.code.project, self.file, self._chosen)
+        if self._drafter.model.stopped:
             return None
-        sibling, stem = sibling_test(framework, self.file, BY_A_MODEL), posixpath.splitext(base_name(self.file))[0]
-        names = (
-            framework.test_path(f"{stem}.covered-{number}", self.file, sibling and sibling.path) for number in count(1)
-        )
-        path = next(one for one in names if not inside(project.root, one).exists())
+        missed = {*coverage.missed_lines(self.file), *coverage.lines_with_missed_branches(self.file)}
+        for number, line in enumerate(source.split("\n"), 1):
+            is_missed = number in missed or self.file not in coverage
+            if is_missed and _WORTH_A_TEST.search(line):
+                code_path = f"{self.file}:{number} {shorten(line.strip(), 100)}"
+                if not is_tried(code_path):
+                    return self._ask_model(code_path, source, number)
+        return None
+
+    def note_kept(self) -> None:
+        """The coverage tells all that the next proposal needs."""
+
+    def _ask_model(self, code_path: str, source: str, line_number: int) -> Proposal:
+        framework = self._framework
+        sibling = sibling_test(framework, self.file, BY_A_MODEL)
+        path = self._free_test_path(sibling)
         try:
             inspection = self._drafter.draft(
                 "cover",
                 partial(self._inspect, path, source),
                 framework=framework.title,
                 path=path,
-                line=paths[code_path],
-                code=lines[paths[code_path] - 1],
+                line=line_number,
+                code=source.split("\n")[line_number - 1],
                 sources=[Shown(self.file, source, framework.reference(self.file, path))],
                 sibling=sibling,
             )
         except Stopped as reason:
             raise Skipped(str(reason)) from None
         except Unusable as reason:
-            return Proposal(code_path, None, Status.TEST_FAILED, str(reason))
+            return Proposal(code_path, None, AttemptStatus.TEST_FAILED, str(reason))
         if inspection.faults:  # it is not even run
-            fault = min(inspection.faults, key=lambda one: one.kind != "crash")
-            return Proposal(code_path, None, Status.TEST_FAILED, fault.text)
-        text, _ = marked(inspection, "//", {inspection.cases[0]: RECORDED})
-        return Proposal(code_path, NewTest(path, inspection.cases[0].title, f"{text}// {BY_A_MODEL}\n".encode()))
+            crashes = (fault for fault in inspection.faults if fault.kind == "crash")
+            worst = next(crashes, inspection.faults[0])
+            return Proposal(code_path, None, AttemptStatus.TEST_FAILED, worst.text)
+        case = inspection.cases[0]
+        text, _ = marked(inspection, "//", {case: RECORDED})
+        return Proposal(code_path, NewTest(path, case.title, f"{text}// {BY_A_MODEL}\n".encode()))
 
-    def kept(self) -> None:
-        """The coverage tells all that the next proposal needs."""
+    def _free_test_path(self, sibling: Shown | None) -> str:
+        framework = self._framework
+        stem = posixpath.splitext(base_name(self.file))[0]
+        sibling_path = sibling.path if sibling else None
+        paths = (framework.test_path(f"{stem}.covered-{number}", self.file, sibling_path) for number in count(1))
+        return next(path for path in paths if not inside(framework.code.project.root, path).exists())
 
     def _inspect(self, path: str, source: str, text: str) -> Inspection:
         inspection = self._framework.inspect(path, text)
-        faults = [Fault("missing", "it must hold exactly one test")] * (len(inspection.cases) > 1)
-        if (crash := _CRASH.search(text)) and crash[0] not in source:
+        faults = list(inspection.faults)
+        if len(inspection.cases) > 1:
+            faults.append(Fault("missing", "it must hold exactly one test"))
+        crash = _CRASH.search(text)
+        if crash and crash[0] not in source:
             faults.append(Fault("crash", "it expects a crash, which no test is to enshrine"))
-        return inspection._replace(faults=inspection.faults + faults)
+        return inspection._replace(faults=faults)

@@ -1,6 +1,5 @@
-"""A find as TypeScript, with its exact values."""
+"""A found path as a given/when/then chain in TypeScript, with its exact values."""
 
-import itertools
 import json
 
 from slicedrift.codegen.code_types import UNKNOWN, Type
@@ -8,115 +7,168 @@ from slicedrift.codegen.draft import chain
 from slicedrift.codegen.style import Import, Style, comment
 from slicedrift.codegen.suite_setup import imports_of
 from slicedrift.commands.cover.deciders import Decider
-from slicedrift.commands.cover.finds import Find
-from slicedrift.commands.cover.shapes import Json, is_tagged, side_for
-from slicedrift.commands.cover.vocabulary import Vocabulary
+from slicedrift.commands.cover.found_paths import FoundPath
+from slicedrift.commands.cover.message_types import MessageTypes
+from slicedrift.commands.cover.shapes import Json, is_tagged, member_type, option_for
 from slicedrift.toolchain.codebase import Codebase
 
 RECORDED = "RECORDED from the code: this is what it does, not what it should do. Confirm it."
 _INVENTED = "No decider here was seen to produce this history."
-_BUILT_IN = ("RangeError", "TypeError")
+_BUILT_IN_ERRORS = ("RangeError", "TypeError")
+_LONGEST_THROWS = 90
 
 
 class ChainText:
-    def __init__(self, code: Codebase, style: Style, words: Vocabulary, decider: Decider) -> None:
-        self._code, self._style, self._words, self._decider = code, style, words, decider
+    """Writes one test, and collects the imports that it needs."""
+
+    def __init__(self, code: Codebase, style: Style, types: MessageTypes, decider: Decider) -> None:
+        self._code = code
+        self._style = style
+        self._types = types
+        self._decider = decider
         self.imports: set[Import] = set()
-        self._left_out = 0
 
-    def test(self, find: Find, title: str, given: str, it: str) -> str:
-        style, outcome = self._style, find.outcome
+    def test(self, found: FoundPath, title: str, given: str, it: str) -> str:
+        """`given` and `it` are the names that those functions have in the file."""
+        style = self._style
+        history = style.array([self._input(event) for event in found.given])
+        body = chain(style, f"{given}({history})", self._input(found.when), self._ending(found.outcome))
+        lines = [comment(RECORDED)]
+        if found.is_invented:
+            lines.append(comment(_INVENTED))
+        opening = f"{style.lead}{it}({style.string(title)}, async () => {{"
+        lines.append(style.block(opening, body, f"}}){style.semicolon}"))
+        return "\n".join(lines)
+
+    def _ending(self, outcome: Json) -> str:
         if outcome["kind"] == "error":
-            ending = self._refusal(outcome)
-        elif outcome["events"]:
-            ending = f"then({style.array([self._expected(event) for event in outcome['events']])})"
-        else:
-            ending = "thenNothingHappened()"
-        history = style.array([self._input(event) for event in find.given])
-        body = chain(style, f"{given}({history})", self._input(find.when), ending)
-        notes = map(comment, [RECORDED, *[_INVENTED] * find.is_invented])
-        return "\n".join(
-            [
-                *notes,
-                style.block(f"{style.lead}{it}({style.string(title)}, async () => {{", body, f"}}){style.semicolon}"),
-            ]
-        )
-
-    def _type_of(self, message: Json) -> Type:
-        return self._words.type_of(message["type"]) if message["type"] in self._words.messages else UNKNOWN
+            return self._then_throws(outcome)
+        if not outcome["events"]:
+            return "thenNothingHappened()"
+        events = [self._expected_event(event) for event in outcome["events"]]
+        return f"then({self._style.array(events)})"
 
     def _input(self, message: Json) -> str:
-        return self._literal({"type": message["type"]} | message, self._type_of(message))
+        type_first = {"type": message["type"]} | message
+        return self._literal(type_first, self._types.type_of(message["type"]))
 
     def _literal(self, value: Json, type_: Type) -> str:
-        style, type_ = self._style, side_for(type_, value)
+        style = self._style
+        type_ = option_for(type_, value)
         if is_tagged(value):
-            return f"new Date({style.string(value['$date'])})" if "$date" in value else f"{value['$bigint']}n"
+            if "$date" in value:
+                return f"new Date({style.string(value['$date'])})"
+            return f"{value['$bigint']}n"
         if isinstance(value, list):
             return style.array([self._literal(item, type_.item or UNKNOWN) for item in value])
         if isinstance(value, dict):
-            return style.object(
-                {name: self._literal(item, (type_.members or {}).get(name, UNKNOWN)) for name, item in value.items()}
-            )
-        member = next((name for name, own in (type_.values or {}).items() if own == value), None)
-        if member and type_.declared:
-            self.imports.add(Import(type_.declared[0], f"./{type_.declared[1]}"))
-            return type_.declared[0] + style.access(member.strip("'\""))
-        return style.string(value) if isinstance(value, str) else json.dumps(value)
+            return style.object({name: self._literal(item, member_type(type_, name)) for name, item in value.items()})
+        return self._single_value(value, type_)
 
-    def _expected(self, event: Json) -> str:
-        style, types = self._style, self._type_of(event).members or {}
-        members = {"type": style.string(event["type"])}  # in another order, Emmett may reject a match
+    def _single_value(self, value: Json, type_: Type) -> str:
+        enum_members = type_.values or {}
+        member = next((name for name, own in enum_members.items() if own == value), None)
+        if member and type_.declared:
+            enum, file = type_.declared
+            self.imports.add(Import(enum, f"./{file}"))
+            return enum + self._style.access(member.strip("'\""))
+        if isinstance(value, str):
+            return self._style.string(value)
+        return json.dumps(value)
+
+    def _expected_event(self, event: Json) -> str:
+        members = {"type": self._style.string(event["type"])}  # in another order, Emmett may reject a match
         for part in ("data", "metadata"):
             if part in event:
-                self._left_out = 0
-                kept = self._comparable(event[part])
-                members[part] = self._literal({} if kept is None else kept, types.get(part, UNKNOWN))
-                members[part] += (
-                    f" as {self._type_name(event['type'], part)}" if self._left_out and style.is_typed else ""
-                )
-        return style.object(members)
+                members[part] = self._expected_part(event, part)
+        return self._style.object(members)
 
-    def _comparable(self, value: Json) -> Json:
-        """Without what changes from run to run, and what Emmett cannot compare: a Date, null or an empty list."""
-        if isinstance(value, dict) and not is_tagged(value):
-            kept = {name: one for name, item in value.items() if (one := self._comparable(item)) is not None}
-            self._left_out += len(value) - len(kept)
-            return kept or None
-        if isinstance(value, list):  # Emmett compares as many items as are expected
-            return list(itertools.takewhile(lambda item: item is not None, map(self._comparable, value))) or None
-        return None if is_tagged(value) and "$bigint" not in value else value
+    def _expected_part(self, event: Json, part: str) -> str:
+        """With a cast where fields are left out, as the event's type asks for them."""
+        left_out: list[str] = []
+        kept = _comparable(event[part], left_out)
+        if kept is None:
+            kept = {}
+        text = self._literal(kept, member_type(self._types.type_of(event["type"]), part))
+        if left_out and self._style.is_typed:
+            text += f" as {self._type_name(event['type'], part)}"
+        return text
 
     def _type_name(self, event: str, part: str) -> str:
-        message = self._words.messages.get(event)
+        message = self._types.messages.get(event)
         if message is None or message.name not in self._code.exports(message.file):
             return "never"
         self.imports.add(Import(message.name, f"./{message.file}", "type"))
         return f"{message.name}[{self._style.string(part)}]"
 
-    def _refusal(self, outcome: Json) -> str:
-        style, key, text = self._style, outcome["key"], self._style.string(outcome["text"])
+    def _then_throws(self, outcome: Json) -> str:
+        arguments = [self._error_check(outcome)]
+        if error_class := self._error_class(outcome["name"]):
+            arguments.insert(0, error_class)
+        one_line = f"thenThrows({', '.join(arguments)})"
+        if len(one_line) < _LONGEST_THROWS:
+            return one_line
+        return self._style.block("thenThrows(", "\n".join(f"{argument}," for argument in arguments), ")")
+
+    def _error_check(self, outcome: Json) -> str:
+        key = outcome["key"]
         subject = f"error.{key}" if key else "String(error)"
-        parameter = "(error: any)" if style.is_typed and key == "code" else "(error)"
-        checks = [
-            f"{parameter} => {subject}.startsWith({text})"
-            if outcome.get("isStart")
-            else f"{parameter} => {subject} === {text}"
-        ]
-        if name := self._error_class(outcome["name"]):
-            checks.insert(0, name)
-        line = f"thenThrows({', '.join(checks)})"
-        return line if len(line) < 90 else style.block("thenThrows(", "\n".join(f"{check}," for check in checks), ")")
+        parameter = "(error)"
+        if self._style.is_typed and key == "code":
+            parameter = "(error: any)"
+        text = self._style.string(outcome["text"])
+        if outcome.get("isStart"):
+            return f"{parameter} => {subject}.startsWith({text})"
+        return f"{parameter} => {subject} === {text}"
 
     def _error_class(self, name: str) -> str | None:
-        """The name by which a test can reach it."""
-        for path in self._decider.files if name != "Error" else ():
-            found = (
-                Import(name, f"./{path}")
-                if name in self._code.exports(path)
-                else imports_of(self._code, path).get(name)
-            )
+        """The name of the class, if a test can import it or has it anyway. A plain `Error` says nothing."""
+        if name == "Error":
+            return None
+        for path in self._decider.files:
+            found = self._import_of(name, path)
             if found and found.form == "named":
                 self.imports.add(found)
                 return name
-        return name if name in _BUILT_IN else None
+        return name if name in _BUILT_IN_ERRORS else None
+
+    def _import_of(self, name: str, path: str) -> Import | None:
+        if name in self._code.exports(path):
+            return Import(name, f"./{path}")
+        return imports_of(self._code, path).get(name)
+
+
+def _comparable(value: Json, left_out: list[str]) -> Json:
+    """Without what changes from run to run, and what Emmett cannot compare: a Date, null or an empty list.
+
+    None if nothing remains. The names of the fields that go are added to `left_out`.
+    """
+    if is_tagged(value):
+        return value if "$bigint" in value else None
+    if isinstance(value, dict):
+        return _comparable_fields(value, left_out) or None
+    if isinstance(value, list):
+        return _comparable_items(value, left_out) or None
+    return value
+
+
+def _comparable_fields(fields: dict[str, Json], left_out: list[str]) -> dict[str, Json]:
+    kept = {}
+    for name, value in fields.items():
+        comparable = _comparable(value, left_out)
+        if comparable is None:
+            left_out.append(name)
+        else:
+            kept[name] = comparable
+    return kept
+
+
+def _comparable_items(items: list[Json], left_out: list[str]) -> list[Json]:
+    """Those before the first that cannot be compared: Emmett compares as many items as are expected."""
+    kept = []
+    for item in items:
+        comparable = _comparable(item, left_out)
+        if comparable is None:
+            break
+        kept.append(comparable)
+    return kept

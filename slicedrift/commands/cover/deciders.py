@@ -22,13 +22,18 @@ from slicedrift.languages.typescript.syntax import has_token, text_of
 from slicedrift.toolchain.codebase import Codebase, string_value
 
 _MOST_FILES = 40
+_MAY_HOLD_A_DECIDER = re.compile(r"\bdecide|[a-z]Decider\b")
+_REQUIRE = re.compile(r"""\brequire\(['"](.+?)['"]\)""")
 
 
 @dataclass(eq=False)
 class Decider:
+    """A `decide` with its `evolve` and `initialState`, how another module reaches the three, and their tests."""
+
     members: dict[str, str]
-    """The expression for each role."""
+    """The expression for each of the three, by its name."""
     imports: set[Import]
+    """What those expressions need."""
     decide: Code
     evolve: Code | None
     files: list[str] = field(default_factory=list)
@@ -42,36 +47,46 @@ class Decider:
 
 
 def find_deciders(code: Codebase, judgement: Judgement) -> tuple[list[Decider], dict[str, str]]:
-    """Also why each file that seems to hold one cannot be used."""
-    program, found, unusable = Program(code.sources), dict[Node, Decider](), dict[str, str]()
-    users: dict[str, list[Node]] = {}
-    for path, file in sorted(judgement.test_files.items()):
-        for options in _specifications(program, path) if any(s.style is Style.DECIDER for s in file.scenarios) else ():
+    """The deciders, and why each other file that seems to hold one cannot be used."""
+    program = Program(code.sources)
+    by_decide: dict[Node, Decider] = {}
+    tested_in: dict[str, list[Node]] = {}
+    for path, options, decide in _specifications(program, judgement):
+        tested_in.setdefault(path, []).append(decide.node)
+        if decide.node not in by_decide and (decider := _from_options(code, program, options, decide)):
+            by_decide[decide.node] = decider
+    exported, unusable = _exported_deciders(code, program)
+    for decider in exported:
+        by_decide.setdefault(decider.decide.node, decider)
+    for decider in by_decide.values():
+        decider.files = _source_files_of(code, decider)
+        decider.test_files = _test_files_of(code, judgement, decider, tested_in)
+        decider.scenarios = _scenarios_in(judgement, decider.test_files)
+        unusable.pop(decider.file, None)
+    return sorted(by_decide.values(), key=lambda decider: (decider.file, decider.decide.node.start_byte)), unusable
+
+
+def is_chosen(decider: Decider, judgement: Judgement, paths: list[str]) -> bool:
+    """By its source, one of its tests, or the design of a slice that those test."""
+    files = [decider.file, *decider.test_files]
+    for verdict in judgement.verdicts:
+        if verdict.slice.file and any(placed.scenario.file in decider.test_files for placed in verdict.tests):
+            files.append(verdict.slice.file)
+    return any(is_within(file, path) for file in files for path in paths)
+
+
+def _specifications(program: Program, judgement: Judgement) -> Iterator[tuple[str, Code, Code]]:
+    """The test file, the options and the `decide` of each `DeciderSpecification.for(options)`."""
+    for path, test_file in sorted(judgement.test_files.items()):
+        if not any(scenario.style is Style.DECIDER for scenario in test_file.scenarios):
+            continue
+        for options in _specification_options(program, path):
             decide = function_in(program.member(options, "decide"))
             if decide and not has_test_name(decide.path):
-                users.setdefault(path, []).append(decide.node)
-                if decide.node not in found and (decider := _from_options(code, program, options, decide)):
-                    found[decide.node] = decider
-    for path in (path for path in code.paths if re.search(r"\bdecide|[a-z]Decider\b", code.text(path))):
-        try:
-            for decider in _exported_by(code, program, path):
-                found.setdefault(decider.decide.node, decider)
-        except (BrokenFile, LookupError) as error:
-            unusable[path] = error.cause if isinstance(error, BrokenFile) else str(error)
-    others = [path for path, file in judgement.test_files.items() if path not in users and not file.is_helper]
-    for node, decider in found.items():
-        decider.files = _with_imports(
-            code, [decider.file, *(one.module[2:] for one in sorted(decider.imports) if one.module[:2] == "./")]
-        )
-        direct = (path for path in others if decider.file in code.imported_files(path))
-        decider.test_files = [path for path, used in users.items() if node in used] + sorted(direct)
-        read = (one for path in decider.test_files for one in judgement.test_files[path].scenarios)
-        decider.scenarios = [one for one in read if one.style is Style.DECIDER and one.when and not one.skipped]
-        unusable.pop(decider.file, None)
-    return sorted(found.values(), key=lambda one: (one.file, one.decide.node.start_byte)), unusable
+                yield path, options, decide
 
 
-def _specifications(program: Program, path: str) -> Iterator[Code]:
+def _specification_options(program: Program, path: str) -> Iterator[Code]:
     root = program.root(path)
     for node in descendants(root.node):
         is_call = node.type == "call_expression" and nodes.arguments_of(node)
@@ -80,71 +95,142 @@ def _specifications(program: Program, path: str) -> Iterator[Code]:
 
 
 def _from_options(code: Codebase, program: Program, options: Code, decide: Code) -> Decider | None:
-    """None unless the options need nothing but imports, so that they can stand in another module."""
+    """None unless the options need nothing but imports of source, so that they can stand in another module."""
     node = nodes.unwrapped(options.node)
-    if node.type == "identifier":
-        members = {role: f"{text_of(node)}.{role}" for role in ROLES}
-    else:
-        written = {nodes.key_of(one): one for one in node.named_children if one.type != "method_definition"}
-        members = {r: text_of(written[r].child_by_field_name("value") or written[r]) for r in ROLES if r in written}
-    available, imports = imports_of(code, options.path), set()
-    for name in (one for one in descendants(node) if one.type in (*nodes.NAMES, "type_identifier")):
-        declared = program.declaration(name)
-        if text_of(name) in available:
-            imports.add(available[text_of(name)])
-        elif declared and not nodes.contains(node, declared[1]):
-            return None
-    if len(members) < len(ROLES) or any(not one.module or has_test_name(one.module) for one in imports):
+    members = _members_of(node)
+    imports = _imports_needed(program, node, imports_of(code, options.path))
+    if imports is None or len(members) < len(ROLES):
+        return None
+    if any(not needed.module or has_test_name(needed.module) for needed in imports):
         return None
     return Decider(members, imports, decide, function_in(program.member(options, "evolve")))
 
 
-def _exported_by(code: Codebase, program: Program, path: str) -> Iterator[Decider]:
-    """Raises LookupError for a `decide` whose other parts are not exported."""
-    root, exports = program.root(path), code.exports(path)
+def _members_of(options: Node) -> dict[str, str]:
+    if options.type == "identifier":
+        return _members_of_object(text_of(options))
+    written = {nodes.key_of(member): member for member in options.named_children if member.type != "method_definition"}
+    members = {}
+    for role in ROLES:
+        if member := written.get(role):
+            members[role] = text_of(member.child_by_field_name("value") or member)
+    return members
 
-    def function(export: Export) -> Code | None:
-        own = program.root(export.file)
-        node = export.node and own.node.descendant_for_byte_range(export.node.start_byte, export.node.end_byte)
-        return function_in(program.value(own.at(node))) if node else None
 
-    bundles = []
-    for name, value in exports.items():
-        node = root.node.descendant_for_byte_range(value.start_byte, value.end_byte)
-        if node and nodes.unwrapped(node).type == "object":
-            decide, evolve, start = (program.member(root.at(node), role) for role in ROLES)
-            if (decide := function_in(decide)) and start:
-                members = {role: f"{name}.{role}" for role in ROLES}
-                bundles.append(Decider(members, {Import(name, f"./{path}")}, decide, function_in(evolve)))
+def _members_of_object(name: str) -> dict[str, str]:
+    return {role: f"{name}.{role}" for role in ROLES}
+
+
+def _imports_needed(program: Program, options: Node, available: dict[str, Import]) -> set[Import] | None:
+    """None if the options use something that the test file itself declares."""
+    imports = set()
+    for node in descendants(options):
+        if node.type not in (*nodes.NAMES, "type_identifier"):
+            continue
+        declared = program.declaration(node)
+        if text_of(node) in available:
+            imports.add(available[text_of(node)])
+        elif declared and not nodes.contains(options, declared[1]):
+            return None
+    return imports
+
+
+def _exported_deciders(code: Codebase, program: Program) -> tuple[list[Decider], dict[str, str]]:
+    deciders = []
+    unusable = {}
+    for path in code.paths:
+        if not _MAY_HOLD_A_DECIDER.search(code.text(path)):
+            continue
+        try:
+            deciders += _exported_by(code, program, path)
+        except BrokenFile as error:
+            unusable[path] = error.cause
+        except LookupError as error:
+            unusable[path] = str(error)
+    return deciders, unusable
+
+
+def _exported_by(code: Codebase, program: Program, path: str) -> list[Decider]:
+    """Raises LookupError for a `decide` and an `evolve` without an `initialState`."""
+    as_objects = list(_exported_as_objects(code, program, path))
     parts = find_decider(code, [path], path)
-    decide = function(parts["decide"]) if parts else None
-    if decide and len(parts) == len(ROLES):
-        members = {
-            r: one.name if one.is_function or r != "initialState" else f"() => {one.name}" for r, one in parts.items()
-        }
-        yield Decider(
-            members, {Import(one.name, f"./{one.file}") for one in parts.values()}, decide, function(parts["evolve"])
-        )
-    elif decide and not bundles and "evolve" in parts:
+    decide = _function_of(program, parts["decide"]) if parts else None
+    if decide is None:
+        return as_objects
+    if len(parts) == len(ROLES):
+        return [_from_parts(program, parts, decide), *as_objects]
+    if "evolve" in parts and not as_objects:
         raise LookupError("no exported initialState was found for its decide")
-    yield from bundles
+    return as_objects
 
 
-def _with_imports(code: Codebase, start: list[str]) -> list[str]:
-    files = list(dict.fromkeys(start))
+def _exported_as_objects(code: Codebase, program: Program, path: str) -> Iterator[Decider]:
+    """As in `export const rentDecider = { decide, evolve, initialState }`."""
+    for name, value in code.exports(path).items():
+        exported = _code_at(program, path, value)
+        if exported is None or nodes.unwrapped(exported.node).type != "object":
+            continue
+        decide = function_in(program.member(exported, "decide"))
+        if decide and program.member(exported, "initialState"):
+            evolve = function_in(program.member(exported, "evolve"))
+            yield Decider(_members_of_object(name), {Import(name, f"./{path}")}, decide, evolve)
+
+
+def _from_parts(program: Program, parts: dict[str, Export], decide: Code) -> Decider:
+    members = {role: part.name for role, part in parts.items()}
+    if not parts["initialState"].is_function:
+        members["initialState"] = f"() => {parts['initialState'].name}"
+    imports = {Import(part.name, f"./{part.file}") for part in parts.values()}
+    return Decider(members, imports, decide, _function_of(program, parts["evolve"]))
+
+
+def _function_of(program: Program, export: Export) -> Code | None:
+    exported = _code_at(program, export.file, export.node)
+    return function_in(program.value(exported)) if exported else None
+
+
+def _code_at(program: Program, path: str, node: Node | None) -> Code | None:
+    """The same node in the program's own tree of the file."""
+    root = program.root(path)
+    own = node and root.node.descendant_for_byte_range(node.start_byte, node.end_byte)
+    return root.at(own) if own else None
+
+
+def _source_files_of(code: Codebase, decider: Decider) -> list[str]:
+    modules = [needed.module for needed in sorted(decider.imports)]
+    own = [module.removeprefix("./") for module in modules if module.startswith("./")]
+    files = list(dict.fromkeys([decider.file, *own]))
     for path in files:
-        for statement in code.statements(path):
-            name = string_value(statement.child_by_field_name("source"))
-            required = re.findall(r"""\brequire\(['"](.+?)['"]\)""", text_of(statement))
-            for specifier in [name] if name and not has_token(statement, "type") else required:
-                file = code.sources.resolve(parent(path), specifier)
-                if file and file not in files and len(files) < _MOST_FILES and not file.endswith(".json"):
-                    files.append(file)
+        for file in _files_loaded_by(code, path):
+            if file not in files and len(files) < _MOST_FILES:
+                files.append(file)
     return files
 
 
-def is_chosen(decider: Decider, judgement: Judgement, paths: list[str]) -> bool:
-    """By its source, one of its tests, or the design of a slice that those test."""
-    tested = (v for v in judgement.verdicts if any(one.scenario.file in decider.test_files for one in v.tests))
-    own = [decider.file, *decider.test_files, *(verdict.slice.file for verdict in tested if verdict.slice.file)]
-    return any(is_within(file, path) for file in own for path in paths)
+def _files_loaded_by(code: Codebase, path: str) -> Iterator[str]:
+    """The code that it imports or requires. An import of types loads nothing."""
+    for statement in code.statements(path):
+        imported = string_value(statement.child_by_field_name("source"))
+        if imported and not has_token(statement, "type"):
+            specifiers = [imported]
+        else:
+            specifiers = _REQUIRE.findall(text_of(statement))
+        for specifier in specifiers:
+            file = code.sources.resolve(parent(path), specifier)
+            if file and not file.endswith(".json"):
+                yield file
+
+
+def _test_files_of(
+    code: Codebase, judgement: Judgement, decider: Decider, tested_in: dict[str, list[Node]]
+) -> list[str]:
+    """Those with a specification of it, then those that have none at all and import its file."""
+    specifying = [path for path, decides in tested_in.items() if decider.decide.node in decides]
+    others = [path for path, file in judgement.test_files.items() if path not in tested_in and not file.is_helper]
+    return specifying + sorted(path for path in others if decider.file in code.imported_files(path))
+
+
+def _scenarios_in(judgement: Judgement, paths: list[str]) -> list[Scenario]:
+    scenarios = [scenario for path in paths for scenario in judgement.test_files[path].scenarios]
+    running = [scenario for scenario in scenarios if not scenario.skipped]
+    return [scenario for scenario in running if scenario.style is Style.DECIDER and scenario.when]

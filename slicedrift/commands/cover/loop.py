@@ -6,83 +6,114 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from slicedrift.commands.cover.coverage import Coverage
-from slicedrift.commands.cover.journal import Journal, Row, Status
-from slicedrift.commands.cover.suite import Ruling, Suite
+from slicedrift.commands.cover.journal import AttemptStatus, Journal, JournalRow
+from slicedrift.commands.cover.suite_runner import AttemptResult, SuiteRunner
 from slicedrift.commands.cover.targets import NewTest, Proposal, Skipped, Target
 from slicedrift.commands.cover.worktree import Worktree
 from slicedrift.reports.wording import printable
+from slicedrift.toolchain.coverage_reports import Coverage
 
 DISCARDS_BEFORE_REST = 3
 
 
-class Limits(NamedTuple):
+class AttemptLimits(NamedTuple):
+    """When a run starts no more attempts."""
+
     iterations: int | None
     deadline: float
     """By `time.monotonic`."""
 
 
 class Loop:
+    """The attempts of one run, and what has come of them so far."""
+
     def __init__(
-        self, targets: Sequence[Target], suite: Suite, worktree: Worktree, journal: Journal, start: Coverage
+        self,
+        targets: Sequence[Target],
+        suite: SuiteRunner,
+        worktree: Worktree,
+        journal: Journal,
+        coverage: Coverage,
+        limits: AttemptLimits,
     ) -> None:
         self.targets = targets
         self.journal = journal
-        self.start = self.coverage = start
+        self.first_coverage = coverage
+        self.coverage = coverage
         self.skipped: dict[str, str] = {}
+        """By file: why it could not be worked on."""
         self.resting: list[str] = []
         self.ending = "stopped"
-        self._suite, self._worktree = suite, worktree
+        self._suite = suite
+        self._worktree = worktree
+        self._limits = limits
+        self._waiting = list(targets)
+        self._discards_in_a_row = Counter[Target]()
 
-    def run(self, limits: Limits) -> Iterator[Row]:
-        waiting, discards = list(self.targets), Counter[Target]()
-        while waiting:
-            seconds = limits.deadline - time.monotonic()
-            if len(self.journal.rows) == limits.iterations or seconds <= 0:
-                self.ending = "the time is up" if seconds <= 0 else "--max-iterations is reached"
+    def attempts(self) -> Iterator[JournalRow]:
+        while self._waiting:
+            seconds = self._limits.deadline - time.monotonic()
+            if seconds <= 0:
+                self.ending = "the time is up"
                 return
-            target = min(waiting, key=lambda one: (self.coverage.tally(one.files).percent, one.file))
-            try:
-                proposal = target.propose(self.coverage, partial(self.journal.has_tried, target.file), seconds)
-            except Skipped as reason:
-                proposal, self.skipped[target.file] = None, str(reason)
-            if proposal is None:
-                waiting.remove(target)
-                continue
-            row = self._attempt(target, proposal)
-            if row.status != Status.BUG_FOUND and proposal.is_attempt:
-                discards[target] = 0 if row.status == Status.KEPT else discards[target] + 1
-            if discards[target] == DISCARDS_BEFORE_REST:
-                waiting.remove(target)
-                self.resting.append(target.file)
-            yield row
-        self.ending = "nothing more is reachable" if not self.resting else "the remaining targets rest"
+            if len(self.journal.rows) == self._limits.iterations:
+                self.ending = "--max-iterations is reached"
+                return
+            target = min(self._waiting, key=lambda target: (self._percent_of(target), target.file))
+            if proposal := self._next_proposal(target, seconds):
+                yield self._attempt(target, proposal)
+            else:
+                self._waiting.remove(target)
+        self.ending = "the remaining targets rest" if self.resting else "nothing more is reachable"
 
-    def _attempt(self, target: Target, proposal: Proposal) -> Row:
-        before, test = self.coverage.tally(target.files).percent, proposal.test
-        status, reason, _ = (
-            self._try(target, test, proposal.code_path) if test else Ruling(proposal.status, proposal.reason)
-        )
-        after = self.coverage.tally(target.files).percent
-        return self.journal.add(
-            target.file, test.path if test else "", proposal.code_path, before, after, status, reason
-        )
+    def _percent_of(self, target: Target) -> float:
+        return self.coverage.totals(target.files).percent
 
-    def _try(self, target: Target, test: NewTest, code_path: str) -> Ruling:
+    def _next_proposal(self, target: Target, seconds: float) -> Proposal | None:
+        try:
+            return target.propose(self.coverage, partial(self.journal.has_tried, target.file), seconds)
+        except Skipped as reason:
+            self.skipped[target.file] = str(reason)
+            return None
+
+    def _attempt(self, target: Target, proposal: Proposal) -> JournalRow:
+        before = self._percent_of(target)
+        result = AttemptResult(proposal.status, proposal.reason)
+        test_file = ""
+        if proposal.test:
+            result = self._try_test(target, proposal.test, proposal.code_path)
+            test_file = proposal.test.path
+        after = self._percent_of(target)
+        row = self.journal.add(target.file, test_file, proposal.code_path, before, after, result.status, result.reason)
+        if proposal.is_attempt:
+            self._count_towards_rest(target, result.status)
+        return row
+
+    def _count_towards_rest(self, target: Target, status: AttemptStatus) -> None:
+        if status is AttemptStatus.KEPT:
+            self._discards_in_a_row[target] = 0
+        elif status is not AttemptStatus.BUG_FOUND:
+            self._discards_in_a_row[target] += 1
+        if self._discards_in_a_row[target] == DISCARDS_BEFORE_REST:
+            self._waiting.remove(target)
+            self.resting.append(target.file)
+
+    def _try_test(self, target: Target, test: NewTest, code_path: str) -> AttemptResult:
+        """Commits the test, or takes it out again."""
+        before = self.coverage.totals(target.files)
         self._worktree.try_out(test.path, test.content)
-        ruling = self._suite.judge(test.path, test.title, target.files, self.coverage)
-        self._worktree.require_only(test.path)
-        if ruling.coverage is None:
+        result = self._suite.judge(test, target.files, before)
+        self._worktree.require_no_change_but(test.path)
+        if result.coverage is None:
             self._worktree.undo()
-            return ruling
-        change = ruling.coverage.tally(target.files).change_from(self.coverage.tally(target.files))
-        lines = [
+            return result
+        message = [
             f"Test {test.title.removeprefix('spec: ')}",
             "",
             f"Path: {code_path}",
-            f"Coverage of {target.file}: {change}",
+            f"Coverage of {target.file}: {result.coverage.totals(target.files).change_from(before)}",
         ]
-        self._worktree.commit(test.path, "\n".join(map(printable, lines)))
-        self.coverage = ruling.coverage
-        target.kept()
-        return ruling
+        self._worktree.commit(test.path, "\n".join(map(printable, message)))
+        self.coverage = result.coverage
+        target.note_kept()
+        return result

@@ -1,4 +1,7 @@
-"""Types and values as the search knows them. Values are JSON, with `{"$date": …}` and `{"$bigint": …}` for the rest."""
+"""Types and values as the search knows them.
+
+A value is JSON, with `{"$date": …}` and `{"$bigint": …}` for what JSON lacks. A shape is a type, as JSON.
+"""
 
 import math
 from collections.abc import Iterator
@@ -11,128 +14,196 @@ from slicedrift.core.values import Data, RunTime, Value, example_of, type_of
 from slicedrift.drift.comparing.value_equality import as_structure, is_same_plain_value
 
 Json = Any
-Path = tuple[str | int, ...]
 _KINDS = {"Integer": "number", "Decimal": "number", "Boolean": "boolean", "List": "array", "Custom": "object"}
 _TIME_WORDS = {"at": "DateTime", "time": "DateTime", "date": "Date", "day": "Date", "on": "Date"}
+_NOW = RunTime("DateTime")
 
 
 def is_tagged(value: Json) -> bool:
+    """Whether it stands for a Date, a bigint, or (`$other`) something that a test cannot spell."""
     return isinstance(value, dict) and not {"$date", "$bigint", "$other"}.isdisjoint(value)
 
 
-def leaves(value: Json, path: Path = ()) -> Iterator[tuple[Path, Json]]:
-    """A list counts as one."""
+def leaves(value: Json, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Json]]:
+    """Each value inside, with the keys that lead to it. A list counts as one value."""
     if isinstance(value, dict) and not is_tagged(value):
         for key, item in value.items():
-            yield from leaves(item, (*path, key))
+            yield from leaves(item, (*keys, key))
     else:
-        yield path, value
+        yield keys, value
 
 
-def with_example(type_: Type, value: Value) -> Type:
-    """What the syntax does not tell is taken from an example."""
-    if type_.options or value is None:
+def members_of(type_: Type) -> dict[str, Type]:
+    return type_.members or {}
+
+
+def member_type(type_: Type, name: str) -> Type:
+    return members_of(type_).get(name, UNKNOWN)
+
+
+def with_example(type_: Type, example: Value) -> Type:
+    """The type, with what its syntax does not tell taken from an example."""
+    if type_.options or example is None:
         return type_
     if type_.kind == "unknown":
-        is_moment = value == RunTime("DateTime")
-        type_ = type_._replace(kind="Date" if is_moment else _KINDS.get(type_of(value) or "", "string"))
-    if type_.kind == "object" and isinstance(value, dict):
-        members = type_.members or {}
-        return type_._replace(members=members | {n: with_example(members.get(n, UNKNOWN), v) for n, v in value.items()})
-    if type_.kind == "array" and isinstance(value, list) and value:
-        return type_._replace(item=with_example(type_.item or UNKNOWN, value[0]))
+        kind = "Date" if example == _NOW else _kind_of(example)
+        type_ = type_._replace(kind=kind)
+    return _with_example_inside(type_, example)
+
+
+def _with_example_inside(type_: Type, example: Value) -> Type:
+    if type_.kind == "object" and isinstance(example, dict):
+        learnt = {name: with_example(member_type(type_, name), value) for name, value in example.items()}
+        return type_._replace(members=members_of(type_) | learnt)
+    if type_.kind == "array" and isinstance(example, list) and example:
+        return type_._replace(item=with_example(type_.item or UNKNOWN, example[0]))
     return type_
 
 
-def allowed(type_: Type) -> list[Json] | None:
-    """Where only some values are."""
-    if type_.values:
-        values = [value for value in type_.values.values() if not (isinstance(value, float) and math.isnan(value))]
-        return [int(value) if isinstance(value, float) and value.is_integer() else value for value in values] or None
-    return list(type_.choices) if type_.choices else None
+def _kind_of(value: Value) -> str:
+    return _KINDS.get(type_of(value) or "", "string")
+
+
+def _allowed_values(type_: Type) -> list[Json]:
+    """Those of an enum or a union of literals. Empty for any other type."""
+    if not type_.values:
+        return list(type_.choices or ())
+    allowed: list[Json] = []
+    for value in type_.values.values():
+        if not isinstance(value, float):
+            allowed.append(value)
+        elif value.is_integer():
+            allowed.append(int(value))
+        elif not math.isnan(value):
+            allowed.append(value)
+    return allowed
 
 
 def shape_of(type_: Type, name: str) -> Json:
-    shape = {"optional": type_.optional, "plain": completed(type_, None, name, {})}
+    """`name` is that of the field, from which a plain value is made up."""
+    shape = {"optional": type_.optional, "plain": typed_value(type_, None, name, {})}
     if type_.options or type_.nullable:
-        sides = [shape_of(side._replace(nullable=False, optional=False), name) for side in type_.sides]
-        return shape | {"options": sides + [{"plain": None, "values": [None]}] * type_.nullable}
-    if values := allowed(type_):
-        return shape | {"values": values}
-    if type_.items:
-        return shape | {"items": [shape_of(item, name) for item in type_.items]}
-    if type_.kind == "array":
-        return shape | {"item": shape_of(type_.item or UNKNOWN, name.removesuffix("s"))}
-    if type_.kind == "object":
-        return shape | {"members": {own: shape_of(member, own) for own, member in (type_.members or {}).items()}}
+        shape["options"] = _shapes_of_options(type_, name)
+    elif values := _allowed_values(type_):
+        shape["values"] = values
+    elif type_.items:
+        shape["items"] = [shape_of(item, name) for item in type_.items]
+    elif type_.kind == "array":
+        shape["item"] = shape_of(type_.item or UNKNOWN, name.removesuffix("s"))
+    elif type_.kind == "object":
+        shape["members"] = {field: shape_of(member, field) for field, member in members_of(type_).items()}
     return shape
 
 
-def side_for(type_: Type, value: Json) -> Type:
-    """Of a union, the side that a value is."""
-
-    def fits(side: Type) -> bool:
-        if side.members is None or not isinstance(value, dict):
-            return (
-                value in (allowed(side) or ())
-                if allowed(side)
-                else side.kind == _KINDS.get(type_of(value) or "", "string")
-            )
-        return all(
-            value.get(n) in (allowed(m) or ()) if allowed(m) and not m.optional else m.optional or n in value
-            for n, m in side.members.items()
-        )
-
-    return next(filter(fits, type_.options), type_.sides[0])
+def _shapes_of_options(union: Type, name: str) -> list[Json]:
+    shapes = [shape_of(option._replace(nullable=False, optional=False), name) for option in union.sides]
+    if union.nullable:
+        shapes.append({"plain": None, "values": [None]})
+    return shapes
 
 
-def unknown_in(type_: Type, value: Json, name: str) -> Iterator[str]:
-    """The names of its fields whose type is not known."""
-    type_ = side_for(type_, value)
+def option_for(type_: Type, value: Json) -> Type:
+    """Of a union, the option that the value fits, else the first. Any other type is its own only option."""
+    return next((option for option in type_.options if _fits(option, value)), type_.sides[0])
+
+
+def _fits(type_: Type, value: Json) -> bool:
+    if type_.members is not None and isinstance(value, dict):
+        return all(_has_member(value, name, member) for name, member in type_.members.items())
+    if allowed := _allowed_values(type_):
+        return value in allowed
+    return type_.kind == _kind_of(value)
+
+
+def _has_member(value: dict[str, Json], name: str, member: Type) -> bool:
+    if member.optional:
+        return True
+    if allowed := _allowed_values(member):
+        return value.get(name) in allowed
+    return name in value
+
+
+def unknown_fields(type_: Type, value: Json, name: str) -> Iterator[str]:
+    """The names of the value's fields whose type is not known."""
+    type_ = option_for(type_, value)
     if type_.kind == "unknown" and value is not None:
         yield name
     elif isinstance(value, list):
-        for i, item in enumerate(value):
-            yield from unknown_in(type_.items[i] if i < len(type_.items) else type_.item or UNKNOWN, item, name)
+        for index, item in enumerate(value):
+            yield from unknown_fields(_item_type(type_, index), item, name)
     elif isinstance(value, dict):
-        for own, member in (type_.members or {}).items():
-            yield from unknown_in(member, value.get(own), own)
+        for field, member in members_of(type_).items():
+            yield from unknown_fields(member, value.get(field), field)
 
 
-def completed(type_: Type, example: Value, name: str, known: Data, usual: Json = None) -> Json:
-    """A well-typed value. What the example lacks comes from `usual`, then from `known` fields of that name."""
-    type_, said = side_for(type_, example), "DateTime" if example == RunTime("DateTime") else None
-    example = None if isinstance(example, RunTime) else example
+def _item_type(type_: Type, index: int) -> Type:
+    if index < len(type_.items):
+        return type_.items[index]
+    return type_.item or UNKNOWN
+
+
+def typed_value(type_: Type, example: Value, name: str, known: Data, usual: Json = None) -> Json:
+    """A well-typed value. What the example lacks comes from `usual`, then from the `known` field of that name."""
+    type_ = option_for(type_, example)
+    time_hint = _time_hint(name, example)
+    if isinstance(example, RunTime):
+        example = None
     if example is None and usual is not None:
         return usual
     if type_.kind == "object":
-        given = as_structure(example, dict)
-        by_key = {name_key(own): item for own, item in given.items()} if isinstance(given, dict) else {}
-        usuals = usual if isinstance(usual, dict) else {}
-        return {
-            own: completed(member, by_key.get(name_key(own)), own, known, usuals.get(own))
-            for own, member in (type_.members or {}).items()
-            if not member.optional or by_key.get(name_key(own)) is not None
-        }
+        return _typed_object(type_, example, known, usual)
     if type_.kind == "array":
-        items = as_structure(example, list)
-        if type_.items:
-            own = items if isinstance(items, list) and len(items) == len(type_.items) else [None] * len(type_.items)
-            return [completed(one, item, name, known) for one, item in zip(type_.items, own, strict=True)]
-        return [
-            completed(type_.item or UNKNOWN, item, name.removesuffix("s"), known)
-            for item in (items if isinstance(items, list) else [None])
-        ]
-    hint = said or (_TIME_WORDS.get(split_words(name)[-1].lower(), "") if split_words(name) else "")
-    values = (example, known.get(name_key(name)), plausible(name, type_, hint))
-    return next((typed for value in values if value is not None and (typed := _typed(value, type_)) is not None), "")
+        return _typed_list(type_, example, name, known)
+    for candidate in (example, known.get(name_key(name)), plausible(name, type_, time_hint)):
+        converted = _converted(candidate, type_)
+        if converted is not None:
+            return converted
+    return ""
 
 
-def _typed(value: Value, type_: Type) -> Json:
+def _time_hint(name: str, example: Value) -> str:
+    """`Date` or `DateTime` where the example or the field's last word says so."""
+    if example == _NOW:
+        return "DateTime"
+    words = split_words(name)
+    if not words:
+        return ""
+    return _TIME_WORDS.get(words[-1].lower(), "")
+
+
+def _typed_object(type_: Type, example: Value, known: Data, usual: Json) -> Json:
+    fields = as_structure(example, dict)
+    examples = {}
+    if isinstance(fields, dict):
+        examples = {name_key(name): value for name, value in fields.items()}
+    if not isinstance(usual, dict):
+        usual = {}
+    typed = {}
+    for name, member in members_of(type_).items():
+        own_example = examples.get(name_key(name))
+        if own_example is not None or not member.optional:
+            typed[name] = typed_value(member, own_example, name, known, usual.get(name))
+    return typed
+
+
+def _typed_list(type_: Type, example: Value, name: str, known: Data) -> Json:
+    examples = as_structure(example, list)
+    if not isinstance(examples, list):
+        examples = [None]
+    if not type_.items:
+        return [typed_value(type_.item or UNKNOWN, item, name.removesuffix("s"), known) for item in examples]
+    if len(examples) != len(type_.items):
+        examples = [None] * len(type_.items)
+    return [typed_value(item_type, item, name, known) for item_type, item in zip(type_.items, examples, strict=True)]
+
+
+def _converted(value: Value, type_: Type) -> Json:
+    """A single value as one of the type. None if it cannot be one."""
+    if value is None:
+        return None
     text = example_of(value)
-    if values := allowed(type_):
-        names = {item: own for own, item in (type_.values or {}).items()}
-        return next((one for one in values if is_same_plain_value(value, one) or text == names.get(one)), None)
+    if _allowed_values(type_):
+        return _allowed_like(value, type_)
     match type_.kind:
         case "number":
             return as_number(value, text)
@@ -141,7 +212,23 @@ def _typed(value: Value, type_: Type) -> Json:
         case "boolean":
             return {"true": True, "false": False}.get(text.lower())
         case "Date":
-            return (
-                {"$date": moment if "T" in moment else f"{moment}T09:00:00.000Z"} if (moment := as_iso(text)) else None
-            )
+            return _as_date(text)
     return text
+
+
+def _allowed_like(value: Value, type_: Type) -> Json:
+    """The allowed value that equals it, or that has it as its name in an enum."""
+    names = {allowed: name for name, allowed in (type_.values or {}).items()}
+    for allowed in _allowed_values(type_):
+        if is_same_plain_value(value, allowed) or example_of(value) == names.get(allowed):
+            return allowed
+    return None
+
+
+def _as_date(text: str) -> Json:
+    moment = as_iso(text)
+    if not moment:
+        return None
+    if "T" not in moment:
+        moment += "T09:00:00.000Z"
+    return {"$date": moment}

@@ -1,13 +1,15 @@
-"""What the loop needs of a target, whoever proposes its tests."""
+"""What the loop needs of a target, whether the search or a language model proposes its tests."""
 
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from slicedrift.commands.cover.coverage import Coverage
-from slicedrift.commands.cover.journal import Status
+from slicedrift.commands.cover.journal import AttemptStatus
+from slicedrift.toolchain.coverage_reports import Coverage
 
 
 class NewTest(NamedTuple):
+    """A test that is to be tried."""
+
     path: str
     title: str
     content: bytes
@@ -15,10 +17,12 @@ class NewTest(NamedTuple):
 
 
 class Proposal(NamedTuple):
+    """A target's next row for the log: a test to try for a path through the code, or why that path gets none."""
+
     code_path: str
     test: NewTest | None = None
-    status: Status = Status.BUG_FOUND
-    """With `reason`: why there is no test to try."""
+    status: AttemptStatus = AttemptStatus.BUG_FOUND
+    """Only where there is no test, like `reason`."""
     reason: str = ""
     is_attempt: bool = True
     """False for a mere note in the log, which brings the target no nearer to a rest."""
@@ -29,6 +33,8 @@ class Skipped(Exception):
 
 
 class Target(Protocol):
+    """Code that is to be covered: a decider, or another source file."""
+
     @property
     def file(self) -> str: ...
 
@@ -39,5 +45,5 @@ class Target(Protocol):
     def propose(self, coverage: Coverage, is_tried: Callable[[str], bool], seconds: float) -> Proposal | None:
         """None once nothing more is reachable. `is_tried` knows the code paths of the log. May raise Skipped."""
 
-    def kept(self) -> None:
-        """Its last proposal was."""
+    def note_kept(self) -> None:
+        """Tells it that the test it last proposed was committed."""

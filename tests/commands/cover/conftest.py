@@ -1,12 +1,13 @@
 """A git repository with one small decider and one passing test, under real Node."""
 
 import csv
+import json
 import subprocess
 
 import pytest
 
 from tests.support.workspace import Workspace
-from tests.tools.programs import node_modules
+from tests.tools.programs import CHECKOUT, node_modules
 
 DECIDER = """
 %(top)s
@@ -35,16 +36,29 @@ describe('Rent', () => {
 """
 TOO_LONG = "if (data.hours > 24) throw new Error('Rental is too long');"
 RUNNERS = {
+    # Without `--test`, which starts a second process for each run of the suite.
+    "one file": ("node:test", "node --import tsx src/Rent.test.ts"),
     "node": ("node:test", "node --import tsx --test src/*.test.ts"),
     "vitest": ("vitest", "vitest run"),
     "jest": ("@jest/globals", "jest"),
 }
+ONE_PASS = "from slicedrift.commands.cover import suite_runner; suite_runner.PASSES = 1"
 
 
 class Bikes(Workspace):
     test_file = "src/Rent.test.ts"
 
-    def set_up(self, rules=TOO_LONG, runner="node", top="", fields="", is_async=False):
+    def start(self, *arguments, prelude=ONE_PASS, **options):
+        """A new test has to pass once and not five times, which is most of a run's cost. `prelude=""` has all five."""
+        return super().start(*arguments, prelude=prelude, **options)
+
+    def check_types(self):
+        """Without the browser's types, which take tsc longer than all the rest."""
+        config = json.loads((CHECKOUT / "fixtures/library/tsconfig.json").read_text())
+        config["compilerOptions"]["lib"] = ["ES2022"]
+        self.write("tsconfig.json", config)
+
+    def set_up(self, rules=TOO_LONG, runner="one file", top="", fields="", is_async=False):
         module, script = RUNNERS[runner]
         self.write("package.json", {"type": "module", "scripts": {"test": script}})
         self.write(

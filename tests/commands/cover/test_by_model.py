@@ -10,7 +10,7 @@ FEE = "export const fee = (hours: number) => {\n  if (hours > 8) {\n    return 2
 def fees(bikes):
     bikes.write("src/fee.ts", FEE)
     bikes.write("src/fee.test.ts", HEAD + "it('charges by the hour', () => { assert.equal(fee(1), 3) });")
-    return bikes.set_up("")
+    return bikes.set_up("", "node")
 
 
 def proposing(body):
@@ -40,12 +40,12 @@ def test_a_test_that_gains_is_kept(fees, model):
 )
 def test_the_others_are_discarded(fees, model, body, status, reason):
     model.says(proposing(body))
-    fees.run("cover", "--propose", "model", "--run", "--max-iterations", "1")
+    fees.run("cover", "--propose", "model", "--run", "--max-iterations", "1", "src/fee.ts")
     assert fees.statuses() == [status] and reason in fees.rows()[0]["reason"] and fees.is_clean()
 
 
 def test_a_test_that_changes_the_source_ends_the_run(fees, model):
     model.says(proposing("(await import('node:fs')).appendFileSync('src/fee.ts', ' '); assert.equal(fee(9), 24)"))
-    code, output = fees.run("cover", "--propose", "model", "--run")
+    code, output = fees.run("cover", "--propose", "model", "--run", "src/fee.ts")
     assert code == 2 and "src/fee.ts changed while a test ran" in output
     assert fees.ask_git("log", "--format=%s") == "Work" and not (fees.root / "src/fee.covered-1.test.ts").exists()

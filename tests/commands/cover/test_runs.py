@@ -60,15 +60,14 @@ def test_a_flaky_candidate_is_discarded(bikes, tmp_path):
     every_third = f"{IN_A_TEST} && !process.env.NODE_V8_COVERAGE && (appendFileSync('{counter}', '.'), readFileSync('{counter}').length % 3 === 0)"
     bikes.set_up(f"if (data.hours > 24) throw new Error({every_third} ? 'Other' : 'Too long');", top=FILES)
     before = bikes.tests()
-    bikes.run("cover")
+    bikes.run("cover", prelude="")
     assert bikes.statuses() == ["flaky"] and "run 3 of 5 failed" in bikes.rows()[0]["reason"]
     assert bikes.tests() == before and bikes.is_clean()
 
 
 def test_a_test_that_breaks_another_is_discarded(bikes):
-    bikes.set_up(
-        "if (data.hours > 24) { seen.push(1); throw new Error('Too long'); }", top="export const seen: number[] = [];"
-    )
+    rule = "if (data.hours > 24) { seen.push(1); throw new Error('Too long'); }"
+    bikes.set_up(rule, "node", top="export const seen: number[] = [];")
     check = "import { seen } from './Rent';\ndescribe('Later', () => { after(() => { if (seen.length) process.exitCode = Number(!!process.env.NODE_V8_COVERAGE) }); it('waits', () => {}) });"
     bikes.write(bikes.test_file, bikes.tests().replace("{ describe,", "{ after, describe,") + check)
     bikes.commit()
@@ -110,17 +109,34 @@ def working_in(folder):
 def test_a_run_that_is_ended_in_mid_test_leaves_nothing_behind(bikes, tmp_path, sent, code):
     stall = tmp_path / "stall"
     stall.touch()
-    top = f"import {{ existsSync }} from 'node:fs';\nconst stall = () => {{ while ({IN_A_TEST} && existsSync('{stall}')); }};"
+    top = f"import {{ existsSync, writeFileSync }} from 'node:fs';\nconst stall = () => {{ if ({IN_A_TEST}) writeFileSync('{stall}.reached', ''); while ({IN_A_TEST} && existsSync('{stall}')); }};"
     before = bikes.set_up("if (data.hours > 24) { stall(); throw new Error('Too long'); }", top=top).tests()
     with bikes.start("cover") as process:
-        wait_until(lambda: bikes.tests() != before)
-        time.sleep(1)
+        wait_until((tmp_path / "stall.reached").exists)
+        assert bikes.tests() != before
         process.send_signal(sent)
         assert process.wait(60) == code
     wait_until(lambda: not working_in(bikes.root))
     assert bikes.tests() == before and bikes.is_clean()
     stall.unlink()
     assert bikes.run("cover")[0] == 0 and bikes.statuses() == ["kept"]
+
+
+def test_a_commit_ends_with_a_run_that_is_killed(bikes, tmp_path):
+    before = bikes.set_up().tests()
+    signer = bikes.write(".git/signer", f"#!/bin/sh\ntouch '{tmp_path}/signing'\nsleep 300\n")
+    signer.chmod(0o755)
+    bikes.git("config", "gpg.program", str(signer))
+    bikes.git("config", "commit.gpgsign", "true")
+    commit = f"""from pathlib import Path; from slicedrift.commands.cover.worktree import Worktree
+worktree = Worktree(Path.cwd())
+with worktree.held():
+    worktree.try_out('{bikes.test_file}', b'new'); worktree.commit('{bikes.test_file}', 'Test')"""
+    with bikes.start(prelude=commit) as process:
+        wait_until((tmp_path / "signing").exists)
+        process.kill()
+    wait_until(lambda: not working_in(bikes.root))
+    assert bikes.tests() == before and bikes.is_clean() and bikes.ask_git("log", "--format=%s") == "Work"
 
 
 @pytest.mark.parametrize("is_edited", [False, True])
@@ -136,7 +152,7 @@ def test_after_a_power_cut_the_next_run_undoes_only_its_own_change(bikes, is_edi
 
 def test_init_shows_and_saves_what_it_found_and_keeps_the_rest(bikes):
     old = '# ours\n[cover]\ntime-limit = 90\n\n[severity]\nany-error = "off"\n'
-    file = bikes.set_up().write("slicedrift.toml", old)
+    file = bikes.set_up(runner="node").write("slicedrift.toml", old)
     code, output = bikes.run("cover", "--init")
     assert code == 0 and "src/Rent.ts (decider)" in output
     saved = file.read_text()

@@ -99,7 +99,7 @@ def test_inputs_are_well_typed_and_a_seed_repeats(bikes):
   if (data.from && data.from.getUTCDay() === 0) throw new Error('Closed');
   if (data.cents !== undefined && data.cents > 500n) throw new Error('Dear');
   if (data.note === null) return [];"""
-    shutil.copy(CHECKOUT / "fixtures/library/tsconfig.json", bikes.root)
+    bikes.check_types()
     bikes.set_up(rules, top=top, fields=fields).run("cover")
     first = bikes.tests()
     assert all(
@@ -113,9 +113,8 @@ def test_inputs_are_well_typed_and_a_seed_repeats(bikes):
 
 
 def test_a_decider_with_no_test_gets_a_file(bikes):
-    source = (
-        (bikes.set_up("").root / "src/Rent.ts").read_text().replace("Rent", "Sell").replace("export const", "const")
-    )
+    bikes.set_up("", "node")
+    source = (bikes.root / "src/Rent.ts").read_text().replace("Rent", "Sell").replace("export const", "const")
     bikes.write("src/Sell.ts", source + "export const sellDecider = { decide, evolve, initialState };")
     bikes.commit()
     assert bikes.run("cover", "src/Sell.ts")[0] == 0
@@ -144,6 +143,7 @@ def test_the_library(bikes):
     shutil.copytree(
         CHECKOUT / "fixtures/library", bikes.root, dirs_exist_ok=True, ignore=shutil.ignore_patterns("node_modules")
     )
+    bikes.check_types()
     bikes.commit()
     with bikes.start("cover") as process:
         output = process.communicate(timeout=1200)[0].decode()

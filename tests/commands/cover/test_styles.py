@@ -1,11 +1,8 @@
 """Deciders as different teams write them: what is reached, and what is no bug."""
 
-import shutil
-
 import pytest
 
-from slicedrift.commands.cover.coverage import Share, Tally
-from tests.tools.programs import CHECKOUT
+from slicedrift.toolchain.coverage_reports import CoverageTotals, CoveredCount
 
 
 def rewrite(bikes, *pairs):
@@ -41,7 +38,7 @@ def test_a_crash_on_a_value_of_unknown_type_is_no_bug(bikes):
 
 
 def test_a_crash_on_an_input_that_does_not_compile_is_no_bug(bikes):
-    shutil.copy(CHECKOUT / "fixtures/library/tsconfig.json", bikes.root)
+    bikes.check_types()
     bikes.set_up("data.bikeId.split('b')[1].trim();")
     rewrite(bikes, ("bikeId: string; hours", "bikeId: `b${number}`; hours"))
     assert bikes.run("cover")[0] == 0 and "does not compile" in bikes.rows()[-1]["reason"]
@@ -91,5 +88,5 @@ def test_a_rule_on_a_constant_is_reached(bikes, top, fields, rule, said):
 
 
 def test_a_branch_that_v8_merges_with_its_neighbour_is_a_gain():
-    before, after = (Tally(Share(9, 9), Share(5, total)) for total in (7, 6))
+    before, after = (CoverageTotals(CoveredCount(9, 9), CoveredCount(5, total)) for total in (7, 6))
     assert after.is_above(before) and not before.is_above(before)

@@ -1,4 +1,5 @@
 // V8's block coverage of single runs. A point is where a block starts, as `file:offset` in the code that V8 runs.
+// `!file:offset` says that a run passed that block by.
 import { Session } from 'node:inspector';
 import { findSourceMap } from 'node:module';
 import { fileURLToPath } from 'node:url';
@@ -6,74 +7,99 @@ import { fileURLToPath } from 'node:url';
 const session = new Session();
 session.connect();
 
-function ask(method, parameters) {
+function askV8(method, parameters) {
   let answer;
-  session.post(method, parameters, (error, result) => (answer = error ?? result));
+  session.post(method, parameters, (error, result) => {
+    answer = error ?? result;
+  });
   if (answer instanceof Error) throw answer;
   return answer;
 }
 
 // The debugger only hands out the code that runs. It stays on, as turning it off drops V8's block counters.
-ask('Debugger.enable');
-ask('Debugger.setSkipAllPauses', { skip: true });
-ask('Profiler.enable');
-ask('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
+askV8('Debugger.enable');
+askV8('Debugger.setSkipAllPauses', { skip: true });
+askV8('Profiler.enable');
+askV8('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
 
 const scripts = new Map();
-const pathOf = (url) => (url.startsWith('file:') ? fileURLToPath(url) : url);
 
-export const forget = () => void ask('Profiler.takePreciseCoverage');
+export const pathOf = (url) => (url.startsWith('file:') ? fileURLToPath(url) : url);
+export const isPassedBy = (point) => point.startsWith('!');
 
+export function resetCoverage() {
+  askV8('Profiler.takePreciseCoverage');
+}
+
+const outerFirst = (a, b) => a.startOffset - b.startOffset || b.endOffset - a.endOffset;
+
+/** The innermost range that holds the offset, among those before the index. */
+function rangeAround(ranges, offset, before = Infinity) {
+  return ranges.findLast((range, index) => index < before && range.startOffset <= offset && offset < range.endOffset);
+}
+
+/** The blocks of one decider's files. V8 tells of a block only once it has run or been passed by. */
 export class Blocks {
+  #offsets;
+
   constructor(files) {
     this.files = new Set(files);
-    this.points = new Map(files.map((file) => [file, new Set()]));
+    this.#offsets = new Map(files.map((file) => [file, new Set()]));
   }
 
-  /** The ranges of what has run since the last time, by file, inner ones after outer ones. */
-  take() {
-    const taken = this.#ranges();
-    for (const [file, ranges] of taken) for (const range of ranges) this.points.get(file).add(range.startOffset);
-    return taken;
+  get knownPoints() {
+    return [...this.#offsets].flatMap(([file, offsets]) => [...offsets].map((offset) => `${file}:${offset}`));
+  }
+
+  /** The ranges of one run, by file. Their points are known from then on. */
+  takeRanges() {
+    const rangesByFile = this.#takeFromV8();
+    for (const [file, ranges] of rangesByFile) {
+      for (const range of ranges) this.#offsets.get(file).add(range.startOffset);
+    }
+    return rangesByFile;
   }
 
   /** The points that any of several runs has passed, known or not. */
-  glance() {
-    const taken = this.#ranges();
-    const started = [...taken].flatMap(([file, ranges]) => ranges.filter((range) => range.count).map((range) => `${file}:${range.startOffset}`));
-    return [...started, ...this.counts(taken).keys()];
-  }
-
-  #ranges() {
-    const taken = new Map();
-    for (const { url, scriptId, functions } of ask('Profiler.takePreciseCoverage').result) {
-      const file = pathOf(url);
-      if (!this.files.has(file)) continue;
-      scripts.set(file, scripts.get(file) ?? { url, scriptId });
-      const ranges = functions.flatMap((one) => one.ranges.map((range, i) => ({ ...range, isBlock: i > 0 })));
-      taken.set(file, ranges.sort((a, b) => a.startOffset - b.startOffset || b.endOffset - a.endOffset));
-    }
-    return taken;
-  }
-
-  /** How often each known point was passed. `!point` is there if a block was passed by. */
-  counts(taken) {
-    const found = new Map();
-    for (const [file, ranges] of taken) {
-      const around = (offset, before) => ranges.findLast((r, i) => i < before && r.startOffset <= offset && offset < r.endOffset);
-      for (const offset of this.points.get(file)) {
-        const count = around(offset, Infinity)?.count;
-        if (count) found.set(`${file}:${offset}`, count);
+  takePointsOfBatch() {
+    const rangesByFile = this.#takeFromV8();
+    const points = [];
+    for (const [file, ranges] of rangesByFile) {
+      for (const range of ranges) {
+        if (range.count) points.push(`${file}:${range.startOffset}`);
       }
-      ranges.forEach(({ startOffset, count, isBlock }, i) => {
-        if (isBlock && count < around(startOffset, i).count) found.set(`!${file}:${startOffset}`, 1);
+    }
+    return [...points, ...this.counts(rangesByFile).keys()];
+  }
+
+  /** How often each known point was passed, and the blocks that were passed by. */
+  counts(rangesByFile) {
+    const counts = new Map();
+    for (const [file, ranges] of rangesByFile) {
+      for (const offset of this.#offsets.get(file)) {
+        const count = rangeAround(ranges, offset)?.count;
+        if (count) counts.set(`${file}:${offset}`, count);
+      }
+      ranges.forEach(({ startOffset, count, isBlock }, index) => {
+        if (isBlock && count < rangeAround(ranges, startOffset, index).count) counts.set(`!${file}:${startOffset}`, 1);
       });
     }
-    return found;
+    return counts;
   }
 
-  get known() {
-    return [...this.points].flatMap(([file, offsets]) => [...offsets].map((offset) => `${file}:${offset}`));
+  /** What has run since coverage was last taken. */
+  #takeFromV8() {
+    const rangesByFile = new Map();
+    for (const { url, scriptId, functions } of askV8('Profiler.takePreciseCoverage').result) {
+      const file = pathOf(url);
+      if (!this.files.has(file)) continue;
+      if (!scripts.has(file)) scripts.set(file, { url, scriptId });
+      // The first range of a function is the function itself.
+      const withIsBlock = (range, index) => ({ ...range, isBlock: index > 0 });
+      const ranges = functions.flatMap((covered) => covered.ranges.map(withIsBlock));
+      rangesByFile.set(file, ranges.sort(outerFirst));
+    }
+    return rangesByFile;
   }
 }
 
@@ -81,10 +107,11 @@ export class Blocks {
 export function placeOf(point) {
   const [, file, offset] = /^!?(.*):(\d+)$/s.exec(point);
   const script = scripts.get(file);
-  script.text ??= ask('Debugger.getScriptSource', { scriptId: script.scriptId }).scriptSource;
-  const lead = /^[\s{};]*/.exec(script.text.slice(Number(offset)))[0];
-  const lines = script.text.slice(0, Number(offset) + lead.length).split('\n');
-  const [line, column] = [lines.length - 1, lines.at(-1).length];
+  script.text ??= askV8('Debugger.getScriptSource', { scriptId: script.scriptId }).scriptSource;
+  const [punctuation] = /^[\s{};]*/.exec(script.text.slice(Number(offset)));
+  const linesBefore = script.text.slice(0, Number(offset) + punctuation.length).split('\n');
+  const line = linesBefore.length - 1;
+  const column = linesBefore.at(-1).length;
   const entry = findSourceMap(script.url)?.findEntry(line, column);
   return { file, line: (entry?.originalLine ?? line) + 1, column: (entry?.originalColumn ?? column) + 1 };
 }

@@ -1,126 +1,159 @@
-// One call of a real decider, and what came of it.
+// One call of a real decider, and its outcome. The outcome's `kind` is `events`, `error`, `crash` or `hang`.
 import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { Script } from 'node:vm';
+import { pathOf } from './blocks.mjs';
+import { clockAndChance } from './clock_and_chance.mjs';
 import { common, decoded, encoded, same } from './values.mjs';
-import { world } from './world.mjs';
 
-const FAULTS = [TypeError, RangeError, ReferenceError, SyntaxError, URIError, EvalError];
-const PATIENCE_MS = { first: 40, sure: 1500 };
+const CRASH_CLASSES = [TypeError, RangeError, ReferenceError, SyntaxError, URIError, EvalError];
+const SHORT_TIMEOUT_MS = 40;
+const LONG_TIMEOUT_MS = 1500;
+const SIGN_OF_LIFE_MS = 500;
 const HANG = { kind: 'hang' };
-const TASK = Symbol.for('slicedrift.task');
-const GUARDED = new Script(`globalThis[Symbol.for('slicedrift.task')]()`);
+const CALL = Symbol.for('slicedrift.call');
+const GUARDED_CALL = new Script(`globalThis[Symbol.for('slicedrift.call')]()`);
+const STACK_FRAME = /^ +at (?:.*? \()?(.*?):(\d+):\d+\)?$/gm;
+const THROWS_A_VARIABLE = /\bnew \w+\([\w.]*[a-z]\w*[,)]/;
 
-/** Each guarded call slows all later coverage down, so the guard goes up only once a decider has blocked the process. */
-export const watch = { isGuarded: false, lastSign: 0, sign: () => {} };
+/** Each guarded call slows all later coverage down, so the guard is on only once a decider has blocked the process. */
+export const hangGuard = { isOn: false, lastSignOfLife: 0, sendSignOfLife: () => {} };
 
-/** Equal for outcomes that one test would accept, values aside. */
-export const gist = (outcome) => `${outcome.kind} ${outcome.events?.map((event) => event.type) ?? outcome.name ?? ''}`;
-/** Like the gist, but it tells apart the places that refuse or crash. */
-export const kindOf = (outcome) => `${gist(outcome)} ${outcome.place?.file} ${outcome.place?.line}`;
 export const isBug = (outcome) => outcome.kind === 'crash' || outcome.kind === 'hang';
 
+/** Equal for outcomes that one test would accept, values aside. */
+function keyWithoutPlace(outcome) {
+  const types = outcome.events?.map((event) => event.type);
+  return `${outcome.kind} ${types ?? outcome.name ?? ''}`;
+}
+
+/** Equal for outcomes that differ only in their values. It tells apart the places that refuse or crash. */
+export const outcomeKey = (outcome) => `${keyWithoutPlace(outcome)} ${outcome.place?.file} ${outcome.place?.line}`;
+
+/** A loaded decider. */
 export class Decider {
   hangs = 0;
   /** Since coverage was last taken, which is too slow to do for nothing. */
   mayHaveRun = true;
   #isEvolving = false;
-  #places = new Map();
+  #placesOfRules = new Map();
 
-  constructor(options, files) {
-    Object.assign(this, { options, files });
+  constructor(parts, files) {
+    this.parts = parts;
+    this.files = files;
   }
 
-  async run(given, when, worldNumber = 0) {
-    const outcome = await this.#within(PATIENCE_MS.first, given, when, worldNumber);
+  async run(given, when, variant = 0) {
+    let outcome = await this.#call(SHORT_TIMEOUT_MS, given, when, variant);
     // A busy machine can look like a hang, so the first one has to prove itself.
-    const sure = outcome === HANG && !this.hangs ? await this.#within(PATIENCE_MS.sure, given, when, worldNumber) : outcome;
-    if (sure === HANG) this.hangs++;
-    return sure;
+    if (outcome === HANG && !this.hangs) outcome = await this.#call(LONG_TIMEOUT_MS, given, when, variant);
+    if (outcome === HANG) this.hangs++;
+    return outcome;
   }
 
   async reallyHangs(given, when) {
-    return (await this.#within(PATIENCE_MS.sure, given, when, 0)) === HANG;
+    return (await this.#call(LONG_TIMEOUT_MS, given, when, 0)) === HANG;
   }
 
   /** The part of an outcome that holds on other days and with other luck. Null if it is then another outcome. */
-  async steady(given, when, outcome, worlds) {
+  async steadyPart(given, when, outcome, variants) {
     let steady = outcome;
-    for (let number = 1; number <= worlds; number++) {
-      const other = await this.run(given, when, number);
-      if (gist(other) !== gist(outcome)) return null;
-      if (!same(other, steady)) steady = outcome.kind === 'error' ? sharedStart(steady, other) : common(steady, other);
+    for (let variant = 1; variant <= variants; variant++) {
+      const other = await this.run(given, when, variant);
+      if (keyWithoutPlace(other) !== keyWithoutPlace(outcome)) return null;
+      if (same(other, steady)) continue;
+      steady = outcome.kind === 'error' ? withSharedStart(steady, other) : common(steady, other);
     }
     return steady;
   }
 
-  async #within(timeout, given, when, worldNumber) {
-    const { decide, evolve, initialState } = this.options;
+  async #call(timeout, given, when, variant) {
+    const { decide, evolve, initialState } = this.parts;
     this.mayHaveRun = true;
-    world.enter(worldNumber, given.length);
-    globalThis[TASK] = () => {
+    clockAndChance.setVariant(variant, given.length);
+    globalThis[CALL] = () => {
       this.#isEvolving = true;
       const state = decoded(given).reduce((before, event) => evolve(before, event), initialState());
       this.#isEvolving = false;
       return decide(decoded(when), state);
     };
-    if (performance.now() > watch.lastSign + 500) watch.sign(null);
-    let timer;
+    if (performance.now() > hangGuard.lastSignOfLife + SIGN_OF_LIFE_MS) hangGuard.sendSignOfLife(null);
     try {
-      let result = watch.isGuarded ? GUARDED.runInThisContext({ timeout, displayErrors: false }) : globalThis[TASK]();
+      const limit = { timeout, displayErrors: false };
+      let result = hangGuard.isOn ? GUARDED_CALL.runInThisContext(limit) : globalThis[CALL]();
       if (result instanceof Promise) {
         // No guard reaches past an await, so the parent is told what it may have to end.
-        if (watch.isGuarded) watch.sign({ given, when });
-        result = await Promise.race([result, new Promise((resolve) => (timer = setTimeout(resolve, timeout, HANG)))]);
+        if (hangGuard.isOn) hangGuard.sendSignOfLife({ given, when });
+        result = await resultOrHang(result, timeout);
       }
-      return result === HANG ? HANG : returned(result);
+      return result === HANG ? HANG : outcomeOfResult(result);
     } catch (error) {
-      return error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? HANG : this.#thrown(error, when);
-    } finally {
-      clearTimeout(timer);
+      if (error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return HANG;
+      return error instanceof Error ? this.#outcomeOfError(error, when) : outcomeOfThrownValue(error);
     }
   }
 
-  #thrown(error, when) {
-    if (!(error instanceof Error)) {
-      const key = ['code', 'message'].find((name) => typeof error?.[name] === 'string');
-      return { kind: 'error', name: '', key: key ?? '', text: String(key ? error[key] : error) };
-    }
+  #outcomeOfError(error, when) {
     // Bundlers put an underscore before the name of a class.
-    const outcome = { kind: 'error', name: error.constructor.name.replace(/^_(?=[A-Z])/, ''), key: 'message', text: String(error.message) };
-    if (FAULTS.some((fault) => error.constructor === fault)) {
-      const [place] = this.#frames(error);
-      if (!lineAt(place).includes(`new ${outcome.name}(`)) return { ...outcome, kind: 'crash', place, isInEvolve: this.#isEvolving };
+    const name = error.constructor.name.replace(/^_(?=[A-Z])/, '');
+    const outcome = { kind: 'error', name, key: 'message', text: String(error.message) };
+    if (CRASH_CLASSES.includes(error.constructor)) {
+      const [place] = this.#ownFrames(error);
+      const isOnPurpose = lineAt(place).includes(`new ${name}(`);
+      if (!isOnPurpose) return { ...outcome, kind: 'crash', place, isInEvolve: this.#isEvolving };
     }
-    const key = `${when.type} ${outcome.name} ${outcome.text.replace(/\d+/g, '')}`;
-    if (!this.#places.has(key)) this.#places.set(key, ruleAmong(this.#frames(error)));
-    return { ...outcome, place: this.#places.get(key) };
+    const rule = `${when.type} ${name} ${outcome.text.replace(/\d+/g, '')}`;
+    if (!this.#placesOfRules.has(rule)) this.#placesOfRules.set(rule, placeOfRule(this.#ownFrames(error)));
+    return { ...outcome, place: this.#placesOfRules.get(rule) };
   }
 
-  #frames(error) {
-    const frames = [...String(error.stack).matchAll(/^ +at (?:.*? \()?(.*?):(\d+):\d+\)?$/gm)];
-    const places = frames.map(([, file, line]) => ({ file: file.startsWith('file:') ? fileURLToPath(file) : file, line: Number(line) }));
+  #ownFrames(error) {
+    const frames = [...String(error.stack).matchAll(STACK_FRAME)];
+    const places = frames.map(([, url, line]) => ({ file: pathOf(url), line: Number(line) }));
     return places.filter(({ file }) => this.files.includes(file));
   }
 }
 
-const sources = new Map();
+async function resultOrHang(promise, timeout) {
+  let timer;
+  const timedOut = new Promise((resolve) => {
+    timer = setTimeout(resolve, timeout, HANG);
+  });
+  try {
+    return await Promise.race([promise, timedOut]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+const sourceLines = new Map();
 
 function lineAt(place) {
-  if (place && !sources.has(place.file)) sources.set(place.file, readFileSync(place.file, 'utf8').split('\n'));
-  return sources.get(place?.file)?.[place.line - 1] ?? '';
+  if (!place) return '';
+  if (!sourceLines.has(place.file)) sourceLines.set(place.file, readFileSync(place.file, 'utf8').split('\n'));
+  return sourceLines.get(place.file)[place.line - 1] ?? '';
 }
 
 /** A helper such as `ensure` throws a text that it is handed, so the rule is where it is called. */
-const ruleAmong = (places) => places.find((place) => !/\bnew \w+\([\w.]*[a-z]\w*[,)]/.test(lineAt(place))) ?? places[0];
-
-function returned(result) {
-  const events = (Array.isArray(result) ? result : [result]).map((event) => encoded(event && { ...event }));
-  if (events.every((event) => typeof event?.type === 'string')) return { kind: 'events', events };
-  return { kind: 'crash', name: 'No events', text: `decide returns ${result === undefined ? 'undefined' : JSON.stringify(encoded(result))}` };
+function placeOfRule(frames) {
+  return frames.find((place) => !THROWS_A_VARIABLE.test(lineAt(place))) ?? frames[0];
 }
 
-function sharedStart(first, second) {
+function outcomeOfResult(result) {
+  const returned = Array.isArray(result) ? result : [result];
+  const events = returned.map((event) => encoded(event && { ...event }));
+  if (events.every((event) => typeof event?.type === 'string')) return { kind: 'events', events };
+  const shown = result === undefined ? 'undefined' : JSON.stringify(encoded(result));
+  return { kind: 'crash', name: 'No events', text: `decide returns ${shown}` };
+}
+
+function outcomeOfThrownValue(value) {
+  const key = ['code', 'message'].find((name) => typeof value?.[name] === 'string');
+  if (key) return { kind: 'error', name: '', key, text: value[key] };
+  return { kind: 'error', name: '', key: '', text: String(value) };
+}
+
+/** The first error, with only the whole words that both texts start with. */
+function withSharedStart(first, second) {
   let length = 0;
   while (length < first.text.length && first.text[length] === second.text[length]) length++;
   return { ...first, text: first.text.slice(0, length).replace(/\S*$/, ''), isStart: true };

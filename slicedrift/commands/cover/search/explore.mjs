@@ -1,120 +1,117 @@
-// The search: change the best candidates so far, and keep each that does something new, or does it more plainly.
-import { kindOf } from './decider.mjs';
-import { bucket, Sieve } from './sieve.mjs';
-import { MOST_REPEATS } from './variation.mjs';
+// Exploring: change the best candidates so far, and keep each that does something new, or does it more plainly.
+import { BatchFilter, bucket } from './batches.mjs';
+import { outcomeKey } from './decider.mjs';
+import { Mutator } from './mutate.mjs';
 
-const TRIES = { least: 1500, sinceNews: 6000, most: 20_000 };
+const MOST_TRIES = 20_000;
+/** How many tries without anything new end the search. It tries longer while it knows of something to gain. */
+const PATIENCE = { whenComplete: 1500, whenIncomplete: 6000 };
 const MOST_HANGS = 40;
-const BATCH = 50;
-const MOVES = ['value', 'value', 'value', 'command', 'add', 'again', 'reschedule'];
-const MOVES_OF_STEPS = [...MOVES, 'add', 'past', 'past', 'repeat', 'drop', 'move', 'cross', 'everywhere'];
+const BATCH_SIZE = 50;
+const CHANGE_COUNTS = [1, 1, 1, 2, 2, 3, 4];
+const COST = { unsteady: 1e10, inventedEvent: 1e7, statedEvent: 1e5, malformedTime: 5e4, step: 1e3 };
 
-const size = (trial) => trial.stated * 1e5 + trial.steps.length * 1e3 + JSON.stringify([trial.given, trial.when]).length / 10;
-
+/** Collects the cheapest trial for each feature of one decider. */
 export class Explorer {
   /** For each feature, the cheapest trial that has it. */
   best = new Map();
-  tries = 0;
   #corpus = new Map();
-  #ways = new Set();
+  #seenResults = new Set();
   #planned = [];
+  #filter;
+  #mutator;
 
-  constructor(stage, variation) {
-    Object.assign(this, { stage, variation, dice: variation.dice, brief: stage.brief, sieve: new Sieve(stage) });
+  constructor(runner, variation) {
+    this.runner = runner;
+    this.variation = variation;
+    this.#filter = new BatchFilter(runner);
+    this.#mutator = new Mutator(runner, variation);
   }
 
+  /** The trials from which new candidates are made. */
   get corpus() {
     return [...new Set(this.#corpus.values())];
   }
 
-  price = (trial) => (trial.isSteady ? 0 : 1e10) + this.stage.invented(trial.steps) * 1e7 + trial.size;
-
-  /** Whether it showed a feature for the first time. */
-  async attempt(candidate) {
-    const trial = await this.stage.trial(candidate);
-    trial.size = size(trial) + this.stage.misspelt(trial) * 5e4;
-    const [known, price] = [this.best.size, this.price(trial)];
-    const offer = (holders, key) => (!holders.has(key) || this.price(holders.get(key)) > price) && holders.set(key, trial);
-    const [features, isInvented] = [this.stage.features(trial), this.stage.invented(trial.steps) > 0];
-    const way = `${trial.when.type} ${kindOf(trial.outcome)} ${isInvented}`;
-    this.sieve.saw(features.keys(), isInvented);
-    const isNew = !this.#ways.has(way) || [...features.keys()].some((feature) => !this.best.has(feature));
-    if (isNew && !isInvented && trial.outcome.kind !== 'hang') this.#planned.push(...this.#neighbours(trial));
-    this.#ways.add(way);
-    for (const [feature, count] of features) {
-      offer(this.best, feature);
-      const mark = `${feature} ${bucket(count)} ${way}`;
-      if (trial.outcome.kind !== 'hang') offer(this.#corpus, mark);
-    }
-    return this.best.size > known;
-  }
-
-  /** What is too likely to get past something new to be left to chance. */
-  #neighbours({ steps, when, history, outcome }) {
-    const found = this.variation.withConstants(when).map((other) => ({ steps, when: other }));
-    if (!outcome.events?.length) return found;
-    const further = [...steps, { by: this.brief.target, message: when }];
-    const next = this.brief.cast[this.brief.target].commands.map((type) => this.variation.fitted(this.brief.plain[type], [...history, when]));
-    return [...found, ...[when, ...next].map((other) => ({ steps: further, when: other }))];
+  /** The lower, the better a test it makes. */
+  costOf(trial) {
+    const unsteadiness = trial.isSteady ? 0 : COST.unsteady;
+    return unsteadiness + this.runner.inventedCount(trial.steps) * COST.inventedEvent + trial.size;
   }
 
   async explore(deadline) {
-    let [lastNews, corpus] = [0, this.corpus];
-    const isOpen = () => this.stage.blocks.known.some((point) => !this.best.has(point)) || [...this.best.values()].some((trial) => !trial.isSteady || this.stage.invented(trial.steps));
-    while (corpus.length && this.tries < TRIES.most && this.stage.target.hangs < MOST_HANGS && performance.now() < deadline) {
-      const batch = this.#planned.splice(0, BATCH);
-      while (batch.length < BATCH) {
-        let candidate = this.dice.pick(corpus);
-        for (let changes = this.dice.pick([1, 1, 1, 2, 2, 3, 4]); changes; changes--) candidate = await this.changed(candidate, corpus);
-        batch.push(candidate);
+    let triesAtLastNews = 0;
+    let tries = 0;
+    while (this.#corpus.size && tries < MOST_TRIES && this.runner.target.hangs < MOST_HANGS) {
+      if (performance.now() >= deadline) return;
+      tries += BATCH_SIZE;
+      for await (const candidate of this.#filter.promising(await this.#nextBatch())) {
+        if (await this.attempt(candidate)) triesAtLastNews = tries;
       }
-      this.tries += BATCH;
-      for await (const candidate of this.sieve.promising(batch)) if (await this.attempt(candidate)) lastNews = this.tries;
-      if (!this.#planned.length && this.tries - lastNews > (isOpen() ? TRIES.sinceNews : TRIES.least)) return;
-      corpus = this.corpus;
+      if (!this.#planned.length && tries - triesAtLastNews > this.#patience()) return;
     }
   }
 
-  async changed({ steps, when, history = [] }, corpus) {
-    const { dice, variation } = this;
-    const story = [...history, ...steps.map((step) => step.message), when];
-    const at = dice.below(steps.length);
-    const move = dice.pick(steps.length ? MOVES_OF_STEPS : MOVES);
-    if (move === 'value') when = variation.changed(when, story);
-    if (move === 'command') when = variation.fitted(this.brief.plain[dice.pick(this.brief.cast[this.brief.target].commands)], story);
-    if (move === 'past') steps = steps.with(at, { ...steps[at], message: variation.changed(steps[at].message, story) });
-    if (move === 'reschedule') when = variation.rescheduled(when, story);
-    if (move === 'everywhere') {
-      const before = when;
-      when = variation.changed(when, story);
-      steps = steps.map((step) => ({ ...step, message: variation.following(step.message, before, when) }));
+  /** Gives the candidate a trial. True if it showed a feature for the first time. */
+  async attempt(candidate) {
+    const trial = await this.runner.run(candidate);
+    trial.size = this.#sizeOf(trial);
+    const features = this.runner.featuresOf(trial);
+    const isInvented = this.runner.inventedCount(trial.steps) > 0;
+    const hangs = trial.outcome.kind === 'hang';
+    const result = `${trial.when.type} ${outcomeKey(trial.outcome)} ${isInvented}`;
+    const hasNewFeature = [...features.keys()].some((feature) => !this.best.has(feature));
+    const isNew = hasNewFeature || !this.#seenResults.has(result);
+    if (isNew && !isInvented && !hangs) this.#planned.push(...this.#neighboursOf(trial));
+
+    this.#seenResults.add(result);
+    this.#filter.markSeen(features.keys(), isInvented);
+    for (const [feature, count] of features) {
+      this.#keepIfCheaper(this.best, feature, trial);
+      if (!hangs) this.#keepIfCheaper(this.#corpus, `${feature} ${bucket(count)} ${result}`, trial);
     }
-    if (move === 'drop') steps = steps.toSpliced(at, 1);
-    if (move === 'move') steps = steps.toSpliced(at, 1).toSpliced(dice.below(steps.length), 0, steps[at]);
-    if (move === 'cross') when = dice.pick(corpus).when;
-    if (move === 'again') steps = [...steps, ...this.#repeats({ by: this.brief.target, message: when }, dice.chance(0.5) ? 1 : variation.count())];
-    if (move === 'repeat') steps = steps.toSpliced(at + 1, 0, ...this.#repeats(steps[at], variation.count()));
-    if (move === 'add') steps = await this.#added(steps, dice.chance(0.8) ? steps.length : at, story);
-    return { steps: steps.slice(0, MOST_REPEATS + 5), when, history };
+    return hasNewFeature;
   }
 
-  #repeats({ by, message }, count) {
-    return this.variation.series(message, count, (path) => this.variation.shapeOf(message, path)).map((copy) => ({ by, message: copy }));
+  #sizeOf(trial) {
+    const characters = JSON.stringify([trial.given, trial.when]).length;
+    const size = trial.statedCount * COST.statedEvent + trial.steps.length * COST.step + characters / 10;
+    return this.runner.hasMalformedTime(trial) ? size + COST.malformedTime : size;
   }
 
-  async #added(steps, at, story) {
-    const { dice, variation, brief } = this;
-    const made = (type) => {
-      const message = dice.chance(0.5) ? variation.fitted(brief.plain[type], story) : brief.plain[type];
-      return dice.chance(0.4) ? variation.changed(message, story) : message;
-    };
-    const { history } = await this.stage.play(steps.slice(0, at));
-    for (let tries = dice.chance(0.7) ? 4 : 0; tries; tries--) {
-      const by = dice.pick(Object.keys(brief.cast));
-      const step = { by, message: made(dice.pick(brief.cast[by].commands)) };
-      if ((await this.stage.emitted(step, history)).length) return steps.toSpliced(at, 0, step);
+  #keepIfCheaper(trials, key, trial) {
+    if (!trials.has(key) || this.costOf(trial) < this.costOf(trials.get(key))) trials.set(key, trial);
+  }
+
+  /** The candidates next to a new trial. They are too likely to get further to be left to chance. */
+  #neighboursOf({ steps, when, history, outcome }) {
+    const { request, targetCommands } = this.runner;
+    const withConstants = this.variation.withConstants(when).map((other) => ({ steps, when: other }));
+    if (!outcome.events?.length) return withConstants;
+    const longer = [...steps, { by: request.target, message: when }];
+    const nextCommands = targetCommands.map((type) => this.variation.fitted(request.plain[type], [...history, when]));
+    const continued = [when, ...nextCommands].map((next) => ({ steps: longer, when: next }));
+    return [...withConstants, ...continued];
+  }
+
+  async #nextBatch() {
+    const { dice } = this.variation;
+    const { corpus } = this;
+    const batch = this.#planned.splice(0, BATCH_SIZE);
+    while (batch.length < BATCH_SIZE) {
+      let candidate = dice.pick(corpus);
+      const changes = dice.pick(CHANGE_COUNTS);
+      for (let done = 0; done < changes; done++) candidate = await this.#mutator.changed(candidate, corpus);
+      batch.push(candidate);
     }
-    const type = dice.pick(brief.cast[brief.target].events.filter((one) => one in brief.plain));
-    return type ? steps.toSpliced(at, 0, { message: made(type) }) : steps;
+    return batch;
+  }
+
+  #patience() {
+    const missesAPoint = this.runner.blocks.knownPoints.some((point) => !this.best.has(point));
+    const hasPoorTrial = [...this.best.values()].some(
+      (trial) => !trial.isSteady || this.runner.inventedCount(trial.steps),
+    );
+    return missesAPoint || hasPoorTrial ? PATIENCE.whenIncomplete : PATIENCE.whenComplete;
   }
 }

@@ -4,12 +4,22 @@ import nodeModule from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 const require = nodeModule.createRequire(pathToFileURL(`${process.cwd()}/`));
-const withMap = (code, map) => `${code}\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString('base64')}`;
+
+function withMap(code, map) {
+  const encoded = Buffer.from(JSON.stringify(map)).toString('base64');
+  return `${code}\n//# sourceMappingURL=data:application/json;base64,${encoded}`;
+}
+
+/** By package: a function that takes its exports, and gives a function that compiles one file, if it can. */
 const COMPILERS = {
-  typescript: ({ transpileModule }) => transpileModule && ((source, fileName) => {
+  typescript: ({ transpileModule }) => {
+    if (!transpileModule) return undefined;
     const compilerOptions = { module: 'ESNext', target: 'ES2022', inlineSourceMap: true };
-    return transpileModule(source, { fileName: fileName.replace(/\.[cm]ts$/, '.ts'), compilerOptions }).outputText;
-  }),
+    return (source, file) => {
+      const fileName = file.replace(/\.[cm]ts$/, '.ts');
+      return transpileModule(source, { fileName, compilerOptions }).outputText;
+    };
+  },
   vite: ({ transformWithOxc, transformWithEsbuild }) => async (source, file) => {
     const { code, map } = await (transformWithOxc ?? transformWithEsbuild)(source, file, { sourcemap: true });
     return withMap(code, map);
@@ -20,7 +30,8 @@ const COMPILERS = {
   },
 };
 
-let resolutions, compiler;
+let resolutions;
+let compiler;
 
 async function findCompiler() {
   for (const [name, adapt] of Object.entries(COMPILERS)) {
@@ -49,6 +60,8 @@ export function resolve(specifier, context, next) {
 export async function load(url, context, next) {
   if (!url.startsWith('file:') || !/\.[cm]?ts$/.test(url)) return next(url, context);
   const file = fileURLToPath(url);
-  const source = await (await (compiler ??= findCompiler()))(readFileSync(file, 'utf8'), file);
+  compiler ??= findCompiler();
+  const compile = await compiler;
+  const source = await compile(readFileSync(file, 'utf8'), file);
   return { format: 'module', source, shortCircuit: true };
 }

@@ -2,46 +2,51 @@
 import { register } from 'node:module';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
-import { Decider, watch } from './decider.mjs';
-import { search } from './finds.mjs';
-import { takeOver } from './world.mjs';
+import { fakeClockAndChance } from './clock_and_chance.mjs';
+import { Decider, hangGuard } from './decider.mjs';
+import { search } from './search.mjs';
 
-const [write, exit] = [process.stdout.write.bind(process.stdout), process.exit.bind(process)];
-const say = (message) => write(`\nslicedrift:${JSON.stringify(message)}\n`);
+const write = process.stdout.write.bind(process.stdout);
+const exit = process.exit.bind(process);
+const send = (message) => write(`\nslicedrift:${JSON.stringify(message)}\n`);
 const deciders = new Map();
 
-const requests = {
+const handlers = {
   hooks({ resolutions }) {
     register('./hooks.mjs', import.meta.url, { data: resolutions });
     return {};
   },
   async load({ name, entry, files }) {
-    const { default: options } = await import(pathToFileURL(entry));
-    const missing = ['decide', 'evolve', 'initialState'].find((role) => typeof options?.[role] !== 'function');
+    const { default: parts } = await import(pathToFileURL(entry));
+    const missing = ['decide', 'evolve', 'initialState'].find((part) => typeof parts?.[part] !== 'function');
     if (missing) return { problem: `its ${missing} is not a function` };
-    deciders.set(name, new Decider(options, files));
+    deciders.set(name, new Decider(parts, files));
     return {};
   },
-  search(brief) {
-    watch.isGuarded = brief.isGuarded;
-    return search(deciders, brief);
+  search(request) {
+    hangGuard.isOn = request.isGuarded;
+    return search(deciders, request);
   },
 };
 
 process.setSourceMapsEnabled(true);
 process.on('unhandledRejection', () => {});
-for (const name of ['log', 'info', 'debug', 'warn', 'error']) console[name] = () => {};
-takeOver();
-watch.sign = (trying) => {
-  watch.lastSign = performance.now();
-  say({ trying });
+process.exit = () => {
+  throw new EvalError('it calls process.exit');
 };
+for (const name of ['log', 'info', 'debug', 'warn', 'error']) console[name] = () => {};
+fakeClockAndChance();
+hangGuard.sendSignOfLife = (trying) => {
+  hangGuard.lastSignOfLife = performance.now();
+  send({ trying });
+};
+
 for await (const line of createInterface({ input: process.stdin })) {
   const { request, ...body } = JSON.parse(line);
   try {
-    say(await requests[request](body));
+    send(await handlers[request](body));
   } catch (error) {
-    say({ problem: String(error?.message ?? error), stack: error?.stack });
+    send({ problem: String(error?.message ?? error) });
   }
 }
 exit();

@@ -2,17 +2,20 @@
 const MAX_DEPTH = 12;
 const MAX_ITEMS = 200;
 
-export const isTagged = (value) => '$date' in value || '$bigint' in value || '$other' in value;
-export const isObject = (value) => typeof value === 'object' && value !== null && !Array.isArray(value) && !isTagged(value);
+const isTagged = (value) => '$date' in value || '$bigint' in value || '$other' in value;
+export const isObject = (value) =>
+  typeof value === 'object' && value !== null && !Array.isArray(value) && !isTagged(value);
 export const isNested = (value) => Array.isArray(value) || isObject(value);
 export const same = (first, second) => JSON.stringify(first) === JSON.stringify(second);
 
+/** A copy of the object, with `change` applied to each value. */
 export function mapped(object, change) {
   const copy = { ...object };
   for (const key in copy) copy[key] = change(copy[key], key);
   return copy;
 }
 
+/** A decider's own value as JSON. */
 export function encoded(value, depth = 0) {
   if (value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) return value;
   if (typeof value === 'bigint') return { $bigint: String(value) };
@@ -24,6 +27,7 @@ export function encoded(value, depth = 0) {
   return mapped(Object.fromEntries(defined), (item) => encoded(item, depth + 1));
 }
 
+/** JSON as a fresh value for a decider. */
 export function decoded(value) {
   if (typeof value !== 'object') return value;
   if (Array.isArray(value)) return value.map(decoded);
@@ -32,24 +36,27 @@ export function decoded(value) {
   return value?.$bigint ? BigInt(value.$bigint) : value;
 }
 
-/** Each value inside, with the keys that lead to it. */
+/** Each value inside, as [path, value]. A path is the keys that lead to it. */
 export function* places(value, path = []) {
   yield [path, value];
   if (!isNested(value)) return;
-  for (const [key, item] of Object.entries(value)) yield* places(item, [...path, Array.isArray(value) ? Number(key) : key]);
+  const entries = Array.isArray(value) ? value.entries() : Object.entries(value);
+  for (const [key, item] of entries) yield* places(item, [...path, key]);
 }
 
-const known = new WeakMap();
+const leavesCache = new WeakMap();
 
-/** Kept, as values never change and the same ones are asked about all the time. */
+/** The places that hold no list or object. Cached, as values never change and are asked about again and again. */
 export function leaves(value) {
   if (!isNested(value)) return [[[], value]];
-  if (!known.has(value)) known.set(value, [...places(value)].filter(([, item]) => !isNested(item)));
-  return known.get(value);
+  if (!leavesCache.has(value)) leavesCache.set(value, [...places(value)].filter(([, item]) => !isNested(item)));
+  return leavesCache.get(value);
 }
 
 export const at = (value, path) => path.reduce((inner, key) => inner?.[key], value);
+/** The name of the field at a path, or of the list that it is in. */
 export const nameOf = (path) => path.findLast((key) => typeof key === 'string');
+export const isId = (path) => /id$/i.test(nameOf(path));
 
 /** A copy with one value replaced. `undefined` removes it. */
 export function put(value, [key, ...rest], item) {
@@ -76,10 +83,14 @@ export function timeOf(value) {
   const text = value?.$date ?? value;
   if (typeof text !== 'string') return NaN;
   if (CLOCK.test(text)) return Date.parse(`1970-01-01T${text}Z`);
-  return TIME.test(text) ? Date.parse(text.length > 10 && !text.endsWith('Z') ? `${text}Z` : text) : NaN;
+  if (!TIME.test(text)) return NaN;
+  const lacksZone = text.includes('T') && !text.endsWith('Z');
+  return Date.parse(lacksZone ? `${text}Z` : text);
 }
 
-/** A time, in the form that `like` has. */
+export const isTime = (value) => !Number.isNaN(timeOf(value));
+
+/** A time, in the form that `like` has. `like` itself for a time before 1906 or after 2191. */
 export function timeLike(like, time) {
   if (!(time > -2e12 && time < 7e12)) return like;
   const text = new Date(time).toISOString();

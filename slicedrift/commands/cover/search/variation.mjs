@@ -1,6 +1,9 @@
-// Well-typed changes to one message: boundaries, the source's constants, and values from the rest of the story.
-import { at, isNested, isObject, leaves, nameOf, places, put, same, timeLike, timeOf } from './values.mjs';
-import { DAY, generator } from './world.mjs';
+// Well-typed changes to one message: boundaries, the source's constants, and values from related messages, which are
+// the others of its candidate. A choice that is listed twice is picked twice as often.
+import { DAY, generator } from './clock_and_chance.mjs';
+import {
+  at, isId, isNested, isObject, isTime, leaves, nameOf, places, put, same, timeLike, timeOf,
+} from './values.mjs';
 
 const UNITS = [DAY, DAY, DAY, DAY / 24, DAY / 1440, 365.25 * DAY];
 const FAR_TIMES = [Date.UTC(2000, 0, 15, 9), Date.UTC(2099, 0, 15, 9)];
@@ -8,6 +11,7 @@ const LONGEST_TEXT = 2000;
 const MOST_NEIGHBOURS = 120;
 export const MOST_REPEATS = 60;
 
+/** The search's own random choices. */
 export class Dice {
   constructor(seed) {
     this.next = generator(seed);
@@ -15,159 +19,251 @@ export class Dice {
   below = (limit) => Math.floor(this.next() * limit);
   chance = (share) => this.next() < share;
   pick = (items) => items[this.below(items.length)];
+  /** -1, 0 or 1. */
+  nudge = () => this.below(3) - 1;
 }
 
-/** The shape of the value at a path. Of several, the one that the value has. */
-export function shapeAt(shape, value, path) {
+/** Whether any value of its kind will do. */
+export const isFree = (shape) => Boolean(shape) && !shape.values && !shape.options;
+
+/** Whether a list or an object is of this option of a union. */
+function fits(option, value) {
+  if (Array.isArray(value)) return Boolean(option.item);
+  if (!option.members) return false;
+  return Object.entries(option.members).every(([key, member]) => {
+    if (member.values) return member.values.includes(value[key]);
+    return member.optional || key in value;
+  });
+}
+
+/** The shape of the value at a path. The field that tells the options of a union apart has none, so it stays. */
+function shapeAt(shape, value, path) {
   if (!path.length) return shape;
-  if (!isNested(value)) return undefined;
-  const fits = (option) => Object.entries(option.members ?? {}).every(([key, one]) => (one.values ? one.values.includes(value[key]) : one.optional || key in value));
-  const own = shape?.options?.find((option) => (Array.isArray(value) ? option.item : option.members && fits(option))) ?? shape;
-  const inner = Array.isArray(value) ? (own?.items?.[path[0]] ?? own?.item) : own?.members?.[path[0]];
-  return shapeAt(shape?.options && inner?.values ? undefined : inner, value[path[0]], path.slice(1));
+  if (!shape || !isNested(value)) return undefined;
+  const [key, ...rest] = path;
+  const own = shape.options?.find((option) => fits(option, value)) ?? shape;
+  const inner = Array.isArray(value) ? (own.items?.[key] ?? own.item) : own.members?.[key];
+  if (shape.options && inner?.values) return undefined;
+  return shapeAt(inner, value[key], rest);
 }
 
 /** The nth of a row of different values that look alike. */
 export function numbered(value, n) {
-  if (!Number.isNaN(timeOf(value))) return timeLike(value, timeOf(value) + n * (value.length === 5 ? DAY / 24 : 35 * DAY));
+  if (isTime(value)) {
+    const step = value.length === 'HH:MM'.length ? DAY / 24 : 35 * DAY;
+    return timeLike(value, timeOf(value) + n * step);
+  }
   if (typeof value === 'number') return value + n;
   if (typeof value !== 'string') return value;
   const [, start, digits, end] = /^(.*?)(\d{1,9})(\D*)$/s.exec(value) ?? [];
-  if (digits) return `${start}${String(Number(digits) + n).padStart(digits.length, '0')}${end}`;
+  if (digits) return start + String(Number(digits) + n).padStart(digits.length, '0') + end;
   return value.includes('@') ? value.replace('@', `${n + 1}@`) : `${value}${n + 1}`;
 }
 
+/** Makes other messages from a message, of the same type. */
 export class Variation {
   constructor(dice, { shapes, numbers, texts }) {
-    Object.assign(this, { dice, shapes, numbers: [0, 1, 2, ...numbers, ...numbers], texts });
+    this.dice = dice;
+    this.shapes = shapes;
+    this.numbers = [0, 1, 2, ...numbers, ...numbers];
+    this.texts = texts;
   }
 
-  shapeOf = (message, path) => shapeAt(this.shapes[message.type], message, path);
+  shapeOf(message, path) {
+    return shapeAt(this.shapes[message.type], message, path);
+  }
 
-  /** `story` is the other messages of the candidate. */
-  changed(message, story) {
-    const absent = [...places(message)]
-      .filter(([, value]) => isObject(value))
-      .flatMap(([path, value]) => Object.keys(this.shapeOf(message, path)?.members ?? {}).filter((key) => !(key in value)).map((key) => [[...path, key]]));
-    const open = [...places(message), ...absent].filter(([path, value]) => {
+  /** With one field changed, added or removed. */
+  changed(message, related) {
+    const present = [...places(message)];
+    const changeable = [...present, ...this.#absentFields(message, present)].filter(([path, value]) => {
       const shape = this.shapeOf(message, path);
       return shape && (!isObject(value) || shape.optional || shape.options);
     });
-    if (!open.length) return message;
-    const [path, value] = this.dice.pick(open);
-    return put(message, path, this.#other(value, this.shapeOf(message, path), nameOf(path), [message, ...story]));
+    if (!changeable.length) return message;
+    const [path, value] = this.dice.pick(changeable);
+    const other = this.#otherValue(value, this.shapeOf(message, path), nameOf(path), [message, ...related]);
+    return put(message, path, other);
   }
 
-  /** With some fields as they are in the story, so that it speaks of the same things. */
-  fitted(message, story) {
-    const theirs = story.length ? leaves(this.dice.pick(story)) : [];
+  /** With some fields as they are in a related message, so that it speaks of the same things. */
+  fitted(message, related) {
+    if (!related.length) return message;
+    const theirs = leaves(this.dice.pick(related));
     for (const [path, value] of leaves(message)) {
-      const [, other] = theirs.find(([own, item]) => nameOf(own) === nameOf(path) && typeof item === typeof value) ?? [];
-      if (other !== undefined && isFree(this.shapeOf(message, path)) && this.dice.chance(0.7)) message = put(message, path, other);
+      const isAlike = ([theirPath, item]) => nameOf(theirPath) === nameOf(path) && typeof item === typeof value;
+      const [, other] = theirs.find(isAlike) ?? [];
+      if (other === undefined || !this.#isFreeAt(message, path)) continue;
+      if (this.dice.chance(0.7)) message = put(message, path, other);
     }
     return message;
   }
 
-  /** Each of its texts and numbers in turn, as the source's constants suggest it. */
+  /** Messages with each of its texts and numbers in turn as the source's constants suggest it. */
   withConstants(message) {
-    const found = leaves(message).flatMap(([path, value]) => {
-      if (!isFree(this.shapeOf(message, path)) || /id$/i.test(nameOf(path)) || !Number.isNaN(timeOf(value))) return [];
-      const numbers = typeof value === 'number' ? this.numbers.flatMap((number) => [number, number + 1]) : [];
-      const texts = typeof value === 'string' ? this.texts.flatMap((text) => [text, text + value.slice(text.length)]) : [];
-      const lengths = typeof value === 'string' ? this.numbers.filter((number) => number > value.length && number < LONGEST_TEXT) : [];
-      return [...new Set([...numbers, ...texts, ...lengths.map((length) => value.padEnd(length + 1, 'a'))])].map((other) => [path, other]);
-    });
-    return found.filter(() => this.dice.chance(MOST_NEIGHBOURS / found.length)).map(([path, other]) => put(message, path, other));
+    const changes = [];
+    for (const [path, value] of leaves(message)) {
+      if (!this.#isFreeAt(message, path) || isId(path) || isTime(value)) continue;
+      for (const other of new Set(this.#constantsFor(value))) changes.push([path, other]);
+    }
+    const sample = changes.filter(() => this.dice.chance(MOST_NEIGHBOURS / changes.length));
+    return sample.map(([path, other]) => put(message, path, other));
   }
 
   /** With all its times moved by the same span, so that a range stays as long. */
-  rescheduled(message, story) {
-    const times = leaves(message).filter(([path, value]) => !Number.isNaN(timeOf(value)) && isFree(this.shapeOf(message, path)));
-    if (!times.length) return this.changed(message, story);
-    const [, one] = this.dice.pick(times);
-    const span = timeOf(this.#time(one, [message, ...story].flatMap(leaves))) - timeOf(one);
-    return times.reduce((made, [path, value]) => put(made, path, timeLike(value, timeOf(value) + span)), message);
+  rescheduled(message, related) {
+    const times = leaves(message).filter(([path, value]) => isTime(value) && this.#isFreeAt(message, path));
+    if (!times.length) return this.changed(message, related);
+    const [, time] = this.dice.pick(times);
+    const span = timeOf(this.#otherTime(time, [message, ...related].flatMap(leaves))) - timeOf(time);
+    for (const [path, value] of times) message = put(message, path, timeLike(value, timeOf(value) + span));
+    return message;
   }
 
   /** With the change that another message went through, in its fields of the same name. */
-  following(message, before, after) {
-    const [changed, value] = leaves(after).find(([path, item]) => !same(at(before, path), item)) ?? [[]];
-    const alike = leaves(message).filter(([path, item]) => nameOf(path) === nameOf(changed) && typeof item === typeof value && isFree(this.shapeOf(message, path)));
-    return alike.reduce((made, [path]) => put(made, path, value), message);
+  withSameChange(message, before, after) {
+    const change = leaves(after).find(([path, item]) => !same(at(before, path), item));
+    if (!change) return message;
+    const [changedPath, value] = change;
+    let changed = message;
+    for (const [path, item] of leaves(message)) {
+      const isAlike = nameOf(path) === nameOf(changedPath) && typeof item === typeof value;
+      if (isAlike && this.#isFreeAt(message, path)) changed = put(changed, path, value);
+    }
+    return changed;
   }
 
-  /** Copies that differ in some of their texts and times. */
+  /** Copies that differ in some of their fields. `shapeOf` gives the shape at a path. */
   series(value, count, shapeOf) {
     const free = leaves(value).filter(([path]) => isFree(shapeOf(path)));
-    const one = this.dice.pick(free);
-    const chosen = this.dice.pick([[], [one], [one], free.slice(1).filter(([, item]) => typeof item !== 'number'), free.filter(() => this.dice.chance(0.5))]);
-    const copy = (n) => chosen.filter(Boolean).reduce((made, [path]) => put(made, path, numbered(at(value, path), n)), value);
-    return Array.from({ length: count }, (_, n) => copy(n + 1));
+    const oneField = [this.dice.pick(free)].filter(Boolean);
+    const laterTexts = free.slice(1).filter(([, item]) => typeof item !== 'number');
+    const aboutHalf = free.filter(() => this.dice.chance(0.5));
+    const differing = this.dice.pick([[], oneField, oneField, laterTexts, aboutHalf]);
+    const copies = [];
+    for (let n = 1; n <= count; n++) {
+      let copy = value;
+      for (const [path, item] of differing) copy = put(copy, path, numbered(item, n));
+      copies.push(copy);
+    }
+    return copies;
   }
 
+  /** A number of repeats that is near one of the source's numbers. */
   count() {
-    const small = this.numbers.filter((number) => Number.isInteger(number) && number > 0 && number < MOST_REPEATS);
-    return this.dice.pick(this.dice.chance(0.9) ? small.filter((number) => number <= 12) : small) + this.dice.below(3) - 1;
+    let counts = this.numbers.filter((number) => Number.isInteger(number) && number > 0 && number < MOST_REPEATS);
+    if (this.dice.chance(0.9)) counts = counts.filter((number) => number <= 12);
+    return this.dice.pick(counts) + this.dice.nudge();
   }
 
-  #other(value, shape, name, story) {
+  #isFreeAt(message, path) {
+    return isFree(this.shapeOf(message, path));
+  }
+
+  #absentFields(message, present) {
+    const absent = [];
+    for (const [path, value] of present) {
+      if (!isObject(value)) continue;
+      for (const key of Object.keys(this.shapeOf(message, path)?.members ?? {})) {
+        if (!(key in value)) absent.push([[...path, key], undefined]);
+      }
+    }
+    return absent;
+  }
+
+  #constantsFor(value) {
+    if (typeof value === 'number') return this.numbers.flatMap((number) => [number, number + 1]);
+    if (typeof value !== 'string') return [];
+    const texts = this.texts.flatMap((text) => [text, text + value.slice(text.length)]);
+    const lengths = this.numbers.filter((number) => number > value.length && number < LONGEST_TEXT);
+    return [...texts, ...lengths.map((length) => value.padEnd(length + 1, 'a'))];
+  }
+
+  /** `undefined` removes the field. */
+  #otherValue(value, shape, name, related) {
     const { dice } = this;
     if (value === undefined) return shape.plain;
     if (shape.optional && dice.chance(isNested(value) ? 0.5 : 0.15)) return undefined;
     if (shape.options) {
       const option = dice.pick(shape.options);
-      return !isNested(value) && value !== null && typeof option.plain === typeof value ? this.#other(value, option, name, story) : option.plain;
+      const isOfOption = !isNested(value) && value !== null && typeof option.plain === typeof value;
+      return isOfOption ? this.#otherValue(value, option, name, related) : option.plain;
     }
     if (shape.values) return dice.pick(shape.values);
-    if (Array.isArray(value)) return shape.items ? value : this.#list(value, shape);
-    if (typeof value === 'boolean') return !value;
-    const others = story.flatMap(leaves);
-    if (typeof value === 'number') return this.#number(value, others.map(([, item]) => item).filter(Number.isFinite));
-    if (value?.$bigint) return { $bigint: String(Math.round(this.#number(Number(value.$bigint), [0]))) };
-    if (!Number.isNaN(timeOf(value)) && (value.$date || dice.chance(0.95))) return this.#time(value, others);
-    if (typeof value !== 'string') return value;
-    const alike = others.filter(([path, item]) => typeof item === 'string' && path[0] !== 'type' && (nameOf(path) === name || dice.chance(0.3)));
-    return alike.length && dice.chance(0.2) ? dice.pick(alike)[1] : this.#text(value);
+    if (Array.isArray(value)) return shape.items ? value : this.#otherList(value, shape.item);
+    return this.#otherSingleValue(value, name, related.flatMap(leaves));
   }
 
-  #list(list, { item }) {
-    const first = list[0] ?? item?.plain;
-    if (first === undefined || this.dice.chance(0.15)) return [];
-    if (list.length && this.dice.chance(0.2)) return list.toSpliced(this.dice.below(list.length), 1);
-    if (list.length && this.dice.chance(0.2)) return [...list, this.dice.pick(list)];
-    return [first, ...this.series(first, this.count(), (path) => shapeAt(item, first, path))];
-  }
-
-  #number(value, others) {
+  #otherSingleValue(value, name, relatedLeaves) {
     const { dice } = this;
-    const [constant, other] = [dice.pick(this.numbers), dice.pick(others)];
-    const near = [constant, constant, constant, value, other, -value, value * 10, constant - other, other - constant, other * constant, Math.round(constant / other)];
-    const number = dice.pick(near) + dice.pick([-1, -1, 0, 0, 0, 1, 1, 0.5]);
+    if (typeof value === 'boolean') return !value;
+    if (typeof value === 'number') {
+      const numbers = relatedLeaves.map(([, item]) => item).filter(Number.isFinite);
+      return this.#otherNumber(value, numbers);
+    }
+    if (value?.$bigint) return { $bigint: String(Math.round(this.#otherNumber(Number(value.$bigint), [0]))) };
+    if (isTime(value) && (value.$date || dice.chance(0.95))) return this.#otherTime(value, relatedLeaves);
+    if (typeof value !== 'string') return value;
+    const texts = relatedLeaves.filter(([path, item]) => typeof item === 'string' && path[0] !== 'type');
+    const alike = texts.filter(([path]) => nameOf(path) === name || dice.chance(0.3));
+    if (alike.length && dice.chance(0.2)) return dice.pick(alike)[1];
+    return this.#otherText(value);
+  }
+
+  #otherList(list, itemShape) {
+    const { dice } = this;
+    const first = list[0] ?? itemShape?.plain;
+    if (first === undefined || dice.chance(0.15)) return [];
+    if (list.length && dice.chance(0.2)) return list.toSpliced(dice.below(list.length), 1);
+    if (list.length && dice.chance(0.2)) return [...list, dice.pick(list)];
+    return [first, ...this.series(first, this.count(), (path) => shapeAt(itemShape, first, path))];
+  }
+
+  #otherNumber(value, relatedNumbers) {
+    const { dice } = this;
+    const constant = dice.pick(this.numbers);
+    const other = dice.pick(relatedNumbers);
+    const simple = [constant, constant, constant, value, other, -value, value * 10];
+    const combined = [constant - other, other - constant, other * constant, Math.round(constant / other)];
+    const number = dice.pick([...simple, ...combined]) + dice.pick([-1, -1, 0, 0, 0, 1, 1, 0.5]);
+    // Adding 0 turns -0 into 0.
     return Math.abs(number) < 1e9 ? Math.round(number * 1e4) / 1e4 + 0 : value;
   }
 
-  #time(value, others) {
+  #otherTime(value, relatedLeaves) {
     const { dice } = this;
     if (dice.chance(0.12)) return timeLike(value, dice.pick(FAR_TIMES));
     if (dice.chance(0.15)) return timeLike(value, timeOf(value) + dice.below(366) * DAY);
-    const year = new Date(timeOf(value)).getUTCFullYear();
-    const named = this.texts.map((text) => timeOf(/^\d\d-\d\d$/.test(text) ? `${year}-${text}` : text)).filter(Number.isFinite);
-    if (named.length && dice.chance(0.2)) return timeLike(value, dice.pick(named) + dice.pick([-1, 0, 1]) * dice.pick(UNITS));
-    const from = dice.pick(others.map(([, item]) => timeOf(item)).filter((time) => !Number.isNaN(time)));
-    const steps = dice.chance(0.7) ? dice.pick(this.numbers) + dice.below(3) - 1 : dice.below(24);
-    return timeLike(value, from + dice.pick([-1, 1]) * steps * dice.pick(UNITS));
+    const inSource = this.#timesInSource(new Date(timeOf(value)).getUTCFullYear());
+    if (inSource.length && dice.chance(0.2)) {
+      return timeLike(value, dice.pick(inSource) + dice.nudge() * dice.pick(UNITS));
+    }
+    const start = dice.pick(relatedLeaves.map(([, item]) => timeOf(item)).filter(Number.isFinite));
+    const units = dice.chance(0.7) ? dice.pick(this.numbers) + dice.below(3) - 1 : dice.below(24);
+    return timeLike(value, start + dice.pick([-1, 1]) * units * dice.pick(UNITS));
   }
 
-  #text(value) {
+  /** A text such as `12-24` is taken for a day of that year. */
+  #timesInSource(year) {
+    const texts = this.texts.map((text) => (/^\d\d-\d\d$/.test(text) ? `${year}-${text}` : text));
+    return texts.map(timeOf).filter(Number.isFinite);
+  }
+
+  #otherText(value) {
     const { dice } = this;
     const constant = dice.pick(this.texts) ?? '?';
-    const length = Math.min(Math.max(Math.round(dice.pick(this.numbers)) + dice.below(3) - 1, 0), LONGEST_TEXT);
-    const sized = value.padEnd(length, value.at(-1) ?? 'a').slice(0, length);
-    const spliced = [constant + value, value + constant, constant + value.slice(constant.length), value.slice(0, -constant.length) + constant];
-    const recased = [value.toUpperCase(), value.toLowerCase(), ` ${value} `, value.replaceAll(constant, '')];
-    return dice.pick([constant, constant, constant, '', 'x', sized, sized, numbered(value, 1), numbered(value, 1), dice.pick(spliced), dice.pick(spliced), dice.pick(recased)]);
+    const nearANumber = Math.round(dice.pick(this.numbers)) + dice.nudge();
+    const length = Math.min(Math.max(nearANumber, 0), LONGEST_TEXT);
+    const resized = value.padEnd(length, value.at(-1) ?? 'a').slice(0, length);
+    const next = numbered(value, 1);
+    const withConstant = [
+      constant + value,
+      value + constant,
+      constant + value.slice(constant.length),
+      value.slice(0, -constant.length) + constant,
+    ];
+    const respelt = [value.toUpperCase(), value.toLowerCase(), ` ${value} `, value.replaceAll(constant, '')];
+    const simple = [constant, constant, constant, '', 'x', resized, resized, next, next];
+    return dice.pick([...simple, dice.pick(withConstant), dice.pick(withConstant), dice.pick(respelt)]);
   }
 }
-
-/** Whether any value of its kind will do. */
-export const isFree = (shape) => Boolean(shape) && !shape.values && !shape.options;

@@ -1,12 +1,11 @@
 """Asking for a file, inspecting it, and having it repaired once."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 from slicedrift.codegen.review.inspection import Inspection
-from slicedrift.llm.client import Model, Stopped
-from slicedrift.llm.guidance import Guidance
+from slicedrift.llm.client import LanguageModel, Stopped
 from slicedrift.llm.prompting import file_in, prompt
+from slicedrift.llm.team_guidance import Guidance
 from slicedrift.project.opening import Project
 
 _FAULTS_SHOWN = 20
@@ -17,12 +16,14 @@ class Unusable(Exception):
 
 
 class CutOff(Unusable):
-    pass
+    """The reply reached the limit of tokens before its end."""
 
 
 class Drafter:
+    """Has a language model write files for one project, under the team's conventions and lessons."""
+
     def __init__(self, project: Project, needed_for: str) -> None:
-        self.model = Model(project, needed_for)
+        self.model = LanguageModel(project, needed_for)
         self._guidance = Guidance(project, self.model.folder)
 
     def draft(self, template: str, inspect: Callable[[str], Inspection], **values: object) -> Inspection:
@@ -31,21 +32,31 @@ class Drafter:
         reply = self.model.ask(question)
         if reply.is_cut_off:
             raise CutOff("the reply was cut off: raise max-tokens under [llm]")
-        if not reply.text.strip():
+        if reply.is_empty:
             raise Unusable("the reply was empty")
-        best = inspect(file_in(reply.text))
-        if faults := [fault for fault in best.faults if fault.kind != "said"]:
-            self._guidance.note(question, {fault.kind for fault in faults})
-            with suppress(Stopped):
-                again = self.model.ask(
-                    prompt("repair", question=question, file=best.text, faults=faults[:_FAULTS_SHOWN])
-                )
-                if again.text.strip() and not again.is_cut_off:
-                    best = min(inspect(file_in(again.text)), best, key=lambda one: one.badness)
+        best = self._repaired(question, inspect(file_in(reply.text)), inspect)
         if reason := best.why_unusable:
             raise Unusable(reason)
         return best
 
     def closing_lines(self) -> list[str]:
-        stopped = [f"Stopped: {self.model.stopped}. What is done is kept."] if self.model.stopped else []
-        return [*self._guidance.offers(), *stopped, str(self.model.ledger)]
+        """The lessons to offer, why the run stopped, and what it cost."""
+        lines = self._guidance.offers()
+        if self.model.stopped:
+            lines.append(f"Stopped: {self.model.stopped}. What is done is kept.")
+        return [*lines, str(self.model.ledger)]
+
+    def _repaired(self, question: str, first: Inspection, inspect: Callable[[str], Inspection]) -> Inspection:
+        """The first reply stays where it needs no repair, or where the repair fails or is worse."""
+        faults = [fault for fault in first.faults if fault.kind != "said"]
+        if not faults:
+            return first
+        self._guidance.note(question, {fault.kind for fault in faults})
+        try:
+            reply = self.model.ask(prompt("repair", question=question, file=first.text, faults=faults[:_FAULTS_SHOWN]))
+        except Stopped:
+            return first
+        if reply.is_empty or reply.is_cut_off:
+            return first
+        second = inspect(file_in(reply.text))
+        return min(second, first, key=lambda inspection: inspection.badness)

@@ -12,6 +12,7 @@ from slicedrift.core.settings import SETTINGS_FILE
 
 _ADDRESS_VARIABLE = "SLICEDRIFT_LLM_BASE_URL"
 _OPENAIS_OWN = "https://api.openai.com/"
+_MODULES_OF_THE_EXTRA = ("openai", "tenacity", "bs4")
 _INSTALL = "install slicedrift with its extra, as in `pipx install '.[llm]'` in a clone"
 _SET_UP = f"set base-url and model under [llm] in {SETTINGS_FILE}, or SLICEDRIFT_LLM_BASE_URL and SLICEDRIFT_LLM_MODEL"
 
@@ -21,6 +22,8 @@ class NoModel(UsageError):
 
 
 class Endpoint(NamedTuple):
+    """A language model's address and name, with the prices and limits that the settings give."""
+
     base_url: str
     model: str
     max_tokens: int
@@ -35,7 +38,10 @@ class Endpoint(NamedTuple):
         return urlsplit(self.base_url).netloc
 
     def cost(self, tokens_in: int, tokens_out: int) -> float:
-        return (tokens_in * self.prices[0] + tokens_out * self.prices[1]) / 1e6 if self.prices else 0
+        if self.prices is None:
+            return 0
+        input_price, output_price = self.prices
+        return (tokens_in * input_price + tokens_out * output_price) / 1e6
 
 
 def is_web_address(url: str) -> bool:
@@ -47,38 +53,68 @@ def is_web_address(url: str) -> bool:
 
 
 def endpoint_from(settings: Mapping[str, Any], needed_for: str) -> Endpoint:
-    base_url = os.environ.get(_ADDRESS_VARIABLE) or settings.get("base-url") or os.environ.get("OPENAI_BASE_URL")
-    model = os.environ.get("SLICEDRIFT_LLM_MODEL") or settings.get("model")
-    lacks = [_INSTALL] * (not find_spec("openai") or not find_spec("bs4")) + [_SET_UP] * (not base_url or not model)
-    if lacks or not base_url or not model:
-        raise NoModel(f"{needed_for} needs a language model: {', and '.join(lacks)}. A key goes in {MODEL_KEY}")
+    """From the table `[llm]` and the environment. Raises NoModel, or another UsageError."""
+    base_url = os.environ.get(_ADDRESS_VARIABLE) or settings.get("base-url") or os.environ.get("OPENAI_BASE_URL", "")
+    model = os.environ.get("SLICEDRIFT_LLM_MODEL") or settings.get("model", "")
+    if to_do := _steps_to_set_up(base_url, model):
+        raise NoModel(f"{needed_for} needs a language model: {', and '.join(to_do)}. A key goes in {MODEL_KEY}")
     if not is_web_address(base_url):
         raise UsageError("the model's base URL must start with http:// or https://, and hold no user or password")
-    prices = (
-        (settings["input-price"], settings["output-price"])
-        if {"input-price", "output-price"} <= settings.keys()
-        else None
-    )
-    budgets = settings.get("run-budget"), settings.get("month-budget")
-    if prices is None and budgets != (None, None):
-        raise UsageError(f"{SETTINGS_FILE}: a budget under [llm] needs input-price and output-price")
     return Endpoint(
-        base_url, model, int(settings.get("max-tokens") or 4096), settings.get("time-limit") or 180, prices, *budgets
+        base_url=base_url,
+        model=model,
+        max_tokens=int(settings.get("max-tokens") or 4096),
+        time_limit=settings.get("time-limit") or 180,
+        prices=_prices(settings),
+        run_budget=settings.get("run-budget"),
+        month_budget=settings.get("month-budget"),
     )
 
 
 def key_for(endpoint: Endpoint) -> str:
     """A settings file comes with a branch, so no key goes to an address that only it names."""
     address = endpoint.base_url.rstrip("/")
-    is_openais = f"{address}/".startswith(_OPENAIS_OWN) or address == os.environ.get("OPENAI_BASE_URL", "").rstrip("/")
-    is_named = address in (os.environ.get(name, "").rstrip("/") for name in (_ADDRESS_VARIABLE, "OPENAI_BASE_URL"))
-    for variable, may_go in ((MODEL_KEY, is_named), (OPENAI_HEADERS, is_named or is_openais)):
-        if os.environ.get(variable, "").strip() and not may_go:
-            raise UsageError(
-                f"{variable} is set, and only {SETTINGS_FILE} names the address {endpoint.host}, so nothing is sent. "
-                f"If you trust that address, set {_ADDRESS_VARIABLE} to it."
-            )
-    key = (os.environ.get(MODEL_KEY) or (os.environ.get(OPENAI_KEY, "") if is_openais else "")).strip()
+    is_in_openais_variable = address == _address_in("OPENAI_BASE_URL")
+    is_named = is_in_openais_variable or address == _address_in(_ADDRESS_VARIABLE)
+    is_openais = is_in_openais_variable or f"{address}/".startswith(_OPENAIS_OWN)
+    if not is_named:
+        _refuse_if_set(MODEL_KEY, endpoint)
+        if not is_openais:
+            _refuse_if_set(OPENAI_HEADERS, endpoint)
+
+    key = os.environ.get(MODEL_KEY, "")
+    if not key and is_openais:
+        key = os.environ.get(OPENAI_KEY, "")
+    key = key.strip()
     if not (key.isascii() and key.isprintable()):
         raise UsageError("the model's key has characters that no key has")
     return key
+
+
+def _steps_to_set_up(base_url: str, model: str) -> list[str]:
+    steps = []
+    if not all(map(find_spec, _MODULES_OF_THE_EXTRA)):
+        steps.append(_INSTALL)
+    if not base_url or not model:
+        steps.append(_SET_UP)
+    return steps
+
+
+def _prices(settings: Mapping[str, Any]) -> tuple[float, float] | None:
+    if "input-price" in settings and "output-price" in settings:
+        return settings["input-price"], settings["output-price"]
+    if "run-budget" in settings or "month-budget" in settings:
+        raise UsageError(f"{SETTINGS_FILE}: a budget under [llm] needs input-price and output-price")
+    return None
+
+
+def _address_in(variable: str) -> str:
+    return os.environ.get(variable, "").rstrip("/")
+
+
+def _refuse_if_set(variable: str, endpoint: Endpoint) -> None:
+    if os.environ.get(variable, "").strip():
+        raise UsageError(
+            f"{variable} is set, and only {SETTINGS_FILE} names the address {endpoint.host}, so nothing is sent. "
+            f"If you trust that address, set {_ADDRESS_VARIABLE} to it."
+        )

@@ -9,10 +9,15 @@ from slicedrift.core.errors import UsageError
 from slicedrift.core.text import count
 from slicedrift.llm.endpoint import Endpoint
 
+_TOKENS_AROUND_A_PROMPT = 50
+
 
 class Ledger:
+    """Counts this run's calls, logs each of them in a file, and holds both against the budgets."""
+
     def __init__(self, file: Path, endpoint: Endpoint) -> None:
-        self._file, self._endpoint = file, endpoint
+        self._file = file
+        self._endpoint = endpoint
         self.calls = self.cached = self.tokens_in = self.tokens_out = 0
 
     @property
@@ -34,14 +39,12 @@ class Ledger:
             file.write(json.dumps(entry) + "\n")
 
     def this_month(self) -> float:
-        month, spent = datetime.now(UTC).strftime("%Y-%m"), 0.0
-        lines = self._file.read_bytes().splitlines() if self._file.exists() else []
-        for number, line in enumerate(lines, 1):
-            try:
-                entry = json.loads(line) if line.strip() else None
-                spent += float(entry["cost"]) if entry and entry["time"].startswith(month) else 0
-            except (ValueError, LookupError, TypeError, AttributeError):
-                spent = math.nan
+        if not self._file.exists():
+            return 0.0
+        month = datetime.now(UTC).strftime("%Y-%m")
+        spent = 0.0
+        for number, line in enumerate(self._file.read_bytes().splitlines(), 1):
+            spent += _cost_in(month, line)
             if math.isnan(spent):
                 raise UsageError(
                     f"{self._file}:{number} is damaged, so the month's cost is not known: mend or delete that line"
@@ -49,19 +52,35 @@ class Ledger:
         return spent
 
     def why_not(self, prompt: str) -> str | None:
-        """Set if the dearest reply could pass a budget. No token is shorter than a byte."""
+        """Why the prompt may not be sent: its dearest reply could pass a budget. No token is shorter than a byte."""
         endpoint = self._endpoint
-        most = endpoint.cost(len(prompt.encode()) + 50, endpoint.max_tokens)
-        spent = {"run-budget": self.cost, "month-budget": self.this_month() if endpoint.month_budget is not None else 0}
-        for (name, so_far), budget in zip(spent.items(), (endpoint.run_budget, endpoint.month_budget), strict=True):
-            if budget is not None and so_far + most > budget:
-                return (
-                    f"the {name} of {budget:g} could be passed: {so_far:.4f} is spent, and a call may cost {most:.4f}"
-                )
-        return None
+        dearest = endpoint.cost(len(prompt.encode()) + _TOKENS_AROUND_A_PROMPT, endpoint.max_tokens)
+        over_the_month = None
+        if endpoint.month_budget is not None:
+            over_the_month = _overrun("month-budget", endpoint.month_budget, self.this_month(), dearest)
+        return _overrun("run-budget", endpoint.run_budget, self.cost, dearest) or over_the_month
 
     def __str__(self) -> str:
         cost = f"cost {self.cost:.4f}" if self._endpoint.prices else "cost unknown, as no prices are set"
         calls = f"{count(self.calls, 'call')}, {self.cached} from the cache"
         model = f"Model {self._endpoint.model} at {self._endpoint.host}"
         return f"{model}: {calls}; {self.tokens_in:,} tokens in, {self.tokens_out:,} out; {cost}."
+
+
+def _cost_in(month: str, line: bytes) -> float:
+    """The cost that a line of the log adds to a month. NaN where the line is damaged."""
+    if not line.strip():
+        return 0
+    try:
+        entry = json.loads(line)
+        if entry and entry["time"].startswith(month):
+            return float(entry["cost"])
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return math.nan
+    return 0
+
+
+def _overrun(name: str, budget: float | None, spent: float, dearest: float) -> str | None:
+    if budget is not None and spent + dearest > budget:
+        return f"the {name} of {budget:g} could be passed: {spent:.4f} is spent, and a call may cost {dearest:.4f}"
+    return None

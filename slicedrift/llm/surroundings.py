@@ -7,16 +7,19 @@ from slicedrift.codegen.frameworks import Framework
 from slicedrift.core.names import split_words
 from slicedrift.core.paths import is_within, parent
 from slicedrift.core.text import shorten
-from slicedrift.llm.guidance import is_shareable
+from slicedrift.llm.guidance import ShareableFiles
 
 _MOST_SOURCES = 4
 _LONGEST = 8000
 
 
 class Shown(NamedTuple):
+    """A file as a prompt shows it."""
+
     path: str
     text: str
     reference: str = ""
+    """How the new test imports it."""
 
 
 def stems(text: str) -> set[str]:
@@ -25,16 +28,13 @@ def stems(text: str) -> set[str]:
 
 
 def nearest_sources(framework: Framework, about: str, chosen: list[str]) -> list[str]:
-    """Among the chosen paths, those that share most words with the criteria. A word in the path counts thrice."""
-    code, wanted = framework.code, stems(about)
-    sources = [path for path in framework.sources if any(is_within(path, one) for one in chosen)]
-    merit = {path: 3 * len(wanted & stems(path)) + len(wanted & stems(code.text(path))) for path in sources}
-    best = sorted(sources, key=lambda path: (-merit[path], path))[:_MOST_SOURCES]
-    best = [path for path in best if 2 * merit[path] >= merit[best[0]]]
-    imported = code.imported_files(best[0]) if best and framework.sign == "//" else []
-    return [
-        path for path in dict.fromkeys([*best, *imported[:_MOST_SOURCES]]) if is_shareable(code.project, path, chosen)
-    ]
+    """The sources under the chosen paths that fit the criteria best. In JavaScript, also what the best one imports."""
+    code = framework.code
+    sources = _sharing_most_words(framework, about, chosen)
+    if sources and framework.sign == "//":
+        sources += code.imported_files(sources[0])[:_MOST_SOURCES]
+    shareable = ShareableFiles(code.project, named=chosen)
+    return [path for path in dict.fromkeys(sources) if path in shareable]
 
 
 def signatures(framework: Framework, sources: list[str], test: str) -> list[Shown]:
@@ -44,9 +44,26 @@ def signatures(framework: Framework, sources: list[str], test: str) -> list[Show
 
 
 def sibling_test(framework: Framework, source: str | None, avoided: str) -> Shown | None:
-    """One that people wrote, near the source. `avoided` is in those that a model did."""
+    """A test that people wrote, near the source. `avoided` is the text that marks those which a model wrote."""
     code = framework.code
+    folder = parent(source or "")
+    words = stems(source or "")
     tests = [path for path in framework.tests if avoided not in code.text(path)]
-    tests.sort(key=lambda one: (parent(one) != parent(source or ""), -len(stems(one) & stems(source or "")), one))
-    path = next((path for path in tests if is_shareable(code.project, path)), None)
-    return Shown(path, shorten(code.text(path), _LONGEST)) if path else None
+    tests.sort(key=lambda path: (parent(path) != folder, -len(stems(path) & words), path))
+    shareable = ShareableFiles(code.project)
+    for path in tests:
+        if path in shareable:
+            return Shown(path, shorten(code.text(path), _LONGEST))
+    return None
+
+
+def _sharing_most_words(framework: Framework, about: str, chosen: list[str]) -> list[str]:
+    """The best first, and none that is less than half as good. A word in the path counts thrice."""
+    words = stems(about)
+    shared = {
+        path: 3 * len(words & stems(path)) + len(words & stems(framework.code.text(path)))
+        for path in framework.sources
+        if any(is_within(path, folder) for folder in chosen)
+    }
+    best = sorted(shared, key=lambda path: (-shared[path], path))[:_MOST_SOURCES]
+    return [path for path in best if 2 * shared[path] >= shared[best[0]]]

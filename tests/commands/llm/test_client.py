@@ -3,12 +3,16 @@
 import json
 import subprocess
 import sys
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
 from slicedrift import UsageError
-from slicedrift.llm.client import Model, Reply, Stopped
+from slicedrift.llm.client import LanguageModel, Reply, Stopped
+from slicedrift.llm.drafting import Drafter
 from slicedrift.llm.prompting import file_in
+from slicedrift.project import ignores
 from slicedrift.project.opening import Overrides
 from slicedrift.toolchain import programs
 from slicedrift.workspace import open_projects
@@ -19,7 +23,7 @@ PRICES = "input-price = 10\noutput-price = 50\nmax-tokens = 200\n"
 
 def client(project, settings=""):
     project.write("slicedrift.toml", f"[llm]\n{settings}")
-    return Model(open_projects([project.root], Overrides())[0], "this")
+    return LanguageModel(open_projects([project.root], Overrides())[0], "this")
 
 
 def test_a_reply_is_cached_by_prompt_and_model_and_is_paid_for_once(project, model, monkeypatch):
@@ -56,9 +60,18 @@ def test_openais_key_does_not_go_where_only_the_settings_say(project, model, mon
 
 
 def test_retry_after_is_honoured(project, model):
-    model.says(Answer({}, 429, [("retry-after", "2")]), Answer({}, 503), "late")
+    model.says(Answer({}, 429, [("retry-after", "2")]), Answer({}, 503, [("retry-after", "0")]), "late")
     assert client(project).ask("a").text == "late"
     assert model.requests[1].time - model.requests[0].time >= 2
+
+
+@pytest.mark.parametrize("status", [408, 409, 429, 503])
+def test_without_retry_after_each_wait_is_twice_as_long(project, model, monkeypatch, status):
+    waits = []
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=waits.append))
+    model.says(*[Answer({}, status)] * 3, "late")
+    asking = client(project)
+    assert (asking.ask("a").text, waits, asking.ledger.calls) == ("late", [0.5, 1, 2], 1)
 
 
 @pytest.mark.parametrize(
@@ -109,6 +122,16 @@ def test_it_stops_before_a_budget_is_passed(project, model, budget):
     assert len(model.requests) == 2
     later = client(project, f"{PRICES}{budget} = 0.05")
     assert (later.ledger.why_not("e" * 950) is None) == (budget == "run-budget")
+
+
+def test_git_is_asked_once_about_the_conventions_and_the_lessons(project, model, monkeypatch):
+    for name in ("AGENTS.md", "slicedrift-lessons.md"):
+        project.write(name, "Be brief.")
+    project.git("init")
+    (opened,) = open_projects([project.root], Overrides())
+    monkeypatch.setattr(ignores, "git_entries", git_entries := Mock(wraps=ignores.git_entries))
+    Drafter(opened, "this")
+    assert git_entries.call_count == 1
 
 
 def test_a_budget_needs_prices(project, model):

@@ -1,11 +1,10 @@
 """`slicedrift story`."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import click
 
@@ -15,34 +14,21 @@ from slicedrift.cli.exit_codes import FAILED, NOT_JUDGED, exit_code_of
 from slicedrift.cli.options import refuse_with
 from slicedrift.cli.scope import Scope
 from slicedrift.codegen import handoff
-from slicedrift.codegen.confidence import score
-from slicedrift.codegen.outputs import Source, inside, refuse_to_replace, sealed, slug
-from slicedrift.codegen.pipeline import Generated
-from slicedrift.commands.story.features import parse_feature
-from slicedrift.commands.story.from_design import feature_of
-from slicedrift.commands.story.jira import ISSUE_KEY, from_jira, jira_address
+from slicedrift.commands.story.feature_file import FeatureResult
+from slicedrift.commands.story.from_design import write_design_features
 from slicedrift.commands.story.pull_request import read_request
-from slicedrift.commands.story.stories import Story, from_markdown, own_gherkin, read_text
-from slicedrift.commands.story.to_gherkin import Written, vocabulary_for, with_model
-from slicedrift.core.errors import BrokenFile, UsageError
-from slicedrift.core.names import bare_title
-from slicedrift.core.paths import relative
-from slicedrift.core.settings import SETTINGS_FILE
+from slicedrift.commands.story.saving import SaveOptions, StoryEnding, shown_path
+from slicedrift.commands.story.stories import Story
+from slicedrift.commands.story.story_run import StoryRun
+from slicedrift.core.errors import UsageError
 from slicedrift.core.text import count
-from slicedrift.llm.client import Stopped
-from slicedrift.llm.drafting import Drafter, Unusable
-from slicedrift.llm.endpoint import NoModel, is_web_address
-from slicedrift.project.opening import Project
-from slicedrift.project.writing import refuse_design, write_file
+from slicedrift.project.writing import write_file
 from slicedrift.reports.wording import printable
-from slicedrift.toolchain.codebase import Codebase
-from slicedrift.workspace import Workspace
 
 if TYPE_CHECKING:
-    from slicedrift.commands.story.pages import Page
+    from slicedrift.commands.story.script_file import ScriptResult
 
-FEATURES = "features"
-
+_EXIT_CODES = {StoryEnding.DONE: 0, StoryEnding.REJECTED: FAILED, StoryEnding.STOPPED: NOT_JUDGED}
 
 _framework = click.option(
     "--framework",
@@ -91,13 +77,17 @@ def gherkin(
       slicedrift story gherkin --title 'Rent a bike' --description 'For at most 24 hours.'
       slicedrift story gherkin --from-design
     """
-    saving = Saving(output, force)
+    saving = SaveOptions(output, force)
     if from_design:
         refuse_with("--from-design", {"--title": title, "--description": description})
-        return _run_from_design(Scope(list(map(Path, sources)), root, slices), saving)
-    if len(sources) + bool(title) != 1 or (description and not title):
+        return _from_design(Scope(list(map(Path, sources)), root, slices), saving)
+    is_typed_in = title and not sources
+    is_named = len(sources) == 1 and not title and not description
+    if not (is_typed_in or is_named):
         raise UsageError("give one story: a Markdown file, a Jira issue's key, or --title with --description")
-    return _run_gherkin(Scope((), root, slices), Story(title, description) if title else sources[0], saving)
+    with _story_run(Scope((), root, slices)) as run:
+        story = Story(title, description) if title else run.read_story(sources[0])
+        return _show_feature(run.gherkin(story, saving))
 
 
 @command.command()
@@ -134,8 +124,9 @@ def script(
       slicedrift story script features/rent.feature --page http://localhost:3000/rent
       slicedrift story script features/rent.feature --page rent.html done.html --framework playwright
     """
-    pages, saving = [*page, *(more_pages or ())], Saving(output, force, report)
-    return _run_script(Scope((), root), feature, pages, framework, story_source, saving)
+    with _story_run(Scope((), root)) as run:
+        result = run.script(feature, [*page, *more_pages], framework, story_source, SaveOptions(output, force, report))
+        return _show_script(result, report, run.project.root)
 
 
 @command.command("pull-request")
@@ -155,193 +146,60 @@ def pull_request(description: Path, framework: str, report: Path | None, root: P
       Story: SHOP-12
       Pages: /cart, /checkout
     """
-    return _run_pull_request(Scope((), root, slices), description, framework, report)
-
-
-class Saving(NamedTuple):
-    output: Path | None = None
-    force: bool = False
-    report: Path | None = None
-
-    def place(self, root: Path, usual: str, source: Source) -> Path:
-        """Checked before a model is paid for it."""
-        file = self.output or inside(root, usual)
-        for one in filter(None, (file, self.report)):
-            refuse_design(one)
-        if not self.force:
-            refuse_to_replace(file, source)
-        return file
-
-
-def _shown(file: Path) -> str:
-    return relative(file.resolve(), Path.cwd().resolve())
-
-
-def _run_from_design(scope: Scope, saving: Saving) -> int:
-    result, screen = scope.judge(), terminal()
-    files: dict[Path, str] = {}
-    sources: dict[Path, Source] = {}
-    for judgement in result.judgements:
-        for verdict in (verdict for verdict in judgement.verdicts if verdict.specs):
-            name = "/".join(map(slug, filter(None, (verdict.slice.context, bare_title(verdict.slice.title)))))
-            while (
-                file := saving.output / f"{name}.feature"
-                if saving.output
-                else inside(judgement.project.root, f"{FEATURES}/{name}.feature")
-            ) in files:
-                name += f"-{slug(verdict.slice.id)}"
-            sources[file] = Source(f"the slice {verdict.slice.id}")
-            files[saving._replace(output=file).place(judgement.project.root, "", sources[file])] = feature_of(verdict)
-    totals = {file: len(parse_feature(text).scenarios) for file, text in files.items()}
-    for file, text in files.items():
-        write_file(file, sealed(text, "#", sources[file]))
-    say(f"{screen.paint(_shown(file))}: {count(total, 'scenario')}" for file, total in totals.items())
-    say(screen.findings(result, result.unjudged))
-    say([f"Wrote {count(sum(totals.values()), 'scenario')} in {count(len(files), 'file')}."])
-    return exit_code_of(result)
-
-
-def _story_from(source: str, project: Project) -> Story:
-    is_key = ISSUE_KEY.fullmatch(source.upper()) and not os.path.exists(source)
-    if is_key:
-        return _from_jira(source.upper(), project)
-    return from_markdown(Path(source))._replace(file=Path(source))
-
-
-def _from_jira(key: str, project: Project) -> Story:
-    address = jira_address(key, project.settings.story)
-    print(printable(f"Reading {key} from {address}"), file=sys.stderr)
-    return from_jira(key, address)
+    request = read_request(description)
+    if request is None:
+        say(["The description has no `Story:` line, so there is nothing to do."])
+        return 0
+    with _story_run(Scope((), root, slices)) as run:
+        for result in run.pull_request(request, framework, report):
+            if isinstance(result, FeatureResult):
+                exit_code = _show_feature(result)
+            else:
+                exit_code = _show_script(result, report, run.project.root)
+    return exit_code
 
 
 @contextmanager
-def _accounted(drafter: Drafter | None) -> Iterator[None]:
+def _story_run(scope: Scope) -> Iterator[StoryRun]:
+    """It ends by saying what it has cost, also when it fails."""
+    project, _ = scope.one_project()
+    run = StoryRun(project, announce=lambda message: print(printable(message), file=sys.stderr))
     try:
-        yield
+        yield run
     finally:
-        say(line for text in (drafter.closing_lines() if drafter else ()) for line in terminal().paragraph(text, ""))
+        _say_paragraphs(run.closing_lines())
 
 
-def _run_gherkin(scope: Scope, source: str | Story, saving: Saving) -> int:
-    project = scope.one_project()[0]
-    story = _story_from(source, project) if isinstance(source, str) else source
-    try:
-        drafter = Drafter(project, "writing Gherkin for a story")
-    except NoModel:
-        if not _own_gherkin(story):
-            raise
-        drafter = None
-    with _accounted(drafter):
-        return _write_feature(project, drafter, story, saving)[0]
+def _from_design(scope: Scope, saving: SaveOptions) -> int:
+    analysis = scope.judge()
+    scenario_counts = write_design_features(analysis, saving)
+    screen = terminal()
+    say(f"{screen.paint(shown_path(file))}: {count(total, 'scenario')}" for file, total in scenario_counts.items())
+    say(screen.findings(analysis, analysis.unjudged))
+    say([f"Wrote {count(sum(scenario_counts.values()), 'scenario')} in {count(len(scenario_counts), 'file')}."])
+    return exit_code_of(analysis)
 
 
-def _own_gherkin(story: Story) -> str | None:
-    try:
-        return own_gherkin(story)
-    except BrokenFile as error:
-        raise UsageError(f"the Gherkin in '{story.title}' cannot be kept, so mend it there: {error.cause}") from None
+def _show_feature(result: FeatureResult) -> int:
+    screen = terminal()
+    if result.file:
+        say([f"Wrote {screen.paint(shown_path(result.file), 'bold')}: {count(result.scenario_count, 'scenario')}."])
+    for doubt in result.doubts:
+        say(screen.paragraph(doubt, "  ", "warning", lead="low confidence: "))
+    _say_paragraphs(result.remarks)
+    return _EXIT_CODES[result.ending]
 
 
-def _write_feature(project: Project, drafter: Drafter | None, story: Story, saving: Saving) -> tuple[int, Path | None]:
-    screen, own, exit_code = terminal(), _own_gherkin(story), 0
-    source = story.source(project.root)
-    file = saving.place(project.root, f"{FEATURES}/{slug(story.key or story.title)}.feature", source)
-    written, remarks = (
-        Written(own, []) if own else None,
-        ["No model is set up, so these are only the story's own."] * (not drafter),
-    )
-    try:
-        if drafter and (not own or parse_feature(own).language == "en"):
-            written = with_model(drafter, story, own, vocabulary_for(story, Workspace(project).model))
-    except (Unusable, Stopped) as reason:
-        exit_code = NOT_JUDGED if isinstance(reason, Stopped) else 0 if own else FAILED
-        remarks += [f"{'The model added none' if own else 'Rejected, and nothing is written'}: {reason}."] * isinstance(
-            reason, Unusable
-        )
-    if written:
-        doubts = written.doubts + ["the story has no description"] * (not story.description)
-        text = written.text + "# CONFIDENCE: low - the story has no description\n" * (not story.description)
-        total = len(parse_feature(text).scenarios)
-        write_file(file, sealed(text, "#", source))
-        say([f"Wrote {screen.paint(_shown(file), 'bold')}: {count(total, 'scenario')}."])
-        say(line for doubt in doubts for line in screen.paragraph(doubt, "  ", "warning", lead="low confidence: "))
-    say(line for remark in remarks for line in screen.paragraph(remark, ""))
-    return exit_code, file if written else None
+def _show_script(result: "ScriptResult", report: Path | None, root: Path) -> int:
+    if result.tests:
+        say(handoff.as_text(terminal(), result.tests, result.remarks, False, ""))
+        if report:
+            write_file(report, handoff.as_markdown(result.tests, result.remarks, root).encode())
+    else:
+        _say_paragraphs(result.remarks)
+    return _EXIT_CODES[result.ending]
 
 
-def _base_url(project: Project) -> str | None:
-    base = os.environ.get("SLICEDRIFT_PAGES_URL") or project.settings.story.get("pages-url")
-    if base and not is_web_address(base):
-        raise UsageError("pages-url must start with http:// or https://, and hold no user or password")
-    return base or None
-
-
-def _run_script(scope: Scope, feature: Path, given: list[str], tool: str, story: str | None, saving: Saving) -> int:
-    project = scope.one_project()[0]
-    drafter, base = Drafter(project, "writing a browser test"), _base_url(project)
-    from slicedrift.commands.story.pages import from_file, from_web
-
-    on_web = [one for one in given if "://" in one or (base and one.startswith("/") and not os.path.isfile(one))]
-    pages = [from_web(one, base) if one in on_web else from_file(Path(one)) for one in given]
-    with _accounted(drafter):
-        return _write_script(
-            project, drafter, feature, pages, tool, _story_from(story, project).text if story else "", saving
-        )
-
-
-def _write_script(
-    project: Project, drafter: Drafter, feature_file: Path, pages: list["Page"], tool: str, story: str, saving: Saving
-) -> int:
-    from slicedrift.commands.story.script import TOOLS, Order, write_script
-
-    screen, text = terminal(), read_text(feature_file)
-    try:
-        feature = parse_feature(text)
-    except BrokenFile as error:
-        raise UsageError(f"{feature_file}{f':{error.line}' if error.line else ''}: {error.cause}") from None
-    if not feature.scenarios:
-        raise UsageError(f"{feature_file}: it has no scenario")
-    source = Source.of_file(feature_file, project.root)
-    file = saving.place(project.root, TOOLS[tool].path.format(slug(feature_file.stem)), source)
-    if file.suffix != ".ts" or not file.resolve().is_relative_to(project.root):
-        raise UsageError(f"{file} must be a .ts file in the project, where it can be type-checked")
-    order = Order(TOOLS[tool], relative(file.resolve(), project.root), feature, text, story, pages)
-    try:
-        written = write_script(drafter, Codebase(project), order)
-    except Stopped:
-        return NOT_JUDGED
-    except Unusable as reason:
-        say(screen.paragraph(f"Rejected, and nothing is written: {reason}.", ""))
-        return FAILED
-    write_file(file, sealed(written.text, "//", source))
-    tests = [Generated(draft, score(draft), _shown(file)) for draft in written.drafts]
-    remarks = written.remarks + [
-        f"The model saw only the start of {page.address}." for page in pages if page.html != page.whole_html
-    ]
-    say(handoff.as_text(screen, tests, remarks, False, ""))
-    if saving.report:
-        write_file(saving.report, handoff.as_markdown(tests, remarks, project.root).encode())
-    return NOT_JUDGED if drafter.model.stopped else 0
-
-
-def _run_pull_request(scope: Scope, description: Path, tool: str, report: Path | None) -> int:
-    text = sys.stdin.buffer.read().decode(errors="replace") if str(description) == "-" else read_text(description)
-    if (request := read_request(text)) is None:
-        say(["The description has no `Story:` line, so there is nothing to do."])
-        return 0
-    project = scope.one_project()[0]
-    drafter, base = Drafter(project, "writing a story's tests"), _base_url(project)
-    if base is None:
-        raise UsageError(
-            f"set SLICEDRIFT_PAGES_URL, or pages-url under [story] in {SETTINGS_FILE}: pages are fetched only under it"
-        )
-    from slicedrift.commands.story.pages import from_web
-
-    pages, story = [from_web(path, base) for path in request.pages], _from_jira(request.key, project)
-    with _accounted(drafter):
-        exit_code, feature = _write_feature(project, drafter, story, Saving())
-        return (
-            exit_code
-            if exit_code or not feature
-            else _write_script(project, drafter, feature, pages, tool, story.text, Saving(report=report))
-        )
+def _say_paragraphs(texts: list[str]) -> None:
+    for text in texts:
+        say(terminal().paragraph(text, ""))

@@ -11,6 +11,8 @@ KEY = "sk-test-0123456789abcdef"
 
 
 class Answer(NamedTuple):
+    """What a server answers. A body that is no string is sent as JSON."""
+
     body: object = ""
     status: int = 200
     headers: tuple = ()
@@ -18,6 +20,8 @@ class Answer(NamedTuple):
 
 
 class Seen(NamedTuple):
+    """A request that a server got."""
+
     path: str
     headers: object
     body: bytes
@@ -31,21 +35,24 @@ def serving(answer_to):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            request = Seen(
-                self.path, self.headers, self.rfile.read(int(self.headers["content-length"] or 0)), time.monotonic()
-            )
+            length = int(self.headers["content-length"] or 0)
+            request = Seen(self.path, self.headers, self.rfile.read(length), time.monotonic())
             requests.append(request)
-            body, status, headers, delay = answer_to(request)
-            time.sleep(delay)
-            content, kind = (
-                (body, "text/html; charset=utf-8") if isinstance(body, str) else (json.dumps(body), "application/json")
-            )
-            with suppress(OSError):
-                self.send_response(status)
-                for name, value in (("content-type", kind), ("content-length", len(content.encode())), *headers):
-                    self.send_header(name, str(value))
-                self.end_headers()
-                self.wfile.write(content.encode())
+            answer = answer_to(request)
+            time.sleep(answer.delay)
+            with suppress(OSError):  # the client may have given up
+                self.send(answer)
+
+        def send(self, answer):
+            if isinstance(answer.body, str):
+                content, kind = answer.body.encode(), "text/html; charset=utf-8"
+            else:
+                content, kind = json.dumps(answer.body).encode(), "application/json"
+            self.send_response(answer.status)
+            for name, value in (("content-type", kind), ("content-length", len(content)), *answer.headers):
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(content)
 
         do_POST = do_GET
 

@@ -1,4 +1,4 @@
-"""A story from Jira Cloud or Data Center. Its description becomes Markdown."""
+"""A story from Jira Cloud or Data Center."""
 
 import base64
 import json
@@ -8,24 +8,18 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
+from slicedrift.commands.story.jira_markup import as_markdown
 from slicedrift.commands.story.stories import Story
-from slicedrift.commands.story.web import LeadsOutside, fetch
 from slicedrift.core.environment import JIRA_TOKEN
 from slicedrift.core.errors import UsageError
 from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.llm.endpoint import is_web_address
 
 ISSUE_KEY = re.compile(r"[A-Z][A-Z0-9_]{1,30}-\d{1,9}", re.ASCII)
-_WIKI_BLOCK = re.compile(r"\{(code|noformat)(?::[^}]*)?\}\n?(.*?)\{\1\}", re.DOTALL)
-_WIKI = {
-    r"^h([1-6])\. ": lambda match: "#" * int(match[1]) + " ",
-    r"^[*#-]+ (?!$)": "- ",
-    r"\{(color|panel|quote)(:[^}]*)?\}": "",
-    r"\{\{(.+?)\}\}": r"`\1`",
-    r"\[([^\]|]+)\|[^\]]+\]": r"\1",
-    r"\|\|": "|",
-    r" ?\\\\ ?": "\n",
-}
+
+
+class _NoIssue(Exception):
+    """Why one version of Jira's API gave no issue."""
 
 
 def jira_address(key: str, settings: Mapping[str, Any]) -> str:
@@ -42,54 +36,41 @@ def jira_address(key: str, settings: Mapping[str, Any]) -> str:
 
 
 def from_jira(key: str, base: str) -> Story:
-    email, token = os.environ.get("JIRA_EMAIL", "").strip(), os.environ.get(JIRA_TOKEN, "").strip()
-    if not (token.isascii() and token.isprintable()):
-        raise UsageError("JIRA_API_TOKEN has characters that no token has")
-    login = f"Basic {base64.b64encode(f'{email}:{token}'.encode()).decode()}" if email else f"Bearer {token}"
-    headers = {"Accept": "application/json"} | ({"Authorization": login} if token else {})
+    email = os.environ.get("JIRA_EMAIL", "").strip()
+    headers = {"Accept": "application/json", **_login_header(email)}
+    api_versions = (3, 2) if email else (2, 3)  # only Cloud needs the email, and Data Center has no version 3
     failures = []
-    for version in (3, 2) if email else (2, 3):  # Data Center has no version 3
+    for version in api_versions:
         try:
-            response = fetch(f"{base}/rest/api/{version}/issue/{key}?fields=summary,description", base, headers)
-            fields = json.loads(response.content)["fields"] if response.status == 200 else None
-            if fields is not None:
-                return Story(
-                    str(fields.get("summary") or key).strip(), _as_markdown(fields.get("description")).strip(), key
-                )
-            failures.append(f"it answers {response.status}")
-        except (LeadsOutside, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            failures.append("its answer is no issue, but perhaps a login page")
+            return _read_issue(key, base, version, headers)
+        except _NoIssue as failure:
+            failures.append(failure)
     raise UsageError(
-        f"{key} cannot be read from {base}: {failures[0]}. Check the key and JIRA_API_TOKEN, and for Cloud JIRA_EMAIL"
+        f"{key} cannot be read from {base}: {failures[0]}. Check the key and {JIRA_TOKEN}, and for Cloud JIRA_EMAIL"
     )
 
 
-def _as_markdown(description: Any) -> str:
-    if not isinstance(description, str):
-        return _from_adf(description) if description else ""
-    pieces = _WIKI_BLOCK.split(description.replace("\r\n", "\n"))
-    for at in range(0, len(pieces), 3):
-        for pattern, replacement in reversed(_WIKI.items()):
-            pieces[at] = re.sub(pattern, replacement, pieces[at], flags=re.MULTILINE)  # type: ignore[call-overload]
-    return "".join(
-        f"\n```\n{piece.rstrip()}\n```\n" if at % 3 == 2 else piece for at, piece in enumerate(pieces) if at % 3 != 1
-    )
+def _login_header(email: str) -> dict[str, str]:
+    token = os.environ.get(JIRA_TOKEN, "").strip()
+    if not (token.isascii() and token.isprintable()):
+        raise UsageError(f"{JIRA_TOKEN} has characters that no token has")
+    if not token:
+        return {}
+    if not email:
+        return {"Authorization": f"Bearer {token}"}
+    login = base64.b64encode(f"{email}:{token}".encode()).decode()
+    return {"Authorization": f"Basic {login}"}
 
 
-def _from_adf(node: Any) -> str:
-    attributes, inner = node.get("attrs") or {}, [_from_adf(child) for child in node.get("content") or ()]
-    text = "".join(inner)
-    match node.get("type"):
-        case "hardBreak":
-            return "\n"
-        case "paragraph":
-            return f"{text}\n"
-        case "heading":
-            return f"\n## {text}\n"
-        case "codeBlock":
-            return f"```\n{text}\n```\n"
-        case "listItem" | "taskItem" | "decisionItem":
-            return f"- {text.strip()}\n"
-        case "tableRow":
-            return f"| {' | '.join(' '.join(cell.split()) for cell in inner)} |\n"
-    return text or str(node.get("text") or attributes.get("text") or attributes.get("url") or "")
+def _read_issue(key: str, base: str, version: int, headers: Mapping[str, str]) -> Story:
+    from slicedrift.commands.story.web import LeadsOutside, fetch  # slow to import, and most stories are files
+
+    try:
+        response = fetch(f"{base}/rest/api/{version}/issue/{key}?fields=summary,description", base, headers)
+        fields = json.loads(response.content)["fields"] if response.status == 200 else None
+        if fields is None:
+            raise _NoIssue(f"it answers {response.status}")
+        title = str(fields.get("summary") or key).strip()
+        return Story(title, as_markdown(fields.get("description")).strip(), key)
+    except (LeadsOutside, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise _NoIssue("its answer is no issue, but perhaps a login page") from None

@@ -1,5 +1,6 @@
 """The pages that a browser test is about, without their scripts and styles."""
 
+import os
 import re
 from copy import copy
 from pathlib import Path
@@ -14,7 +15,7 @@ from slicedrift.core.files import MEGABYTE
 from slicedrift.llm.endpoint import is_web_address
 from slicedrift.project.disk_files import DiskFiles
 
-LONGEST = 60_000
+_LONGEST = 60_000
 """In characters, of what a model is shown of one page."""
 _NOISE = "script, style, noscript, link, meta, svg > :not(title)"
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -24,67 +25,88 @@ _QUERY_OR_LOGIN = re.compile(r"\?.*|#.*=.*|(?<=//)[^/@]*@", re.DOTALL)
 
 
 class Page(NamedTuple):
+    """One page, both as selectors are checked against it and as a model is shown it."""
+
     address: str
     """What a test visits. For a file it is a guess."""
-    soup: BeautifulSoup
     is_file: bool
+    soup: BeautifulSoup
+    """With the real values of its attributes."""
+    html: str
+    """What the model is shown: without the values that may be secret."""
+    is_shown_in_part: bool
 
-    @property
-    def whole_html(self) -> str:
-        """As a model is shown it. Selectors are checked against the real attributes."""
-        shown = copy(self.soup)
-        for tag in shown.find_all(True):
-            tag.attrs.update({name: _without_secrets(name, value) for name, value in tag.attrs.items()})
-        return re.sub(r"\s*\n\s*", "\n", str(shown)).strip()
 
-    @property
-    def html(self) -> str:
-        return self.whole_html[:LONGEST]
+def read_page(given: str, base: str | None) -> Page:
+    """`given` is a URL, a file, or a path below the base URL."""
+    is_below_base = base and given.startswith("/") and not os.path.isfile(given)
+    if "://" in given or is_below_base:
+        return from_web(given, base)
+    return from_file(Path(given))
 
 
 def from_file(file: Path) -> Page:
     try:
-        return Page(f"/{file.name}", _stripped(DiskFiles(file.parent).read(file.name, 5 * MEGABYTE), None), True)
+        content = DiskFiles(file.parent).read(file.name, 5 * MEGABYTE)
     except BrokenFile as error:
         raise UsageError(f"{file}: {error.cause}") from None
+    return _page(f"/{file.name}", content, charset=None, is_file=True)
 
 
 def from_web(given: str, base: str | None) -> Page:
     """`given` is a URL, or a path below the base URL. With no base URL, redirects stay on the URL's own host."""
-    url = f"{base.rstrip('/')}{given}" if base and given.startswith("/") else given
+    url = given
+    if base and given.startswith("/"):
+        url = base.rstrip("/") + given
     if not is_web_address(url):
         raise UsageError(f"{given} is no http(s) address of a page")
     parts = urlsplit(url)
     response = fetch(url, base or f"{parts.scheme}://{parts.netloc}", {"Accept": "text/html"})
     if response.status != 200 or "html" not in response.content_type:
         raise UsageError(f"{url} answers {response.status} with {response.content_type}, and not with a page")
-    return Page(
-        parts._replace(scheme="", netloc="").geturl() or "/" if base else url,
-        _stripped(response.content, response.charset),
-        False,
-    )
+    address = url
+    if base:
+        address = parts._replace(scheme="", netloc="").geturl() or "/"
+    return _page(address, response.content, response.charset, is_file=False)
 
 
-def _stripped(content: bytes, charset: str | None) -> BeautifulSoup:
+def _page(address: str, content: bytes, charset: str | None, is_file: bool) -> Page:
     soup = BeautifulSoup(content, "html.parser", from_encoding=charset)
-    for node in [*soup.select(_NOISE), *soup.find_all(string=lambda text: isinstance(text, Comment))]:
+    _remove_noise(soup)
+    _add_table_bodies(soup)
+    _empty_hidden_fields(soup)
+    _remove_code_attributes(soup)
+    html = _html_without_secrets(soup)
+    return Page(address, is_file, soup, html[:_LONGEST], is_shown_in_part=len(html) > _LONGEST)
+
+
+def _remove_noise(soup: BeautifulSoup) -> None:
+    comments = soup.find_all(string=lambda text: isinstance(text, Comment))
+    for node in [*soup.select(_NOISE), *comments]:
         node.extract()
-    for table in soup.find_all("table"):  # a browser adds the tbody that a page leaves out
+
+
+def _add_table_bodies(soup: BeautifulSoup) -> None:
+    """A browser adds the `tbody` that a page leaves out."""
+    for table in soup.find_all("table"):
         if rows := table.find_all("tr", recursive=False):
-            rows[0].wrap(soup.new_tag("tbody")).extend(rows[1:])
-    for field in filter(_is_hidden, soup.find_all(("input", "textarea"))):  # its value is often a token
+            body = rows[0].wrap(soup.new_tag("tbody"))
+            body.extend(rows[1:])
+
+
+def _empty_hidden_fields(soup: BeautifulSoup) -> None:
+    """Their value is often a token."""
+    for field in filter(_is_hidden, soup.find_all(("input", "textarea"))):
         field.attrs.pop("value", None)
         field.clear()
+
+
+def _remove_code_attributes(soup: BeautifulSoup) -> None:
     for tag in soup.find_all(True):
         for name, value in list(tag.attrs.items()):
-            is_code = (
-                name in ("style", "srcdoc")
-                or name.startswith("on")
-                or str(value).lstrip().lower().startswith(("data:", "javascript:"))
-            )
-            if is_code:
+            holds_code = str(value).lstrip().lower().startswith(("data:", "javascript:"))
+            if holds_code or name in ("style", "srcdoc") or name.startswith("on"):
                 del tag[name]
-    return soup
 
 
 def _is_hidden(field: Tag) -> bool:
@@ -93,9 +115,18 @@ def _is_hidden(field: Tag) -> bool:
     return any(tag.has_attr("hidden") or _UNSEEN_STYLE.search(str(tag.get("style"))) for tag in (field, *field.parents))
 
 
+def _html_without_secrets(soup: BeautifulSoup) -> str:
+    shown = copy(soup)
+    for tag in shown.find_all(True):
+        tag.attrs.update({name: _without_secrets(name, value) for name, value in tag.attrs.items()})
+    return re.sub(r"\s*\n\s*", "\n", str(shown)).strip()
+
+
 def _without_secrets(name: str, value: Any) -> Any:
     """Frameworks keep tokens and users' records in `data-` attributes, and links keep them in their queries."""
     if name.startswith("data-") and not _TEST_ID.fullmatch(name):
         return ""
     is_address = name in _ADDRESSES or name.startswith("hx-")
-    return _QUERY_OR_LOGIN.sub("", value) if is_address and isinstance(value, str) else value
+    if is_address and isinstance(value, str):
+        return _QUERY_OR_LOGIN.sub("", value)
+    return value

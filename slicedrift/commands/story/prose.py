@@ -1,121 +1,246 @@
 """The scenarios in running text, as people type them: with bullets, bold keywords, capitals and tables."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 _BULLET = re.compile(r"^\s*(#+ |[-*+•] |\d+[.)] |> ?|\[[ xX]\] )*")
+# As in `AC1: Given…`.
 _LABEL = re.compile(r"^[*_]*([A-Z]+[ -]?\d+(?:\.\d+)*)[*_]*[:.)][*_]* +(?=[*_]*(?:Given|GIVEN)\b)")
 _HEADING = re.compile(
     r"(?i)(Background|Scenario(?: Outline| Template)?|Example|Rule|Examples)"
     r"(?: ?#?\d+(?: *[:.\u2013\u2014-]|$)| *:) *(.*)"
 )
 _STEP = re.compile(r"[*_]*(given|when|then|and|but)(?:[*_]*[:,]?[*_]*) +(\S.*)", re.IGNORECASE)
-_INLINE = re.compile(r"(?:[,;.] +[*_]*| +(?=\*|[A-Z])[*_]*)((?i:when|then))\b[*_]*,? +(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)")
+# A `when` or `then` inside a line, outside of quotes.
+_INLINE_KEYWORD = re.compile(
+    r"(?:[,;.] +[*_]*| +(?=\*|[A-Z])[*_]*)((?i:when|then))\b[*_]*,? +(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)"
+)
 _TAGS = re.compile(r"(@[^\s@]+\s*)+")
+_EMPHASIS = re.compile(r"^[*_]+|[*_]+(?=:)|(?<=:)[*_]+|[*_]+$")
+_TABLE_RULE = re.compile(r"(\| *:?-{3,}:? *)+\|")
+_WRITTEN_STEP = re.compile(r"  (Given|When|Then|And|But) ")
+_DOC_STRING_MARK = '"""'
+_STEP_COLUMNS = ("Given", "When", "Then", "And")
 
 
 def scenarios_in(text: str, title: str) -> list[str]:
-    """Prose may start with `When` too, so one without a heading needs a `Then`."""
-    found: list[list[str]] = []
-    current: list[str] = []
-    tags, is_quoting, is_kept, after_gap = "", False, False, False
-    for raw in _as_lines(text):
-        line = _BULLET.sub("", raw).strip()
-        plain = re.sub(r"^[*_]+|[*_]+(?=:)|(?<=:)[*_]+|[*_]+$", "", line)
-        heading, step, keywords = _HEADING.fullmatch(plain), _STEP.fullmatch(line), _keywords(current)
-        if is_quoting or line == '"""':
-            if not is_quoting:  # a step has one argument at most
-                is_kept = bool(_keywords([one for one in current if not one.startswith("    #")][-1:]))
-            current += [f"    {raw.rstrip()}"] * is_kept
-            is_quoting ^= line == '"""'
+    """Each Background, Rule and scenario as Gherkin. One with no name gets the title and a number."""
+    reader = _ProseReader()
+    for line in _one_step_a_line(text):
+        reader.read(line)
+    passages = [passage for passage in reader.passages if passage.is_gherkin]
+    while passages and passages[-1].heading.startswith("Rule:"):
+        passages.pop()
+    return [passage.as_gherkin(f"{title} ({number})") for number, passage in enumerate(passages, 1)]
+
+
+@dataclass
+class _Passage:
+    """What may be a Background, a Rule or a scenario, with its lines written as Gherkin."""
+
+    heading: str
+    """Below its tags. Empty for steps that have neither."""
+    lines: list[str] = field(default_factory=list)
+
+    @property
+    def keywords(self) -> list[str]:
+        return [step[1] for step in map(_WRITTEN_STEP.match, self.lines) if step]
+
+    @property
+    def is_gherkin(self) -> bool:
+        """Prose may start with `When` too, and has headings such as `Background:` and `Example:`."""
+        heading = self.heading.rpartition("\n")[2]
+        if heading.startswith("Background"):
+            return self.keywords[:1] == ["Given"]
+        if heading.startswith("Scenario"):
+            return bool(self.keywords)
+        return heading.startswith("Rule") or "Then" in self.keywords
+
+    @property
+    def takes_a_doc_string(self) -> bool:
+        """True below a step that has no argument yet, as a step has one at most."""
+        lines = [line for line in self.lines if not line.startswith("    #")]
+        return bool(lines and _WRITTEN_STEP.match(lines[-1]))
+
+    def ends_before(self, keyword: str, after_gap: bool) -> bool:
+        """Whether a step with this keyword starts another scenario."""
+        keywords = self.keywords
+        if self.heading.startswith("Background"):
+            return self._background_ends_before(keyword, after_gap)
+        if keyword == "Given" and "Then" in keywords:
+            return True
+        if self.heading or not after_gap:
+            return False
+        if keyword == "Given":
+            return "When" in keywords
+        return keyword == "When" and "Then" in keywords
+
+    def _background_ends_before(self, keyword: str, after_gap: bool) -> bool:
+        if not self.keywords:
+            return keyword != "Given"
+        return after_gap and keyword in ("Given", "When")
+
+    def add_below_step(self, raw: str) -> None:
+        """A wrapped line becomes the rest of its step, and anything else a comment."""
+        line = _without_bullet(raw)
+        is_wrapped = line == raw.strip() and line[0].islower()
+        if is_wrapped and _WRITTEN_STEP.match(self.lines[-1]):
+            self.lines[-1] += f" {line}"
+        else:
+            self.lines.append(f"    # {raw.strip().lstrip('# ')}")
+
+    def as_gherkin(self, default_name: str) -> str:
+        heading = self.heading or "Scenario: "
+        if heading.endswith("Scenario: "):
+            heading += default_name
+        return "\n".join([heading.rstrip(), *self.lines])
+
+
+class _ProseReader:
+    """Sorts the lines of a text into passages, one line at a time."""
+
+    def __init__(self) -> None:
+        self.passages: list[_Passage] = []
+        self._current: _Passage | None = None
+        self._tags = ""
+        """The lines of tags that wait for their heading."""
+        self._after_gap = False
+        self._doc_string: list[str] | None = None
+        """Where the lines go while a doc string is open."""
+
+    def read(self, raw: str) -> None:
+        line = _without_bullet(raw)
+        if self._doc_string is not None or line == _DOC_STRING_MARK:
+            self._read_doc_string(raw, line)
         elif not line:
-            after_gap = True
-            continue
+            self._after_gap = True
+            return
         elif _TAGS.fullmatch(line):
-            tags += f"{line}\n"
-            continue
-        elif heading and heading[1].lower() == "examples":
-            current += [f"  {tags.replace(chr(10), chr(10) + '  ')}Examples: {heading[2]}".rstrip()] * bool(keywords)
-        elif heading:
-            found.append(current := [f"{tags}{heading[1].title()}: {heading[2]}"])
-        elif step and (step[1][0].isupper() or keywords or step[1] == "given"):
-            keyword = step[1].title()
-            if not current or _starts_another(current, keyword, after_gap):
-                found.append(current := [f"{tags}Scenario: " * bool(tags)])
-            current.append(f"  {keyword} {_without_closing_marks(step[2], line)}")
-        elif keywords and line.startswith("|"):
-            current += [f"    {line}"] * (not re.fullmatch(r"(\| *:?-{3,}:? *)+\|", line))
-        elif keywords and not after_gap and not re.match(r"\s*##", raw):
-            # What hangs on a step stays with it: a wrapped line as its text, anything else as a comment.
-            is_wrapped = line == raw.strip() and line[0].islower() and _keywords(current[-1:])
-            current[-1:] = (
-                [f"{current[-1]} {line}"] if is_wrapped else [current[-1], f"    # {raw.strip().lstrip('# ')}"]
-            )
-        elif current and not keywords and not re.match(r"\s*#", raw):
-            current.append(f"  # {line}")
-        elif keywords or re.match(r"\s*#", raw):
-            current = []
-        tags, after_gap = "", False
-    whole = [one for one in found if _is_gherkin(one)]
-    while whole and whole[-1][0].startswith("Rule:"):
-        whole.pop()
-    for number, one in enumerate(whole, 1):
-        if not one[0] or one[0].endswith("Scenario: "):
-            one[0] = f"{one[0] or 'Scenario: '}{title} ({number})"
-    return ["\n".join([one[0].rstrip(), *one[1:]]) for one in whole]
+            self._tags += f"{line}\n"
+            return
+        elif heading := _HEADING.fullmatch(_EMPHASIS.sub("", line)):
+            self._read_heading(keyword=heading[1].title(), name=heading[2])
+        elif step := self._step_in(line):
+            self._read_step(keyword=step[1].title(), text=_without_closing_emphasis(step[2], line))
+        elif self._current:
+            self._read_other(self._current, raw, line)
+        self._tags = ""
+        self._after_gap = False
+
+    @property
+    def _is_among_steps(self) -> bool:
+        return bool(self._current and self._current.keywords)
+
+    def _start(self, heading: str) -> _Passage:
+        self._current = _Passage(heading)
+        self.passages.append(self._current)
+        return self._current
+
+    def _read_doc_string(self, raw: str, line: str) -> None:
+        is_closing = self._doc_string is not None and line == _DOC_STRING_MARK
+        if self._doc_string is None:
+            self._doc_string = []  # one that belongs to no step is dropped
+            if self._current and self._current.takes_a_doc_string:
+                self._doc_string = self._current.lines
+        self._doc_string.append(f"    {raw.rstrip()}")
+        if is_closing:
+            self._doc_string = None
+
+    def _read_heading(self, keyword: str, name: str) -> None:
+        heading = f"{self._tags}{keyword}: {name}"
+        if keyword != "Examples":
+            self._start(heading)
+        elif self._current and self._is_among_steps:
+            indented = "  " + heading.replace("\n", "\n  ")
+            self._current.lines.append(indented.rstrip())
+
+    def _step_in(self, line: str) -> re.Match[str] | None:
+        """In lower case, only `given` can be the first step."""
+        step = _STEP.fullmatch(line)
+        if step and (step[1][0].isupper() or step[1] == "given" or self._is_among_steps):
+            return step
+        return None
+
+    def _read_step(self, keyword: str, text: str) -> None:
+        passage = self._current
+        if passage is None or passage.ends_before(keyword, self._after_gap):
+            heading = f"{self._tags}Scenario: " if self._tags else ""
+            passage = self._start(heading)
+        passage.lines.append(f"  {keyword} {text}")
+
+    def _read_other(self, passage: _Passage, raw: str, line: str) -> None:
+        """A description, a table's row, a line that hangs on a step, or the prose that ends the passage."""
+        if not passage.keywords:
+            if raw.lstrip().startswith("#"):
+                self._current = None
+            else:
+                passage.lines.append(f"  # {line}")
+        elif line.startswith("|"):
+            if not _TABLE_RULE.fullmatch(line):
+                passage.lines.append(f"    {line}")
+        elif self._after_gap or raw.lstrip().startswith("##"):
+            self._current = None
+        else:
+            passage.add_below_step(raw)
 
 
-def _starts_another(current: list[str], keyword: str, after_gap: bool) -> bool:
-    heading, keywords = current[0], _keywords(current)
-    if heading.startswith("Background"):
-        return after_gap and keyword in ("Given", "When") if keywords else keyword != "Given"
-    if keyword == "Given":
-        return "Then" in keywords or (after_gap and not heading and "When" in keywords)
-    return keyword == "When" and after_gap and not heading and "Then" in keywords
+def _without_bullet(raw: str) -> str:
+    return _BULLET.sub("", raw).strip()
 
 
-def _is_gherkin(lines: list[str]) -> bool:
-    """Prose has headings such as `Background:` and `Example:` too."""
-    heading, keywords = lines[0].rpartition("\n")[2], _keywords(lines)
-    if heading.startswith("Background"):
-        return keywords[:1] == ["Given"]
-    return "Then" in keywords or heading.startswith("Rule") or (heading.startswith("Scenario") and bool(keywords))
+def _without_closing_emphasis(text: str, line: str) -> str:
+    """For a step that is bold as a whole."""
+    if opening := re.match(r"([*_]+)[A-Za-z]+ ", line):
+        return text.removesuffix(opening[1])
+    return text
 
 
-def _without_closing_marks(text: str, line: str) -> str:
-    """Those of a step that is bold as a whole."""
-    opening = re.match(r"([*_]+)[A-Za-z]+ ", line)
-    return text.removesuffix(opening[1]) if opening else text
-
-
-def _keywords(lines: list[str]) -> list[str]:
-    return [match[1] for line in lines if (match := re.match(r"  (Given|When|Then|And|But) ", line))]
-
-
-def _as_lines(text: str) -> list[str]:
-    """With a line for each step of a one-line scenario, and of a table whose columns are Given, When and Then."""
-    lines: list[str] = []
+def _one_step_a_line(text: str) -> Iterator[str]:
+    """Takes apart each one-line scenario, and each row of a table that has the columns When and Then."""
     columns: list[str] = []
     for raw in text.replace("\xa0", " ").split("\n"):
-        line = _BULLET.sub("", raw).strip()
-        cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip("|"))] if line.startswith("|") else []
+        line = _without_bullet(raw)
+        if not line.startswith("|"):
+            columns = []
+            yield from _one_line_scenario(raw)
+            continue
+        cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip("|"))]
         names = [cell.strip("*_").title() for cell in cells]
-        columns = columns if cells else []
-        if {"When", "Then"} <= set(names):
+        if "When" in names and "Then" in names:
             columns = names
-        elif columns and line.strip("|-: "):
-            pairs = [pair for pair in zip(columns, cells, strict=False) if pair[1]]
-            steps = [f"{name} {cell}" for name, cell in pairs if name in ("Given", "When", "Then", "And")]
-            lines += [f"Scenario: {' '.join(cell for name, cell in pairs if f'{name} {cell}' not in steps)}", *steps]
         elif not columns:
-            if label := _LABEL.match(line):
-                lines.append(f"Scenario: {label[1]}")
-                raw = line = line[label.end() :]
-            parts = _INLINE.split(line) if re.match(r"[*_]*given\b", line, re.IGNORECASE) else []
-            if "then" in map(str.lower, parts[1::2]):
-                lines += [
-                    parts[0],
-                    *(f"{word.title()} {rest}" for word, rest in zip(parts[1::2], parts[2::2], strict=True)),
-                ]
-            else:
-                lines.append(raw)
-    return lines
+            yield raw
+        elif line.strip("|-: "):
+            yield from _row_scenario(columns, cells)
+
+
+def _row_scenario(columns: list[str], cells: list[str]) -> list[str]:
+    """The cells that are no steps make its name."""
+    steps = []
+    name_parts = []
+    for column, cell in zip(columns, cells, strict=False):
+        if cell and column in _STEP_COLUMNS:
+            steps.append(f"{column} {cell}")
+        elif cell:
+            name_parts.append(cell)
+    return [f"Scenario: {' '.join(name_parts)}", *steps]
+
+
+def _one_line_scenario(raw: str) -> Iterator[str]:
+    """The steps of a line such as `Given a cart, when I pay, then it is empty`. Any other line stays as it is."""
+    line = _without_bullet(raw)
+    if label := _LABEL.match(line):
+        yield f"Scenario: {label[1]}"
+        raw = line = line[label.end() :]
+    if not re.match(r"[*_]*given\b", line, re.IGNORECASE):
+        yield raw
+        return
+    given, *rest = _INLINE_KEYWORD.split(line)
+    keywords = [keyword.title() for keyword in rest[0::2]]
+    if "Then" not in keywords:
+        yield raw
+        return
+    yield given
+    for keyword, text in zip(keywords, rest[1::2], strict=True):
+        yield f"{keyword} {text}"

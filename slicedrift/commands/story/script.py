@@ -1,7 +1,7 @@
-"""A feature as a browser test, checked as a reviewer would."""
+"""The browser test that a model writes for a feature, and what is wrong with it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -11,18 +11,19 @@ from slicedrift.codegen.outputs import BY_A_MODEL
 from slicedrift.codegen.review.inspection import Fault, Inspection, drafted, marked
 from slicedrift.codegen.review.javascript import inspect_javascript
 from slicedrift.codegen.style import comment
-from slicedrift.commands.story.features import Feature, Scenario
+from slicedrift.commands.story.features import GherkinScenario, StepRole
 from slicedrift.commands.story.pages import Page
 from slicedrift.commands.story.selectors import selector_faults
-from slicedrift.commands.story.steps import says, step_faults
+from slicedrift.commands.story.step_checks import says, step_faults
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Spec
 from slicedrift.languages.typescript.symbols import Program
 from slicedrift.llm.drafting import Drafter
 from slicedrift.toolchain.codebase import Codebase
 
-T = TypeVar("T")
+Test = TypeVar("Test")
 
+_NO_TEST = "the model wrote no test for this scenario"
 _COMPILER_OPTIONS = {
     "strict": True,
     "skipLibCheck": True,
@@ -34,111 +35,145 @@ _COMPILER_OPTIONS = {
 }
 
 
-class Tool(NamedTuple):
+class BrowserFramework(NamedTuple):
+    """What differs between Cypress and Playwright."""
+
     title: str
     package: str
-    path: str
-    """Of a test, by its name."""
-    stub: str
-    types: list[str]
+    usual_path: str
+    """Of a test, with `{}` for its name."""
+    skipped_test: str
+    """The function that declares one."""
+    global_types: list[str]
 
 
-TOOLS = {
-    "cypress": Tool("Cypress", "cypress", "cypress/e2e/{}.cy.ts", "it.skip", ["cypress"]),
-    "playwright": Tool("Playwright", "@playwright/test", "e2e/{}.spec.ts", "test.fixme", []),
+BROWSER_FRAMEWORKS = {
+    "cypress": BrowserFramework("Cypress", "cypress", "cypress/e2e/{}.cy.ts", "it.skip", ["cypress"]),
+    "playwright": BrowserFramework("Playwright", "@playwright/test", "e2e/{}.spec.ts", "test.fixme", []),
 }
 
 
-class Script(NamedTuple):
+class ScriptTask(NamedTuple):
+    """What a browser test is written from, and the path that it will have."""
+
+    framework: BrowserFramework
+    path: str
+    scenarios: list[GherkinScenario]
+    feature_text: str
+    story_text: str
+    pages: list[Page]
+
+
+class ScriptDraft(NamedTuple):
+    """A browser test's text with its faults marked, and a draft to score for each scenario."""
+
     text: str
     drafts: list[Draft]
     remarks: list[str]
 
 
-class Order(NamedTuple):
-    tool: Tool
-    path: str
-    feature: Feature
-    feature_text: str
-    story: str
-    pages: list[Page]
-
-
-def write_script(drafter: Drafter, code: Codebase, order: Order) -> Script:
+def draft_script(drafter: Drafter, code: Codebase, task: ScriptTask) -> ScriptDraft:
     """Raises Unusable, or Stopped."""
-    tool, scenarios = order.tool, order.feature.scenarios
-    values = {"framework": tool.title, "story": order.story, "feature": order.feature_text, "pages": order.pages}
-    inspection = drafter.draft("script", partial(_inspect, code, order), **values)
-    tests = _paired(scenarios, {case: case.title for case in inspection.cases})
+    inspection = drafter.draft(
+        "script",
+        partial(_inspect, code, task),
+        framework=task.framework.title,
+        story=task.story_text,
+        feature=task.feature_text,
+        pages=task.pages,
+    )
+    tests = _paired(task.scenarios, {case: case.title for case in inspection.cases})
     text, moved = marked(inspection, "//", {})
     drafts = []
-    for scenario in scenarios:
+    for scenario in task.scenarios:
         spec = Spec(scenario.name, scenario.name, (), (), ())
         if scenario in tests:
-            drafts.append(draft := drafted(inspection, tests[scenario], spec, order.path))
+            draft = drafted(inspection, tests[scenario], spec, task.path)
             draft.lines = moved(draft.lines)
         else:
-            line, doubt = text.count("\n") + 2, "the model wrote no test for this scenario"
-            drafts.append(
-                Draft(
-                    "", spec, scenario.name, doubts=[doubt], is_todo=True, file=order.path, lines=range(line, line + 1)
-                )
-            )
-            steps = "".join(f"  {comment(f'{step.keyword} {step.text}')}\n" for step in scenario.steps)
-            text += f"\n// {LOW} - {doubt}\n{tool.stub}({json.dumps(scenario.name)}, () => {{\n{steps}}});\n"
-    remarks = [f"It was not type-checked: {inspection.unchecked}."] if inspection.unchecked else []
-    remarks += [f"{fault.text}." for fault in inspection.faults if fault.kind == "extra"]
-    return Script(f"{text}// {BY_A_MODEL}\n", drafts, remarks)
+            line = text.count("\n") + 2
+            lines = range(line, line + 1)
+            draft = Draft("", spec, scenario.name, doubts=[_NO_TEST], is_todo=True, file=task.path, lines=lines)
+            text += _skipped_test(task.framework, scenario)
+        drafts.append(draft)
+    return ScriptDraft(f"{text}// {BY_A_MODEL}\n", drafts, list(_remarks(inspection)))
 
 
-def _paired(scenarios: list[Scenario], titles: dict[T, str]) -> dict[Scenario, T]:
+def _skipped_test(framework: BrowserFramework, scenario: GherkinScenario) -> str:
+    steps = "".join(f"  {comment(step.sentence)}\n" for step in scenario.steps)
+    return f"\n// {LOW} - {_NO_TEST}\n{framework.skipped_test}({json.dumps(scenario.name)}, () => {{\n{steps}}});\n"
+
+
+def _remarks(inspection: Inspection) -> Iterator[str]:
+    if inspection.unchecked:
+        yield f"It was not type-checked: {inspection.unchecked}."
+    for fault in inspection.faults:
+        if fault.kind == "extra":
+            yield f"{fault.text}."
+
+
+def _paired(scenarios: list[GherkinScenario], titles: dict[Test, str]) -> dict[GherkinScenario, Test]:
     """By the same title, else by one that holds the scenario's name. An outline's placeholders may be filled in."""
-    pairs: dict[Scenario, T] = {}
-    for is_exact in (True, False):
-        for scenario in sorted(scenarios, key=lambda one: -len(one.name)):
-            fitting = (
-                test
-                for test, title in titles.items()
-                if test not in pairs.values()
-                and (name_key(title) == name_key(scenario.name) if is_exact else says(title, scenario.name))
-            )
-            if scenario not in pairs and (test := next(fitting, None)) is not None:
-                pairs[scenario] = test
+    pairs: dict[GherkinScenario, Test] = {}
+    longest_first = sorted(scenarios, key=lambda scenario: -len(scenario.name))
+    ways_to_fit: list[Callable[[str, str], bool]] = [_is_same_name, says]
+    for fits in ways_to_fit:
+        for scenario in longest_first:
+            for test, title in titles.items():
+                is_free = scenario not in pairs and test not in pairs.values()
+                if is_free and fits(title, scenario.name):
+                    pairs[scenario] = test
     return pairs
 
 
-def _inspect(code: Codebase, order: Order, text: str) -> Inspection:
-    tool = order.tool
-    inspection = inspect_javascript(
-        code, order.path, text, partial(_review, order), _COMPILER_OPTIONS | {"types": tool.types}
-    )
+def _is_same_name(title: str, name: str) -> bool:
+    return name_key(title) == name_key(name)
+
+
+def _inspect(code: Codebase, task: ScriptTask, text: str) -> Inspection:
+    options = _COMPILER_OPTIONS | {"types": task.framework.global_types}
+    inspection = inspect_javascript(code, task.path, text, partial(_review, task), options)
     if inspection.why_unusable:
         return inspection
-    tests, faults = _paired(order.feature.scenarios, {case: case.title for case in inspection.cases}), inspection.faults
-    if not code.installed(tool.package):
-        faults = [
-            one
-            for one in faults
-            if one.kind != "compile" and (one.kind != "import" or f" {tool.package} " not in one.text)
-        ]
-        inspection = inspection._replace(unchecked=f"{tool.package} is not installed")
-    faults += [
-        Fault("missing", f"no test has the title '{one.name}'") for one in order.feature.scenarios if one not in tests
-    ]
-    faults += [
-        Fault("extra", f"'{case.title}' is no scenario of the feature", case.lines[0])
-        for case in inspection.cases
-        if case not in tests.values()
-    ]
-    return inspection._replace(cases=inspection.cases if tests else [], faults=faults)
+    if not code.installed(task.framework.package):
+        inspection = _without_type_check(inspection, task.framework.package)
+
+    tests = _paired(task.scenarios, {case: case.title for case in inspection.cases})
+    faults = list(inspection.faults)
+    for scenario in task.scenarios:
+        if scenario not in tests:
+            faults.append(Fault("missing", f"no test has the title '{scenario.name}'"))
+    for case in inspection.cases:
+        if case not in tests.values():
+            faults.append(Fault("extra", f"'{case.title}' is no scenario of the feature", case.lines[0]))
+    if not tests:
+        return inspection._replace(cases=[], faults=faults)
+    return inspection._replace(faults=faults)
 
 
-def _review(order: Order, program: Program, file: Examination) -> Iterator[Fault]:
-    scenarios, tests = order.feature.scenarios, {case: case.title for case in file.cases if case.kind == "test"}
-    outcomes = [f"{step.text} {step.argument}" for one in scenarios for step in one.steps if step.role == "Outcome"]
-    outcomes += [cell for one in scenarios for row in one.examples for cell in row]
-    yield from selector_faults(program, file.root, order.pages, outcomes)
-    page_text = " ".join(page.soup.get_text(" ") for page in order.pages)
-    for scenario, test in _paired(scenarios, tests).items():
+def _without_type_check(inspection: Inspection, missing_package: str) -> Inspection:
+    """Without the framework's types, what the compiler says is not the reply's fault."""
+
+    def is_for_lack_of_it(fault: Fault) -> bool:
+        return fault.kind == "compile" or (fault.kind == "import" and f" {missing_package} " in fault.text)
+
+    faults = [fault for fault in inspection.faults if not is_for_lack_of_it(fault)]
+    return inspection._replace(faults=faults, unchecked=f"{missing_package} is not installed")
+
+
+def _review(task: ScriptTask, program: Program, file: Examination) -> Iterator[Fault]:
+    yield from selector_faults(program, file.root, task.pages, _expected_texts(task.scenarios))
+    page_text = " ".join(page.soup.get_text(" ") for page in task.pages)
+    titles = {case: case.title for case in file.cases if case.kind == "test"}
+    for scenario, test in _paired(task.scenarios, titles).items():
         hooks = [hook for hook in file.cases if hook.kind.startswith("before") and hook.serves(test)]
         yield from step_faults(program, scenario, [*hooks, test], page_text)
+
+
+def _expected_texts(scenarios: list[GherkinScenario]) -> list[str]:
+    """What the Thens and the examples say."""
+    texts = []
+    for scenario in scenarios:
+        texts += [step.text_and_argument for step in scenario.steps if step.role is StepRole.THEN]
+        texts += [cell for row in scenario.examples for cell in row]
+    return texts

@@ -1,29 +1,33 @@
 """A story, and the Gherkin that it already has."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
 from textwrap import dedent, indent
 from typing import NamedTuple
 
 from slicedrift.codegen.outputs import Source
-from slicedrift.commands.story.features import parse_feature
+from slicedrift.commands.story.features import Feature, parse_feature
 from slicedrift.commands.story.prose import scenarios_in
-from slicedrift.core.encoding import to_utf8
+from slicedrift.core.encoding import read_as_text
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.files import MEGABYTE
 from slicedrift.core.jsonio import digest
 from slicedrift.project.disk_files import DiskFiles
 from slicedrift.reports.wording import printable
 
-_FENCED = re.compile(r"^[ \t]*(```+|~~~+).*\n((?:.*\n)*?)[ \t]*\1[ \t]*$", re.MULTILINE)
-_HEADING = re.compile(r"(Background|Scenario( Outline| Template)?|Example|Rule):")
-_STEP = r"(?m)^\s*(Given|When|Then|And|But|\*) \S"
-_WHOLE = re.compile(r"\s*(# *language:|((#.*|@\S+)\s+)*Feature:)")
-_FEATURE = re.compile(r"^([ \t]*)Feature:", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+_CODE_BLOCK = re.compile(r"^[ \t]*(```+|~~~+).*\n((?:.*\n)*?)[ \t]*\1[ \t]*$", re.MULTILINE)
+_MARKDOWN_HEADING = re.compile(r"^#+ +(.*)|^(.+)\n=+$", re.MULTILINE)
+_SCENARIO_TITLE = re.compile(r"[*_]*(Scenario|Background)\b( \w+)?[*_]*:")
+_GHERKIN_HEADING = re.compile(r"^\s*(Background|Scenario( Outline| Template)?|Example|Rule):", re.MULTILINE)
+_GHERKIN_STEP = re.compile(r"^\s*(Given|When|Then|And|But|\*) \S", re.MULTILINE)
+_START_OF_A_FEATURE = re.compile(r"\s*(# *language:|((#.*|@\S+)\s+)*Feature:)")
+_FEATURE_KEYWORD = re.compile(r"^([ \t]*)Feature:", re.MULTILINE)
 
 
 class Story(NamedTuple):
+    """A user story, from the command line, a Markdown file or Jira."""
+
     title: str
     description: str
     key: str = ""
@@ -33,8 +37,9 @@ class Story(NamedTuple):
     def source(self, root: Path) -> Source:
         if self.key:
             return Source(self.key)
-        name = Source.of_file(self.file, root).name if self.file else f"the command line ({digest(self.description)})"
-        return Source(name, names_its_output=False)
+        if self.file:
+            return Source(Source.of_file(self.file, root).name, names_its_output=False)
+        return Source(f"the command line ({digest(self.description)})", names_its_output=False)
 
     @property
     def text(self) -> str:
@@ -42,52 +47,86 @@ class Story(NamedTuple):
 
 
 def read_text(file: Path) -> str:
+    """Of a file that the command line names."""
     try:
-        return to_utf8(DiskFiles(file.parent).read(file.name, MEGABYTE)).decode().replace("\r\n", "\n")
+        return read_as_text(DiskFiles(file.parent).read(file.name, MEGABYTE))
     except BrokenFile as error:
         raise UsageError(f"{file}: {error.cause}") from None
 
 
 def from_markdown(file: Path) -> Story:
-    text = re.sub(r"\A---\n.*?\n---\n", "", read_text(file), flags=re.DOTALL).strip()
+    """Its title is that of its feature, else its first heading, else the file's name."""
+    text = _FRONT_MATTER.sub("", read_text(file)).strip()
     if not text:
         raise UsageError(f"{file}: it is empty")
-    if _WHOLE.match(text):
-        with suppress(BrokenFile):
-            return Story(parse_feature(text).name or file.stem, text)
-    unfenced = _FENCED.sub(lambda block: re.sub(r".", " ", block[0]), f"{text}\n")
-    heading = re.search(r"^#+ +(.*)|^(.+)\n=+$", unfenced, re.MULTILINE)
-    title = (heading[1] or heading[2] or "").strip() if heading else ""
-    if not heading or not title or re.match(r"[*_]*(Scenario|Background)\b( \w+)?[*_]*:", title):
-        return Story(file.stem, text)
-    return Story(title.removeprefix("Feature: "), (text[: heading.start()] + text[heading.end() :]).strip())
+    if feature := _as_feature(text):
+        return Story(feature.name or file.stem, text, file=file)
+
+    without_code = _CODE_BLOCK.sub(lambda block: re.sub(r".", " ", block[0]), f"{text}\n")
+    if heading := _MARKDOWN_HEADING.search(without_code):
+        title = (heading[1] or heading[2] or "").strip()
+        if title and not _SCENARIO_TITLE.match(title):
+            description = text[: heading.start()] + text[heading.end() :]
+            return Story(title.removeprefix("Feature: "), description.strip(), file=file)
+    return Story(file.stem, text, file=file)
 
 
 def own_gherkin(story: Story) -> str | None:
-    """As a whole feature. Raises BrokenFile where there is some, and it does not parse."""
-    text, title = story.description + "\n", printable(story.title)
-    if _WHOLE.match(text):
-        with suppress(BrokenFile):
-            if any(one.steps for one in parse_feature(text).scenarios):
-                return text.strip() + "\n"
-    blocks: list[str] = []
+    """The Gherkin in a story, as one feature. Raises UsageError where there is some, and it does not parse."""
+    text = story.description + "\n"
+    feature = _as_feature(text)
+    if feature and feature.has_steps:
+        return text.strip() + "\n"
 
-    def outside_of_gherkin(fence: re.Match[str]) -> str:
-        block = dedent(fence[2]).strip("\n")
-        if _WHOLE.match(block) or (re.search(rf"(?m)^\s*{_HEADING.pattern}", block) and re.search(_STEP, block)):
-            blocks.append(block)
-            return ""
-        # Steps may be fenced below their heading. Any other block right below a step is its doc string.
-        return block if re.match(_STEP, block) or scenarios_in(block, title) else f'"""\n{block}\n"""'
+    gherkin = _gathered(text, printable(story.title))
+    try:
+        if parse_feature(gherkin).has_steps:
+            return gherkin
+    except BrokenFile as error:
+        raise UsageError(f"the Gherkin in '{story.title}' cannot be kept, so mend it there: {error.cause}") from None
+    return None
 
-    loose = scenarios_in(_FENCED.sub(outside_of_gherkin, text), title)
-    wholes = [one for one in blocks if _WHOLE.match(one)]
-    parts = [one for one in blocks if one not in wholes] + loose
+
+def _as_feature(text: str) -> Feature | None:
+    """None unless all of the text is one."""
+    if not _START_OF_A_FEATURE.match(text):
+        return None
+    try:
+        return parse_feature(text)
+    except BrokenFile:
+        return None
+
+
+def _gathered(text: str, title: str) -> str:
+    """One feature, from the Gherkin in the text's code blocks and in its prose."""
+    blocks = list(filter(_is_gherkin, map(_content_of, _CODE_BLOCK.finditer(text))))
+    features = [block for block in blocks if _START_OF_A_FEATURE.match(block)]
+    prose = _CODE_BLOCK.sub(lambda block: _as_prose(_content_of(block), title), text)
+    parts = [block for block in blocks if block not in features] + scenarios_in(prose, title)
     # A Background has to come before the scenarios, wherever it was written.
-    parts.sort(key=lambda part: not part.startswith("Background:") or any("Rule:" in one for one in parts))
-    if len(wholes) == 1:
-        head = wholes[0]
+    parts.sort(key=lambda part: not part.startswith("Background:"))
+    if len(features) == 1:
+        head = features[0]
     else:  # as rules, several features keep their own tags and Backgrounds
-        head, parts = f"Feature: {title}", parts + [_FEATURE.sub(r"\1Rule:", one, count=1) for one in wholes]
-    feature = "\n\n".join([head, *(indent(part, "  ") for part in parts)]) + "\n"
-    return feature if any(one.steps for one in parse_feature(feature).scenarios) else None
+        head = f"Feature: {title}"
+        parts += [_FEATURE_KEYWORD.sub(r"\1Rule:", feature, count=1) for feature in features]
+    return "\n\n".join([head, *(indent(part, "  ") for part in parts)]) + "\n"
+
+
+def _content_of(code_block: re.Match[str]) -> str:
+    return dedent(code_block[2]).strip("\n")
+
+
+def _is_gherkin(block: str) -> bool:
+    if _START_OF_A_FEATURE.match(block):
+        return True
+    return bool(_GHERKIN_HEADING.search(block) and _GHERKIN_STEP.search(block))
+
+
+def _as_prose(block: str, title: str) -> str:
+    """Steps may be fenced below their heading. Any other block right below a step is its doc string."""
+    if _is_gherkin(block):
+        return ""
+    if _GHERKIN_STEP.match(block) or scenarios_in(block, title):
+        return block
+    return f'"""\n{block}\n"""'

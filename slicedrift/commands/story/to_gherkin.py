@@ -1,4 +1,4 @@
-"""A story as a feature: its own scenarios, and those that a model adds."""
+"""The scenarios that a model writes for a story, and what is wrong with them."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from slicedrift.codegen.draft import LOW
 from slicedrift.codegen.outputs import BY_A_MODEL
 from slicedrift.codegen.review.inspection import Case, Fault, Inspection
-from slicedrift.commands.story.features import Scenario, parse_feature
+from slicedrift.commands.story.features import GherkinScenario, StepRole, parse_feature
 from slicedrift.commands.story.from_design import KIND_NAMES
 from slicedrift.commands.story.stories import Story
 from slicedrift.core.elements import Element
@@ -20,11 +20,13 @@ from slicedrift.llm.drafting import Drafter
 from slicedrift.llm.surroundings import stems
 from slicedrift.reports.wording import printable
 
-_KINDS = ("@main", "@error", "@edge")
+_WANTED_TAGS = ("@main", "@error", "@edge")
 _MOST_ELEMENTS = 40
 
 
-class Written(NamedTuple):
+class FeatureDraft(NamedTuple):
+    """A feature's text, and the reasons to doubt it that are marked there."""
+
     text: str
     doubts: list[str]
 
@@ -32,82 +34,140 @@ class Written(NamedTuple):
 def vocabulary_for(story: Story, model: Model) -> list[Element]:
     """The elements of the slices that share most words with the story."""
     words = stems(story.text)
-    merit = {one: len(words & stems(" ".join([one.title, *(e.title for e in one.elements)]))) for one in model.slices}
-    nearest = sorted((one for one in model.slices if merit[one]), key=lambda one: (-merit[one], one.title))
-    elements = {(e.kind, e.title): e for one in nearest for e in one.elements if e.title and e.kind in KIND_NAMES}
+    shared = {}
+    for slice_ in model.slices:
+        titles = [slice_.title, *(element.title for element in slice_.elements)]
+        if common := words & stems(" ".join(titles)):
+            shared[slice_] = len(common)
+    elements = {}
+    for slice_ in sorted(shared, key=lambda slice_: (-shared[slice_], slice_.title)):
+        for element in slice_.elements:
+            if element.title and element.kind in KIND_NAMES:
+                elements[element.kind, element.title] = element
     return list(elements.values())[:_MOST_ELEMENTS]
 
 
-def with_model(drafter: Drafter, story: Story, own: str | None, vocabulary: list[Element]) -> Written:
-    """Raises Unusable, or Stopped."""
-    kept = parse_feature(own).scenarios if own else []
-    listed = "\n".join(
-        f"{KIND_NAMES[one.kind]} {one.title}: {', '.join(f.name for f in one.fields.values())}".rstrip(": ")
-        for one in vocabulary
-    )
+def draft_feature(drafter: Drafter, story: Story, own: str | None, vocabulary: list[Element]) -> FeatureDraft:
+    """The story's `own` Gherkin, with the scenarios that the model adds. Raises Unusable, or Stopped."""
+    own_scenarios = parse_feature(own).scenarios if own else []
     inspection = drafter.draft(
-        "gherkin", partial(_inspect, story, kept, vocabulary), story=story.text, vocabulary=listed, existing=bool(own)
+        "gherkin",
+        partial(_inspect, story, own_scenarios, vocabulary),
+        story=story.text,
+        vocabulary="\n".join(map(_vocabulary_line, vocabulary)),
+        existing=bool(own),
     )
-    lines, parts, doubts = inspection.text.split("\n"), [], []
+    doubts = [fault.text for fault in inspection.faults if fault.line is None]
+    parts = [(own or _head(story)).rstrip(), _introduction(own, doubts)]
     for case in inspection.cases:
-        faults = [fault.text for fault in inspection.faults if fault.line in case.lines]
-        doubts += [f"'{case.title}': {fault}" for fault in faults]
-        scenario = dedent("\n".join(lines[case.lines[0] - 1 : case.lines[-1]])).strip("\n").rstrip()
-        parts.append(indent("".join(f"# {LOW} - {fault}\n" for fault in faults) + scenario, "  "))
-    general = [fault.text for fault in inspection.faults if fault.line is None]
-    notes = [f"  # The scenarios below: {BY_A_MODEL}", *(f"  # {LOW} - {printable(text)}" for text in general)]
-    if own and parse_feature(own).has_rules:  # or they would fall under its last rule, and that rule's Background
-        notes.append("  Rule: Further scenarios")
-    return Written("\n\n".join([(own or _head(story)).rstrip(), "\n".join(notes), *parts]) + "\n", general + doubts)
+        scenario = _marked_scenario(inspection, case)
+        parts.append(scenario.text)
+        doubts += scenario.doubts
+    return FeatureDraft("\n\n".join(parts) + "\n", doubts)
+
+
+def _vocabulary_line(element: Element) -> str:
+    fields = ", ".join(field.name for field in element.fields.values())
+    return f"{KIND_NAMES[element.kind]} {element.title}: {fields}".rstrip(": ")
 
 
 def _head(story: Story) -> str:
     """The story stays with its scenarios. Quoted, none of its lines can pass for Gherkin."""
-    quoted = (f"  > {printable(line.expandtabs())}".rstrip() for line in story.description.splitlines())
-    return "\n".join([*[f"@{story.key}"] * bool(story.key), f"Feature: {printable(story.title)}", *quoted])
+    lines = [f"Feature: {printable(story.title)}"]
+    if story.key:
+        lines.insert(0, f"@{story.key}")
+    lines += [f"  > {printable(line.expandtabs())}".rstrip() for line in story.description.splitlines()]
+    return "\n".join(lines)
 
 
-def _inspect(story: Story, kept: list[Scenario], vocabulary: list[Element], text: str) -> Inspection:
+def _introduction(own: str | None, doubts: list[str]) -> str:
+    """What stands above the model's scenarios."""
+    lines = [f"  # The scenarios below: {BY_A_MODEL}"]
+    lines += [f"  # {LOW} - {printable(doubt)}" for doubt in doubts]
+    if own and parse_feature(own).has_rules:  # or they would fall under its last rule, and that rule's Background
+        lines.append("  Rule: Further scenarios")
+    return "\n".join(lines)
+
+
+def _marked_scenario(inspection: Inspection, case: Case) -> FeatureDraft:
+    faults = [fault.text for fault in inspection.faults if fault.line in case.lines]
+    marks = "".join(f"# {LOW} - {fault}\n" for fault in faults)
+    lines = inspection.text.split("\n")[case.lines[0] - 1 : case.lines[-1]]
+    scenario = dedent("\n".join(lines)).strip("\n").rstrip()
+    return FeatureDraft(indent(marks + scenario, "  "), [f"'{case.title}': {fault}" for fault in faults])
+
+
+def _inspect(story: Story, own: list[GherkinScenario], vocabulary: list[Element], text: str) -> Inspection:
     try:
         feature = parse_feature(text)
     except BrokenFile as error:
         return Inspection(text, [], [Fault("syntax", error.cause, error.line)])
     if not feature.is_flat or feature.language != "en":
         return Inspection(text, [], [Fault("syntax", "it must have English keywords, and no Background or Rule")])
-    new: list[Scenario] = []
-    for one in (one for one in feature.scenarios if one.steps):
-        if not any(
-            name_key(one.name) == name_key(other.name) or (one.steps, one.examples) == (other.steps, other.examples)
-            for other in kept + new
-        ):
-            new.append(one)
-    return Inspection(
-        text, [Case(one.name, one.lines) for one in new], list(_faults(story, new, bool(kept), vocabulary))
-    )
+
+    added = _new_scenarios(feature.scenarios, own)
+    faults: list[Fault] = []
+    for scenario in added:
+        faults += [Fault("gherkin", flaw, scenario.lines[0]) for flaw in _scenario_flaws(scenario, story)]
+    if not own:
+        faults += [Fault("gherkin", f"no scenario is tagged {tag}") for tag in _missing_tags(added)]
+    faults += _vocabulary_faults(added, vocabulary)
+    return Inspection(text, [Case(scenario.name, scenario.lines) for scenario in added], faults)
 
 
-def _faults(story: Story, scenarios: list[Scenario], has_own: bool, vocabulary: list[Element]) -> Iterator[Fault]:
-    said = [" ".join(f"{step.text} {step.argument}" for step in one.steps) for one in scenarios]
-    for one, text in zip(scenarios, said, strict=True):
-        roles = {step.role for step in one.steps}
-        if "Outcome" not in roles or len(roles) < 2 or not one.name:
-            yield Fault("gherkin", "it needs a name, a Then, and a Given or When", one.lines[0])
-        actions = {(name_key(step.text), step.argument) for step in one.steps if step.role == "Action"}
-        outcomes = {(name_key(step.text), step.argument) for step in one.steps if step.role == "Outcome"}
-        if outcomes and outcomes <= actions:
-            yield Fault("gherkin", "its Then only repeats its When", one.lines[0])
-        # In quotes, and with no examples, it may be the text itself, such as an HTML tag.
-        if (
-            open_ := set(re.findall(r"<(\w[\w -]*)>", text if one.columns else re.sub(r'"[^"]*"', "", text)))
-            - one.columns
-        ):
-            yield Fault("gherkin", f"no example gives a value for <{min(open_)}>", one.lines[0])
-        if set(_KINDS[:2]) <= set(one.tags) and not one.examples:
-            yield Fault("gherkin", "it cannot be both the main path and an error", one.lines[0])
-        if len(stems(text) & stems(story.text)) < min(2, len(stems(story.text))):
-            yield Fault("gherkin", "its steps say little about the story", one.lines[0])
-    for kind in () if has_own else _KINDS:
-        if not any(kind in one.tags for one in scenarios):
-            yield Fault("gherkin", f"no scenario is tagged {kind}")
-    if vocabulary and not any(stems(one.title) <= stems(text) for one in vocabulary for text in said):
+def _new_scenarios(written: list[GherkinScenario], own: list[GherkinScenario]) -> list[GherkinScenario]:
+    new: list[GherkinScenario] = []
+    for scenario in written:
+        if scenario.steps and not any(_is_repeat(scenario, other) for other in own + new):
+            new.append(scenario)
+    return new
+
+
+def _is_repeat(scenario: GherkinScenario, other: GherkinScenario) -> bool:
+    if name_key(scenario.name) == name_key(other.name):
+        return True
+    return scenario.steps == other.steps and scenario.examples == other.examples
+
+
+def _scenario_flaws(scenario: GherkinScenario, story: Story) -> Iterator[str]:
+    roles = {step.role for step in scenario.steps}
+    if StepRole.THEN not in roles or len(roles) < 2 or not scenario.name:
+        yield "it needs a name, a Then, and a Given or When"
+    if _then_repeats_when(scenario):
+        yield "its Then only repeats its When"
+    if placeholders := _unfilled_placeholders(scenario):
+        yield f"no example gives a value for <{min(placeholders)}>"
+    if {"@main", "@error"} <= set(scenario.tags) and not scenario.examples:
+        yield "it cannot be both the main path and an error"
+    story_words = stems(story.text)
+    if len(stems(_step_texts(scenario)) & story_words) < min(2, len(story_words)):
+        yield "its steps say little about the story"
+
+
+def _then_repeats_when(scenario: GherkinScenario) -> bool:
+    whens = {(name_key(step.text), step.argument) for step in scenario.steps if step.role is StepRole.WHEN}
+    thens = {(name_key(step.text), step.argument) for step in scenario.steps if step.role is StepRole.THEN}
+    return bool(thens) and thens <= whens
+
+
+def _unfilled_placeholders(scenario: GherkinScenario) -> set[str]:
+    text = _step_texts(scenario)
+    if not scenario.columns:  # in quotes it may then be the text itself, such as an HTML tag
+        text = re.sub(r'"[^"]*"', "", text)
+    return set(re.findall(r"<(\w[\w -]*)>", text)) - scenario.columns
+
+
+def _missing_tags(scenarios: list[GherkinScenario]) -> list[str]:
+    used = {tag for scenario in scenarios for tag in scenario.tags}
+    return [tag for tag in _WANTED_TAGS if tag not in used]
+
+
+def _vocabulary_faults(scenarios: list[GherkinScenario], vocabulary: list[Element]) -> Iterator[Fault]:
+    words_by_scenario = [stems(_step_texts(scenario)) for scenario in scenarios]
+    is_used = any(stems(element.title) <= words for element in vocabulary for words in words_by_scenario)
+    if vocabulary and not is_used:
         yield Fault("gherkin", f"it uses none of the model's names, such as '{vocabulary[0].title}'")
+
+
+def _step_texts(scenario: GherkinScenario) -> str:
+    return " ".join(step.text_and_argument for step in scenario.steps)

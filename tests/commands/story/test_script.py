@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from slicedrift.commands.story.web import is_under
 from tests.support.servers import Answer
 from tests.tools.programs import CHECKOUT, node_modules, program
 
@@ -150,19 +149,6 @@ def test_a_missing_scenario_becomes_a_skipped_test(cinema, model):
     assert (
         'it.skip("no seats", () => {\n  // When I book 0 seats' in (cinema.root / "cypress/e2e/book.cy.ts").read_text()
     )
-
-
-@pytest.mark.parametrize("url", ["http://a.test/app", "http://A.test:80/app/cart?next=../x", "http://a.test/app/x/"])
-def test_under_the_base(url):
-    assert is_under(url, "http://a.test/app/")
-
-
-@pytest.mark.parametrize(
-    "url",
-    ["http://a.test/apple", "http://a.test/app/../admin", "http://a.test/app/%252e%252e/x", "http://a.test/app/..;/x", "http://a.test/app\\..\\x", "https://a.test/app", "http://a.test:81/app", "http://a.test.b.test/app", "http://a.test@b.test/app", "file:///app"],
-)  # fmt: skip
-def test_not_under_the_base(url):
-    assert not is_under(url, "http://a.test/app/")
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -108,39 +109,46 @@ def test_a_cypress_script_is_the_default_and_type_checks_against_cypress(cinema,
     assert (cinema.root / "cypress/e2e/book.cy.ts").read_text().startswith(CYPRESS)
 
 
+# What is said of a test, with the right and the wrong code that differ in it.
+CYPRESS_FAULTS = {
+    "-30: get('#seat-count') matches nothing in the pages": ("#seats", "#seat-count"),
+    "-30: contains('h1', 'Checkout') matches nothing": ("'Book seats'", "'Checkout'"),
+    "the step 'When I book 2 seats' is missing": ("  // When I book 2 seats\n", ""),
+    "the step 'Then I see \"2 booked\"' has no assertion": (".should('have.text', '2 booked')", ""),
+    "needs what was not given: the receipt page": (
+        "cy.get('[role=status]').should('have.text', '2 booked');",
+        "// MISSING: the receipt page",
+    ),
+    "it needs a page that was not given: /login": ("cy.contains('h1', 'Book seats')", "cy.visit('/login')"),
+}
+PLAYWRIGHT_FAULTS = {
+    "-30: getByTestId('boo') matches nothing": ("getByLabel('Seats')", "getByTestId('boo')"),
+    "-30: getByRole('button', { name: 'Pay' }) matches nothing": ("/book/i", "'Pay'"),
+}
+
+
 @pytest.mark.parametrize(
-    ("reply", "right", "wrong", "said"),
-    [
-        (CYPRESS, "#seats", "#seat-count", "-30: get('#seat-count') matches nothing in the pages"),
-        (CYPRESS, "'Book seats'", "'Checkout'", "-30: contains('h1', 'Checkout') matches nothing"),
-        (CYPRESS, "  // When I book 2 seats\n", "", "the step 'When I book 2 seats' is missing"),
-        (CYPRESS, ".should('have.text', '2 booked')", "", "the step 'Then I see \"2 booked\"' has no assertion"),
-        (
-            CYPRESS,
-            "cy.get('[role=status]').should('have.text', '2 booked');",
-            "// MISSING: the receipt page",
-            "needs what was not given: the receipt page",
-        ),
-        (
-            CYPRESS,
-            "cy.contains('h1', 'Book seats')",
-            "cy.visit('/login')",
-            "it needs a page that was not given: /login",
-        ),
-        (PLAYWRIGHT, "getByLabel('Seats')", "getByTestId('boo')", "-30: getByTestId('boo') matches nothing"),
-        (PLAYWRIGHT, "/book/i", "'Pay'", "-30: getByRole('button', { name: 'Pay' }) matches nothing"),
-    ],
-    ids=lambda value: value[:20],
+    ("framework", "reply", "faults"),
+    [("cypress", CYPRESS, CYPRESS_FAULTS), ("playwright", PLAYWRIGHT, PLAYWRIGHT_FAULTS)],
+    ids=["cypress", "playwright"],
 )
 def test_what_is_still_wrong_after_the_repair_is_marked_and_costs_only_its_scenario(
-    cinema, model, reply, right, wrong, said
+    cinema, model, framework, reply, faults
 ):
-    model.says(reply.replace(right, wrong, 1))
-    output = script(
-        cinema, "/book", "--framework", "cypress" if reply is CYPRESS else "playwright", "--output", "book.ts"
-    )[1]
-    assert said in output and "Confidence: 1 high, 1 " in output, output
-    assert "// CONFIDENCE: low - " in (cinema.root / "book.ts").read_text()
+    """Each fault gets a copy of the first test, so that one type check serves them all."""
+    feature = FEATURE
+    first_test = re.search(r"(?ms)^\w+\('two seats'.*?^}\);\n", reply)[0]
+    for number, (right, wrong) in enumerate(faults.values()):
+        feature += f'  Scenario: faulty {number}\n    When I book 2 seats\n    Then I see "2 booked"\n'
+        reply += first_test.replace("two seats", f"faulty {number}").replace(right, wrong, 1)
+    cinema.write("features/book.feature", feature)
+    model.says(reply)
+    output = script(cinema, "/book", "--framework", framework, "--output", "book.ts")[1]
+    assert "high 100 two seats high 100 no seats" in output and "Confidence: 2 high, " in output, output
+    written = (cinema.root / "book.ts").read_text()
+    for number, (said, reasons) in enumerate(zip(faults, output.split(" faulty ")[1:], strict=True)):
+        assert said in reasons, output
+        assert re.search(rf"// CONFIDENCE: low - .*\n\w+\('faulty {number}'", written)
 
 
 def test_a_missing_scenario_becomes_a_skipped_test(cinema, model):

@@ -20,7 +20,10 @@ def decode(raw: bytes) -> str:
 
 def read_as_text(raw: bytes) -> str:
     """The text, with LF line ends."""
-    return decode(raw).replace("\r\n", "\n").replace("\r", "\n")
+    text = decode(raw)
+    if "\r" in text:  # looking is much faster than replacing nothing
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
 
 
 def to_utf8(raw: bytes) -> bytes:
@@ -30,9 +33,11 @@ def to_utf8(raw: bytes) -> bytes:
 
 def encode_like(original: bytes, text: str) -> bytes:
     """New text for a file, in the encoding and with the BOM that the file has."""
-    if original.startswith(codecs.BOM_UTF16_BE):  # Python's "utf-16" would write the machine's byte order
-        return codecs.BOM_UTF16_BE + text.encode("utf-16-be")
-    return text.encode(detect_encoding(original))
+    encoding = detect_encoding(original)
+    # After a BOM, Python's codecs write the machine's byte order, whatever the file had.
+    if original.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        return f"\ufeff{text}".encode(f"{encoding}-be")
+    return text.encode(encoding)
 
 
 def _undecodable(error: UnicodeDecodeError) -> BrokenFile:

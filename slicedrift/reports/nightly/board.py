@@ -94,7 +94,7 @@ def _notes(verdict: Verdict) -> list[tuple[Kind, str]]:
 
 
 def _error_notes(steps: list[Step]) -> list[tuple[Kind, str]]:
-    notes = []
+    notes: list[tuple[Kind, str]] = []
     for step in steps:
         if step.kind is Kind.ERROR:
             text = next(iter(step.texts), step.name)

@@ -76,7 +76,11 @@ class Workspace:
     @property
     def imported_paths(self) -> set[str]:
         """The other files that the reading of tests has depended on."""
-        return {path for file in self._test_files.values() for path in file.imports} - {UNRESOLVED}
+        own = {path for file in self._test_files.values() for path in file.imports}
+        return own.union(*self._shared_imports()) - {UNRESOLVED}
+
+    def _shared_imports(self) -> set[frozenset[str]]:
+        return {paths for file in self._test_files.values() for paths in file.shared_imports}
 
     @property
     def input_paths(self) -> set[str]:
@@ -108,11 +112,12 @@ class Workspace:
 
     def _unchanged_test_files(self, changed: Set[str], added: Set[str]) -> dict[str, TestFile]:
         imports_may_move = may_move_imports(changed, added)
+        changed_sets = {paths for paths in self._shared_imports() if not paths.isdisjoint(changed)}
 
         def is_unchanged(file: TestFile) -> bool:
             if file.path in changed or (file.imports and imports_may_move):
                 return False
-            return file.imports.isdisjoint(changed)
+            return file.imports.isdisjoint(changed) and file.shared_imports.isdisjoint(changed_sets)
 
         return {path: file for path, file in self._test_files.items() if is_unchanged(file)}
 

@@ -10,7 +10,7 @@ from slicedrift.core.findings import Severity
 from slicedrift.core.jsonio import dump_json
 from slicedrift.reports import formats
 from slicedrift.reports.ci.github import annotations
-from slicedrift.reports.ci.junit import Report, add_outcome
+from slicedrift.reports.ci.junit import JUnitDocument, add_outcome
 from slicedrift.reports.json_report import finding_as_json
 from slicedrift.reports.terminal import Terminal
 from slicedrift.reports.wording import shown
@@ -79,7 +79,7 @@ def _plan(slice_: SlicePlan) -> dict[str, Any]:
 
 def _junit(audit: Audit, verbose: bool, fail_on: Severity | None) -> str:
     """A suite for each file, with a case for each finding and each test that has none."""
-    report = Report(audit.analysis)
+    report = JUnitDocument(audit.analysis)
     findings = shown(audit.analysis.findings, verbose)
     flawed = {(finding.file, finding.scenario.line) for finding in findings if finding.scenario}
     for test in audit.tests:

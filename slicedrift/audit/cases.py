@@ -11,7 +11,7 @@ from slicedrift.core.grouping import grouped
 from slicedrift.frontends.emmett.declared import SUITE, TEST, CallSite, Declared
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.evaluator.js_values import Closure
-from slicedrift.languages.typescript.symbols import Code, Program, function_in
+from slicedrift.languages.typescript.symbols import NameResolver, SourceNode, function_in
 from slicedrift.languages.typescript.syntax import line_of
 
 _ESCAPED_QUOTE = re.compile(r"\\(['\"`\\])")
@@ -24,11 +24,11 @@ class Case:
     kind: str
     """`test`, `suite`, or when the hook runs. A test with subtests is their suite."""
     title: str
-    call: Code
+    call: SourceNode
     """Where the test file declares it: the call of `it`, or that of a helper."""
-    runner_call: Code
+    runner_call: SourceNode
     """The call of `it`, `describe` or the hook, in whichever file."""
-    body: Code | None
+    body: SourceNode | None
     """None where it has none, or none that can be found."""
     around: tuple[Case, ...]
     skipped: bool
@@ -61,13 +61,13 @@ class Case:
         """Whether this hook runs for the test."""
         return not self.around or self.around[-1] in (*test.around, test)
 
-    def runs_under_node_test(self, program: Program) -> bool:
-        called = program.spine(self.runner_call)
+    def runs_under_node_test(self, resolver: NameResolver) -> bool:
+        called = resolver.call_path(self.runner_call)
         is_subtest = bool(self.around) and called.words[1:2] == ("test",)  # `t.test(…)`
         return is_subtest or called.package == "node:test"
 
 
-def cases_of(program: Program, root: Code, declared: list[Declared]) -> list[Case]:
+def cases_of(resolver: NameResolver, root: SourceNode, declared: list[Declared]) -> list[Case]:
     """In the order of the file."""
     written = [row for row in declared if row.stack and not _is_mark_on_a_test(row)]
     holding_tests = _holding_tests(written)
@@ -76,7 +76,7 @@ def cases_of(program: Program, root: Code, declared: list[Declared]) -> list[Cas
         outer_identities = map(_identity, rows[0].suite.enclosing)
         around = tuple(cases[outer] for outer in outer_identities if outer in cases)
         kind = SUITE if identity in holding_tests else rows[0].kind
-        cases[identity] = _case(program, root, kind, rows, around)
+        cases[identity] = _case(resolver, root, kind, rows, around)
     return sorted(cases.values(), key=lambda case: case.call.node.start_byte)
 
 
@@ -109,17 +109,17 @@ def _identity(declared: Declared) -> object:
     return calls
 
 
-def _case(program: Program, root: Code, kind: str, rows: list[Declared], around: tuple[Case, ...]) -> Case:
+def _case(resolver: NameResolver, root: SourceNode, kind: str, rows: list[Declared], around: tuple[Case, ...]) -> Case:
     first = rows[0]
-    calls = [_located(program, scope.module.path, call) for call, scope in _calls_from_test_file(first)]
+    calls = [_located(resolver, scope.module.path, call) for call, scope in _calls_from_test_file(first)]
     call = calls[0] if first.place else root
-    runner_call = _through_helpers(program, calls)
+    runner_call = _through_helpers(resolver, calls)
     if call is runner_call:
-        title = _written_title(program, call)
-        body = _written_body(program, call)
+        title = _written_title(resolver, call)
+        body = _written_body(resolver, call)
     else:
         title = first.title
-        body = _body_in_helper(program, runner_call, first)
+        body = _body_in_helper(resolver, runner_call, first)
     skipped = all(map(_is_skipped, rows))
     focused = any(row.mode.is_only for row in rows)
     return Case(kind, title, call, runner_call, body, around, skipped, focused, frozenset(row.title for row in rows))
@@ -129,18 +129,18 @@ def _is_skipped(declared: Declared) -> bool:
     return declared.skipped or any(outer.skipped for outer in declared.suite.enclosing)
 
 
-def _located(program: Program, path: str, node: Node) -> Code:
+def _located(resolver: NameResolver, path: str, node: Node) -> SourceNode:
     """The evaluator may have had another tree of the file, and nodes of two trees are never equal."""
-    root = program.root(path)
+    root = resolver.root(path)
     return root.at(root.node.descendant_for_byte_range(node.start_byte, node.end_byte) or node)
 
 
-def _through_helpers(program: Program, calls: list[Code]) -> Code:
+def _through_helpers(resolver: NameResolver, calls: list[SourceNode]) -> SourceNode:
     """The last of the calls, with the arguments of the helpers that lead to it, as far as those can be followed."""
     call = calls[0]
     for inner in calls[1:]:
         callee = call.node.child_by_field_name("function")
-        helper = function_in(program.value(call.at(callee))) if callee else None
+        helper = function_in(resolver.value(call.at(callee))) if callee else None
         if helper and helper.path == inner.path and nodes.contains(helper.node, inner.node):
             call = helper.entered_by(call).at(inner.node)
         else:
@@ -148,29 +148,29 @@ def _through_helpers(program: Program, calls: list[Code]) -> Code:
     return call
 
 
-def _written_title(program: Program, call: Code) -> str:
+def _written_title(resolver: NameResolver, call: SourceNode) -> str:
     """With its placeholders, as it stands for all rows."""
     if not call.arguments:
         return ""
     title = call.arguments[0]
-    value = program.value(title)
-    if isinstance(value, Code) and value.node.type in ("string", "template_string"):
+    value = resolver.value(title)
+    if isinstance(value, SourceNode) and value.node.type in ("string", "template_string"):
         title = value
     if title.node.type in nodes.FUNCTIONS:
         return ""
     return _ESCAPED_QUOTE.sub(r"\1", nodes.plain_text(title.node))
 
 
-def _written_body(program: Program, runner_call: Code) -> Code | None:
+def _written_body(resolver: NameResolver, runner_call: SourceNode) -> SourceNode | None:
     for argument in reversed(runner_call.arguments):
-        if function := function_in(program.value(argument)):
+        if function := function_in(resolver.value(argument)):
             return function
     return None
 
 
-def _body_in_helper(program: Program, runner_call: Code, declared: Declared) -> Code | None:
+def _body_in_helper(resolver: NameResolver, runner_call: SourceNode, declared: Declared) -> SourceNode | None:
     """Where the helper's code does not show which function it hands on, the evaluator may still know."""
-    body = _written_body(program, runner_call)
+    body = _written_body(resolver, runner_call)
     if body is None and type(declared.body) is Closure:
-        return function_in(_located(program, declared.body.scope.module.path, declared.body.node))
+        return function_in(_located(resolver, declared.body.scope.module.path, declared.body.node))
     return body

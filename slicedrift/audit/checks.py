@@ -7,8 +7,9 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from slicedrift.frontends.emmett.libraries import ASSERT_MODULES
+from slicedrift.frontends.emmett.testing_tools import EMMETT
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.symbols import CALL, EMMETT, Code, Program, Spine, function_in
+from slicedrift.languages.typescript.symbols import CALL, CallPath, NameResolver, SourceNode, function_in
 from slicedrift.languages.typescript.syntax import has_token, parts, text_of
 
 _SPECIFICATION = re.compile(r"(Decider|Workflow|Api|ApiE2E)Specification|\w+ProjectionSpec")
@@ -36,10 +37,10 @@ class WrittenChain(NamedTuple):
 
     specification: str
     """Emmett's name for it. Empty where its `given` cannot be traced."""
-    options: Code | None
+    options: SourceNode | None
     end: str | None
     """`then`, `thenThrows` or `thenNothingHappened`, if one is called."""
-    call: Code
+    call: SourceNode
 
     @property
     def is_view(self) -> bool:
@@ -53,13 +54,13 @@ class WrittenChain(NamedTuple):
     def is_api(self) -> bool:
         return self.specification.startswith("Api")
 
-    def decide(self, program: Program) -> Code | None:
+    def decide(self, resolver: NameResolver) -> SourceNode | None:
         if self.options and self.is_decider:
-            return function_in(program.member(self.options, "decide"))
+            return function_in(resolver.member(self.options, "decide"))
         return None
 
-    def is_async(self, program: Program) -> bool:
-        decide = self.decide(program)
+    def is_async(self, resolver: NameResolver) -> bool:
+        decide = self.decide(resolver)
         if decide is None:
             return self.is_view or self.is_api
         result = decide.node.child_by_field_name("return_type")
@@ -82,31 +83,33 @@ class Strength(Enum):
 class Check(NamedTuple):
     """An assertion, or another call that fails the test unless something holds."""
 
-    code: Code
-    spine: Spine
+    code: SourceNode
+    call_path: CallPath
     strength: Strength
 
     @property
     def name(self) -> str:
-        return _last_name(self.spine)
+        return _last_name(self.call_path)
 
     @property
     def is_async(self) -> bool:
-        return self.spine.words[0] in ("expect", "assert", self.name) and not _ASYNC.isdisjoint(self.spine.words)
+        return self.call_path.words[0] in ("expect", "assert", self.name) and not _ASYNC.isdisjoint(
+            self.call_path.words
+        )
 
     @property
     def expects_error(self) -> bool:
-        return "not" not in self.spine.words and not _THROWS.isdisjoint(self.spine.words)
+        return "not" not in self.call_path.words and not _THROWS.isdisjoint(self.call_path.words)
 
     @property
-    def error_checks(self) -> list[Code] | None:
+    def error_checks(self) -> list[SourceNode] | None:
         """What it says of the error. None where it is no plain check for a throw."""
         if self.expects_error and self.name in _EXPECT_THROWS:
             return self.code.arguments
         if self.name not in _ASSERT_THROWS or _is_result_used(self.code.node):
             return None
         said = self.code.arguments[1:]
-        if self.spine.package in ASSERT_MODULES:
+        if self.call_path.package in ASSERT_MODULES:
             # To node:assert, a string is the message of the assertion, not of the error.
             return [argument for argument in said if argument.node.type != "string"]
         return said
@@ -119,59 +122,59 @@ def _is_result_used(call: Node) -> bool:
     return user.type not in ("expression_statement", "arrow_function", "return_statement")
 
 
-def _last_name(spine: Spine) -> str:
-    return next((word for word in reversed(spine.words) if word != CALL), "assert")
+def _last_name(call_path: CallPath) -> str:
+    return next((word for word in reversed(call_path.words) if word != CALL), "assert")
 
 
-def chain_of(code: Code, spine: Spine) -> WrittenChain | None:
-    words = spine.words
+def chain_of(code: SourceNode, call_path: CallPath) -> WrittenChain | None:
+    words = call_path.words
     if words[1:4] == ("for", CALL, CALL) and _SPECIFICATION.fullmatch(words[0]):
-        options = next(iter(spine.calls[0].arguments), None)
+        options = next(iter(call_path.calls[0].arguments), None)
         if words[4:6] == ("when", CALL) and words[7:8] == (CALL,):
-            return WrittenChain(words[0], options, words[6], spine.calls[3])
+            return WrittenChain(words[0], options, words[6], call_path.calls[3])
         return WrittenChain(words[0], options, None, code)
     if words[-5:-2] == (CALL, "when", CALL) and words[-2].startswith("then") and words[-1] == CALL:
         return WrittenChain("", None, words[-2], code)
     return None
 
 
-def is_built(spine: Spine) -> bool:
+def is_built(call_path: CallPath) -> bool:
     """Whether this makes one of Emmett's document checks, and does not call it."""
-    if not spine.words or spine.words[-2:] == (CALL, CALL):
+    if not call_path.words or call_path.words[-2:] == (CALL, CALL):
         return False
-    first = spine.words[0]
-    return first in _BUILDERS or (spine.package.startswith(EMMETT) and bool(_BUILDER.fullmatch(first)))
+    first = call_path.words[0]
+    return first in _BUILDERS or (call_path.package.startswith(EMMETT) and bool(_BUILDER.fullmatch(first)))
 
 
-def check_of(code: Code, spine: Spine) -> Check | None:
-    if spine.package in ASSERT_MODULES:
-        spine = spine._replace(words=("assert", *spine.words))
-    words = spine.words
-    if is_built(spine):
-        return Check(code, spine, Strength.BUILT)
+def check_of(code: SourceNode, call_path: CallPath) -> Check | None:
+    if call_path.package in ASSERT_MODULES:
+        call_path = call_path._replace(words=("assert", *call_path.words))
+    words = call_path.words
+    if is_built(call_path):
+        return Check(code, call_path, Strength.BUILT)
     if not any(map(_CHECKING.match, words)):
         return None
     if words[0] != "expect" or words[1] in (CALL, "soft", "poll"):
-        return Check(code, spine, _strength(spine))
+        return Check(code, call_path, _strength(call_path))
     if words[1] in _CHECKS_OF_EXPECT:
-        return Check(code, spine, Strength.SPECIFIC)
+        return Check(code, call_path, Strength.SPECIFIC)
     return None
 
 
-def _strength(spine: Spine) -> Strength:
-    if _lacks_a_matcher(spine):
+def _strength(call_path: CallPath) -> Strength:
+    if _lacks_a_matcher(call_path):
         return Strength.UNFINISHED
-    given = [nodes.unwrapped(argument.node) for call in spine.calls for argument in call.arguments]
-    if given and _is_always_true(spine, given):
+    given = [nodes.unwrapped(argument.node) for call in call_path.calls for argument in call.arguments]
+    if given and _is_always_true(call_path, given):
         return Strength.CONSTANT
-    if given and _is_vague(spine, given[0]):
+    if given and _is_vague(call_path, given[0]):
         return Strength.VAGUE
     return Strength.SPECIFIC
 
 
-def _lacks_a_matcher(spine: Spine) -> bool:
-    words = spine.words
-    is_from_emmett = spine.package.startswith(EMMETT) and words[0] in ("assertThat", "assertThatArray")
+def _lacks_a_matcher(call_path: CallPath) -> bool:
+    words = call_path.words
+    is_from_emmett = call_path.package.startswith(EMMETT) and words[0] in ("assertThat", "assertThatArray")
     if not (words[0] == "expect" or is_from_emmett) or words[1] != CALL:
         return False
     if words[-1] == CALL:
@@ -180,22 +183,22 @@ def _lacks_a_matcher(spine: Spine) -> bool:
     return is_from_emmett or bool(_MATCHER.match(words[-1]))
 
 
-def _is_always_true(spine: Spine, given: list[Node]) -> bool:
-    if "not" in spine.words or any(node.type not in nodes.LITERALS for node in given):
+def _is_always_true(call_path: CallPath, given: list[Node]) -> bool:
+    if "not" in call_path.words or any(node.type not in nodes.LITERALS for node in given):
         return False
-    name = _last_name(spine)
+    name = _last_name(call_path)
     texts = [text_of(node) for node in given]
     if name in _TRUTH:
         return texts[0] == "true"
     return bool(_EQUALS.fullmatch(name)) and texts[:1] == texts[1:2]
 
 
-def _is_vague(spine: Spine, subject: Node) -> bool:
-    name = _last_name(spine)
+def _is_vague(call_path: CallPath, subject: Node) -> bool:
+    name = _last_name(call_path)
     if name == "toContain":
         return True
     if name == "toBeDefined":
-        return "not" not in spine.words
+        return "not" not in call_path.words
     if name not in VAGUE_MATCHERS and name not in _PRESENCE:
         return False
     while subject.type == "await_expression":

@@ -9,13 +9,13 @@ from slicedrift.audit.cases import Case, cases_of
 from slicedrift.audit.file_rules import duplicates, focused
 from slicedrift.audit.flaws import Flaw
 from slicedrift.audit.test_actions import Actions
-from slicedrift.audit.test_rules import Setting, TestRules
+from slicedrift.audit.test_rules import RuleContext, TestRules
 from slicedrift.core.grouping import grouped
 from slicedrift.core.steps import Scenario, Step
 from slicedrift.frontends.emmett.declared import Declared
 from slicedrift.frontends.emmett.reader import EmmettReader
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.symbols import Code
+from slicedrift.languages.typescript.symbols import SourceNode
 from slicedrift.languages.typescript.syntax import line_of
 
 _CHECKING_NOTHING = ("unfinished-chain", "unawaited-check", "uncalled-callback", "idle-assertion", "no-assertion")
@@ -43,28 +43,28 @@ class Examined(NamedTuple):
 class Examination(NamedTuple):
     """A test file with all that it declares, and the flaws that were found in it."""
 
-    root: Code
+    root: SourceNode
     cases: list[Case]
     tests: list[Examined]
     flaws: list[tuple[Case, Flaw]]
 
 
-def examine(setting: Setting, path: str, scenarios: Sequence[Scenario], rules_off: Set[str]) -> Examination:
+def examine(context: RuleContext, path: str, scenarios: Sequence[Scenario], rules_off: Set[str]) -> Examination:
     """For a file that has not been read yet."""
-    file, declared = EmmettReader(setting.program.sources).read_with_declared(path)
+    file, declared = EmmettReader(context.resolver.sources).read_with_declared(path)
     if file.broken:
         raise file.broken
-    return examine_declared(setting, path, declared, scenarios, rules_off)
+    return examine_declared(context, path, declared, scenarios, rules_off)
 
 
 def examine_declared(
-    setting: Setting, path: str, declared: list[Declared], scenarios: Sequence[Scenario], rules_off: Set[str]
+    context: RuleContext, path: str, declared: list[Declared], scenarios: Sequence[Scenario], rules_off: Set[str]
 ) -> Examination:
-    root = setting.program.root(path)
-    cases = cases_of(setting.program, root, declared)
+    root = context.resolver.root(path)
+    cases = cases_of(context.resolver, root, declared)
     running = [case for case in cases if case.kind == "test" and not case.skipped]
-    actions = {test: _actions_of(setting, test) for test in running}
-    flaws = [*focused(setting.program, cases, running), *duplicates(running), *_of_each_test(setting, cases, actions)]
+    actions = {test: _actions_of(context, test) for test in running}
+    flaws = [*focused(context.resolver, cases, running), *duplicates(running), *_of_each_test(context, cases, actions)]
     flaws = _reported(flaws, rules_off)
     by_case = grouped(flaws, lambda found: [found[0]])
     by_line = grouped(scenarios, lambda scenario: [scenario.line])
@@ -75,17 +75,17 @@ def examine_declared(
     return Examination(root, cases, tests, flaws)
 
 
-def _actions_of(setting: Setting, case: Case) -> Actions:
-    return setting.walker.actions_of(case.body) if case.body else Actions()
+def _actions_of(context: RuleContext, case: Case) -> Actions:
+    return context.action_finder.actions_of(case.body) if case.body else Actions()
 
 
-def _of_each_test(setting: Setting, cases: list[Case], actions: dict[Case, Actions]) -> list[tuple[Case, Flaw]]:
-    checking_hooks = [hook for hook in cases if hook.kind == "afterEach" and _actions_of(setting, hook).checks]
+def _of_each_test(context: RuleContext, cases: list[Case], actions: dict[Case, Actions]) -> list[tuple[Case, Flaw]]:
+    checking_hooks = [hook for hook in cases if hook.kind == "afterEach" and _actions_of(context, hook).checks]
     flaws = []
     for test, own_actions in actions.items():
         if test.body:
             is_checked_by_hook = any(hook.serves(test) for hook in checking_hooks)
-            rules = TestRules(setting, test, test.body, own_actions)
+            rules = TestRules(context, test, test.body, own_actions)
             flaws += [(test, flaw) for flaw in rules.flaws(is_checked_by_hook)]
     return flaws
 
@@ -110,7 +110,7 @@ def _own_scenarios(test: Case, on_its_line: list[Scenario]) -> list[Scenario]:
     ]
 
 
-def line_in_test(case: Case, code: Code) -> int:
+def line_in_test(case: Case, code: SourceNode) -> int:
     """Where a flaw shows in the test itself: in a helper, that is the call which leads there."""
     while code.path != case.call.path or not nodes.contains(case.call.node, code.node):
         if not code.frames:

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from slicedrift.audit.examination import examine_declared
 from slicedrift.audit.summary import FileSummary, summarize
-from slicedrift.audit.test_actions import Walker
-from slicedrift.audit.test_rules import Setting
-from slicedrift.audit.versions import Packages
+from slicedrift.audit.test_actions import ActionFinder
+from slicedrift.audit.test_rules import RuleContext
+from slicedrift.audit.versions import PackageVersions
 from slicedrift.core.errors import BrokenFile, blame_on_bug
 from slicedrift.core.files import Files
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import TestFile
 from slicedrift.frontends.emmett.declared import Declared
 from slicedrift.frontends.emmett.reader import EmmettReader
+from slicedrift.frontends.emmett.testing_tools import resolver_for_tests
 from slicedrift.languages.typescript.source_files import SourceFiles
-from slicedrift.languages.typescript.symbols import Program
 
 
 class ExaminedFile(NamedTuple):
@@ -53,7 +53,7 @@ class _Examiner:
         self._task = task
         self._sources = SourceFiles(task.files)
         self._reader = EmmettReader(self._sources)
-        self._packages = Packages(task.root)
+        self._packages = PackageVersions(task.root)
 
     def examine(self, path: str) -> ExaminedFile:
         file, declared = self._reader.read_with_declared(path)
@@ -68,9 +68,11 @@ class _Examiner:
         return ExaminedFile(file, summary)
 
     def _summary(self, file: TestFile, declared: list[Declared]) -> FileSummary:
-        program = Program(self._sources)  # one for each file, as it keeps every tree that it has seen
+        resolver = resolver_for_tests(self._sources)  # one for each file, as it keeps every tree that it has seen
         path = file.path
-        under_vitest = self._packages.uses(path, "vitest") or b"vitest" in (program.root(path).node.text or b"")
-        setting = Setting(program, Walker(program), self._packages.emmett(path), under_vitest, self._task.has_fields)
-        examination = examine_declared(setting, path, declared, file.scenarios, self._task.rules_off)
-        return summarize(program, examination, self._task.rules_with_set_severity)
+        under_vitest = self._packages.uses(path, "vitest") or b"vitest" in (resolver.root(path).node.text or b"")
+        context = RuleContext(
+            resolver, ActionFinder(resolver), self._packages.emmett(path), under_vitest, self._task.has_fields
+        )
+        examination = examine_declared(context, path, declared, file.scenarios, self._task.rules_off)
+        return summarize(resolver, examination, self._task.rules_with_set_severity)

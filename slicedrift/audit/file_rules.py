@@ -9,18 +9,18 @@ from slicedrift.audit.cases import Case
 from slicedrift.audit.flaws import Flaw
 from slicedrift.core.text import count
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.symbols import Program
+from slicedrift.languages.typescript.symbols import NameResolver
 
 _LAYOUT = b" \t\r\n;'\""
 
 
-def focused(program: Program, cases: list[Case], tests: list[Case]) -> Iterator[tuple[Case, Flaw]]:
+def focused(resolver: NameResolver, cases: list[Case], tests: list[Case]) -> Iterator[tuple[Case, Flaw]]:
     """`tests` are those of the cases that are tests, and not skipped."""
     marked = [case for case in cases if case.focused and not case.skipped]
     left_out = sum(set(marked).isdisjoint((*test.around, test)) for test in tests)
     for case in marked:
         is_mild = True
-        if case.runs_under_node_test(program):
+        if case.runs_under_node_test(resolver):
             result = "with --test-only, node:test leaves out all others"
         elif left_out:
             result = f"the runner leaves out {count(left_out, 'other test')}"

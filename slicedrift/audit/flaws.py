@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from slicedrift.languages.typescript.symbols import Code
+from slicedrift.languages.typescript.symbols import SourceNode
 
 
 class Flaw(NamedTuple):
     """One thing that is wrong with a test, at the code where it shows. That may be in a helper."""
 
     rule: str
-    at: Code
+    at: SourceNode
     problem: str
     subject: str = ""
     is_mild: bool = False

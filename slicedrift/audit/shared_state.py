@@ -9,7 +9,7 @@ from slicedrift.audit.cases import Case
 from slicedrift.audit.examination import Examination, Examined
 from slicedrift.core.names import is_identifier
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.symbols import Program
+from slicedrift.languages.typescript.symbols import NameResolver
 from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 _CHANGES = frozenset({"assignment_expression", "augmented_assignment_expression", "update_expression"})
@@ -19,49 +19,49 @@ _SIGN_OF_A_CHANGE = re.compile(rf"=(?<![=!]=)(?![=>])|\+\+|--|\.\s*({'|'.join(_M
 _COLLECTION = re.compile(r"\[|\{|new (Map|Set)\b")
 
 
-def sharing_state(program: Program, file: Examination) -> set[Case]:
+def sharing_state(resolver: NameResolver, file: Examination) -> set[Case]:
     """Those that use the same variable, which one of them changes, or the same row of a database."""
     resets = [hook for hook in file.cases if hook.kind in ("beforeEach", "afterEach") and hook.body]
-    changed = _changed_and_not_reset(program, file.tests, resets)
-    used = {test.case: _state_used(program, test, changed, resets) for test in file.tests}
+    changed = _changed_and_not_reset(resolver, file.tests, resets)
+    used = {test.case: _state_used(resolver, test, changed, resets) for test in file.tests}
     users = Counter(state for states in used.values() for state in states)
     return {test for test, states in used.items() if any(users[state] > 1 for state in states)}
 
 
-def _changed_and_not_reset(program: Program, tests: list[Examined], resets: list[Case]) -> set[Node]:
-    reset_by = {hook: _changed(program, hook.body.node) for hook in resets if hook.body}
+def _changed_and_not_reset(resolver: NameResolver, tests: list[Examined], resets: list[Case]) -> set[Node]:
+    reset_by = {hook: _changed(resolver, hook.body.node) for hook in resets if hook.body}
     changed: set[Node] = set()
     for test in tests:
         if code := test.case.own_code:
             reset = [variables for hook, variables in reset_by.items() if hook.serves(test.case)]
-            changed |= _changed(program, code).difference(*reset)
+            changed |= _changed(resolver, code).difference(*reset)
     return changed
 
 
-def _changed(program: Program, code: Node) -> set[Node]:
+def _changed(resolver: NameResolver, code: Node) -> set[Node]:
     """The variables from outside that some code changes, each as its declarator."""
     if not _SIGN_OF_A_CHANGE.search(_NEW_VARIABLE.sub("", text_of(code))):
         return set()  # as for most tests, and the text says so much faster than the tree
-    variables = {_variable_changed_by(program, node) for node in nodes.descendants(code)}
+    variables = {_variable_changed_by(resolver, node) for node in nodes.descendants(code)}
     return {variable for variable in variables if variable and not nodes.contains(code, variable)}
 
 
-def _variable_changed_by(program: Program, node: Node) -> Node | None:
+def _variable_changed_by(resolver: NameResolver, node: Node) -> Node | None:
     if node.type in _CHANGES:
-        return _variable_at_start(program, node)
+        return _variable_at_start(resolver, node)
     if node.type == "member_expression" and text_of(field(node, "property")) in _MUTATORS:
-        variable = _variable_at_start(program, node)
+        variable = _variable_at_start(resolver, node)
         # `delete` and `set` are also what an HTTP client calls its requests.
         if variable and _holds_a_collection(variable):
             return variable
     return None
 
 
-def _variable_at_start(program: Program, expression: Node) -> Node | None:
+def _variable_at_start(resolver: NameResolver, expression: Node) -> Node | None:
     target = parts(expression)[0]
     while target.type in ("member_expression", "subscript_expression"):
         target = field(target, "object")
-    if target.type != "identifier" or not (declaration := program.declaration(target)):
+    if target.type != "identifier" or not (declaration := resolver.declaration(target)):
         return None
     _, declarer = declaration
     return declarer if declarer.type == "variable_declarator" else None
@@ -72,18 +72,18 @@ def _holds_a_collection(variable: Node) -> bool:
     return value is not None and bool(_COLLECTION.match(text_of(value)))
 
 
-def _state_used(program: Program, test: Examined, changed: set[Node], resets: list[Case]) -> set[object]:
+def _state_used(resolver: NameResolver, test: Examined, changed: set[Node], resets: list[Case]) -> set[object]:
     used: set[object] = set()
     if changed:
-        used |= changed & _variables_named(program, test.case.call.node)
+        used |= changed & _variables_named(resolver, test.case.call.node)
     keeps_rows = any(chain.is_view and "InMemory" not in chain.specification for chain in test.actions.chains)
     if keeps_rows and not any(hook.serves(test.case) for hook in resets):
         used |= _fixed_ids(test)
     return used
 
 
-def _variables_named(program: Program, code: Node) -> set[Node]:
-    declarations = (program.declaration(node) for node in nodes.descendants(code) if node.type in nodes.NAMES)
+def _variables_named(resolver: NameResolver, code: Node) -> set[Node]:
+    declarations = (resolver.declaration(node) for node in nodes.descendants(code) if node.type in nodes.NAMES)
     return {declarer for _, declarer in filter(None, declarations)}
 
 

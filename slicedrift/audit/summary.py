@@ -15,7 +15,7 @@ from slicedrift.core.rules import RULES
 from slicedrift.core.steps import Kind, Scenario, Spec, Style
 from slicedrift.core.text import shorten
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.symbols import Program
+from slicedrift.languages.typescript.symbols import NameResolver
 from slicedrift.languages.typescript.syntax import line_of
 
 _NOT_ABOUT_CHECKS = ("focused-test", "duplicate-test")
@@ -52,16 +52,16 @@ class FileSummary(NamedTuple):
     """Why it could not be examined, although it was read."""
 
 
-def summarize(program: Program, file: Examination, rules_with_set_severity: frozenset[str]) -> FileSummary:
-    with_shared_state = sharing_state(program, file)
-    with_time_or_chance = unsteady(program, file)
+def summarize(resolver: NameResolver, file: Examination, rules_with_set_severity: frozenset[str]) -> FileSummary:
+    with_shared_state = sharing_state(resolver, file)
+    with_time_or_chance = unsteady(resolver, file)
     tests = [_of_test(test, test.case in with_shared_state, test.case in with_time_or_chance) for test in file.tests]
     return FileSummary(
         file.root.path,
         tuple(tests),
         tuple(_finding(case, flaw, rules_with_set_severity) for case, flaw in file.flaws),
         tries_an_edge=any(tries_an_edge(test) for test in file.tests if not test.checks_nothing),
-        can_refuse=any(True in test.refusals for test in tests) or _decide_throws(program, file),
+        can_refuse=any(True in test.refusals for test in tests) or _decide_throws(resolver, file),
     )
 
 
@@ -124,7 +124,7 @@ def _expects_refusal(test: Examined) -> bool:
     return any(check.expects_error or check.name == "expectError" for check in test.actions.checks)
 
 
-def _decide_throws(program: Program, file: Examination) -> bool:
+def _decide_throws(resolver: NameResolver, file: Examination) -> bool:
     chains = [chain for test in file.tests for chain in test.actions.chains]
-    functions = {decide.node for chain in chains if (decide := chain.decide(program))}
+    functions = {decide.node for chain in chains if (decide := chain.decide(resolver))}
     return any(node.type == "throw_statement" for function in functions for node in nodes.descendants(function))

@@ -9,8 +9,9 @@ from tree_sitter import Node
 from slicedrift.audit.checks import Check, Strength, WrittenChain, chain_of, check_of
 from slicedrift.frontends.emmett.test_files import has_test_name
 from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.definitions import External
 from slicedrift.languages.typescript.imports.config_files import is_relative
-from slicedrift.languages.typescript.symbols import Code, External, Program, Spine, Value, function_in
+from slicedrift.languages.typescript.symbols import CallPath, NameResolver, Referent, SourceNode, function_in
 from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 _MOST_FUNCTIONS = 200
@@ -28,8 +29,8 @@ _SIGN_OF_AN_ACTION = re.compile(rb"[(`]|=>|new\b")
 class WrittenCall(NamedTuple):
     """A whole row of calls and members, with what it means to a test."""
 
-    code: Code
-    spine: Spine
+    code: SourceNode
+    call_path: CallPath
     meaning: WrittenChain | Check | None
 
 
@@ -57,18 +58,18 @@ class Actions:
         return any(check.strength is not Strength.CONSTANT for check in self.checks)
 
 
-class Walker:
+class ActionFinder:
     """Finds the actions of a function. It follows calls into test code, but not into the code under test."""
 
-    def __init__(self, program: Program) -> None:
-        self._program = program
+    def __init__(self, resolver: NameResolver) -> None:
+        self._resolver = resolver
         self._action_nodes = cache(_action_nodes)
-        self._is_test_code = cache(partial(_holds_test_code, program))
+        self._is_test_code = cache(partial(_holds_test_code, resolver))
         # A callback is walked as a part of its test, and again by itself.
-        self._read_call = cache(partial(_read_call, program))
-        self._targets = cache(partial(_targets_of, program))
+        self._read_call = cache(partial(_read_call, resolver))
+        self._targets = cache(partial(_targets_of, resolver))
 
-    def actions_of(self, start: Code) -> Actions:
+    def actions_of(self, start: SourceNode) -> Actions:
         actions = Actions()
         functions = [start]
         seen = {start}
@@ -82,7 +83,7 @@ class Walker:
                 break
         return actions
 
-    def _walk(self, function: Code, actions: Actions) -> list[Code]:
+    def _walk(self, function: SourceNode, actions: Actions) -> list[SourceNode]:
         """Notes what one function does, with those written in it. Returns the functions that it calls or hands on."""
         called = []
         for node, ends_chain in self._action_nodes(function.node):
@@ -102,25 +103,25 @@ class Walker:
         return called
 
 
-def _holds_test_code(program: Program, path: str) -> bool:
+def _holds_test_code(resolver: NameResolver, path: str) -> bool:
     """The code under test throws and validates too, and that is no check by the test."""
     if has_test_name(path) or _SUPPORT.search(path):
         return True
-    return bool(_TESTING.search(program.root(path).node.text or b""))
+    return bool(_TESTING.search(resolver.root(path).node.text or b""))
 
 
-def _read_call(program: Program, code: Code) -> WrittenCall:
-    spine = program.spine(code)
-    return WrittenCall(code, spine, chain_of(code, spine) or check_of(code, spine))
+def _read_call(resolver: NameResolver, code: SourceNode) -> WrittenCall:
+    call_path = resolver.call_path(code)
+    return WrittenCall(code, call_path, chain_of(code, call_path) or check_of(code, call_path))
 
 
-def _targets_of(program: Program, call: Code) -> tuple[bool, list[Code]]:
+def _targets_of(resolver: NameResolver, call: SourceNode) -> tuple[bool, list[SourceNode]]:
     """Whether the call may lead to test code that cannot be followed, and the functions that it leads to."""
-    callee = program.value(call.at(field(call.node, "function")))
-    return _is_unseen(program, callee), _functions_of(program, call, callee)
+    callee = resolver.value(call.at(field(call.node, "function")))
+    return _is_unseen(resolver, callee), _functions_of(resolver, call, callee)
 
 
-def _functions_of(program: Program, call: Code, callee: Value) -> list[Code]:
+def _functions_of(resolver: NameResolver, call: SourceNode, callee: Referent) -> list[SourceNode]:
     """The one that is called, and those that are handed to it by name."""
     functions = []
     function = function_in(callee)
@@ -128,28 +129,28 @@ def _functions_of(program: Program, call: Code, callee: Value) -> list[Code]:
         functions.append(function.entered_by(call))
     for argument in nodes.arguments_of(call.node):
         is_name = argument.type in ("identifier", "member_expression")
-        if is_name and (handed := function_in(program.value(call.at(argument)))):
+        if is_name and (handed := function_in(resolver.value(call.at(argument)))):
             functions.append(handed)
     return functions
 
 
-def _is_unseen(program: Program, callee: Value) -> bool:
+def _is_unseen(resolver: NameResolver, callee: Referent) -> bool:
     """Whether it may be test code that cannot be followed."""
     if isinstance(callee, External):
         is_helper = callee.package != "node:test" and bool(_SUPPORT.search(callee.package))
         return is_helper or is_relative(callee.package)
     node = callee.node
     if node.type == "identifier":  # handed in, or chosen at run time
-        return program.declaration(node) is not None
+        return resolver.declaration(node) is not None
     if node.type == "member_expression":
-        return _is_instance_of_helper(program, program.value(callee.at(field(node, "object"))))
+        return _is_instance_of_helper(resolver, resolver.value(callee.at(field(node, "object"))))
     return node.type == "subscript_expression"
 
 
-def _is_instance_of_helper(program: Program, owner: Value) -> bool:
-    if not isinstance(owner, Code) or owner.node.type != "new_expression":
+def _is_instance_of_helper(resolver: NameResolver, owner: Referent) -> bool:
+    if not isinstance(owner, SourceNode) or owner.node.type != "new_expression":
         return False
-    declaration = program.declaration(field(owner.node, "constructor"))
+    declaration = resolver.declaration(field(owner.node, "constructor"))
     if declaration is None:
         return False
     _, declarer = declaration
@@ -164,7 +165,7 @@ def _waits_for_another(construction: Node) -> bool:
     return field(construction, "constructor").text == b"Promise" and "setTimeout" not in text_of(construction)
 
 
-def _is_recursive(call: Code, function: Node) -> bool:
+def _is_recursive(call: SourceNode, function: Node) -> bool:
     while call.frames:
         if call.frames[-1].function == function:
             return True

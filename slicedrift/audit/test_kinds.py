@@ -30,7 +30,7 @@ _BY_STYLE = {Style.DECIDER: "unit", Style.VIEW: "integration", Style.WORKFLOW: "
 
 
 def kinds_by_code(test: Examined) -> frozenset[str]:
-    distinct = {(call.spine.package, *call.spine.words) for call in test.actions.calls}
+    distinct = {(call.call_path.package, *call.call_path.words) for call in test.actions.calls}
     calls = [" ".join(words) for words in distinct]
     kinds = {kind for kind, pattern in _BY_CALL.items() if any(map(pattern.search, calls))}
     kinds |= {_BY_STYLE[scenario.style] for scenario in test.scenarios if scenario.style in _BY_STYLE}

@@ -8,11 +8,11 @@ from slicedrift.audit.cases import Case
 from slicedrift.audit.checks import Check, Strength, WrittenChain, is_built
 from slicedrift.audit.expected import loose_expectations
 from slicedrift.audit.flaws import Flaw
-from slicedrift.audit.test_actions import Actions, Walker, before_members
+from slicedrift.audit.test_actions import ActionFinder, Actions, before_members
 from slicedrift.audit.unused_results import dropped_at, is_in_unused_variable, is_unused, results_of
 from slicedrift.core.text import shorten
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.symbols import CALL, Code, Program, Value, function_in
+from slicedrift.languages.typescript.symbols import CALL, NameResolver, Referent, SourceNode, function_in
 from slicedrift.languages.typescript.syntax import field, text_of
 
 _CALLS_CALLBACKS = (0, 43)
@@ -26,11 +26,11 @@ _NEVER_FALSE = ("true", "null", "undefined", "number", "string", "object", "arra
 _NEVER_AN_ERROR = (*_NEVER_FALSE, "false", "binary_expression")
 
 
-class Setting(NamedTuple):
+class RuleContext(NamedTuple):
     """What the rules need to know about a test file."""
 
-    program: Program
-    walker: Walker
+    resolver: NameResolver
+    action_finder: ActionFinder
     emmett: tuple[int, int] | None
     """Its major and minor version, where those are known."""
     under_vitest: bool
@@ -41,9 +41,9 @@ class Setting(NamedTuple):
 class TestRules:
     """Finds the flaws of one test in its actions."""
 
-    def __init__(self, setting: Setting, test: Case, body: Code, actions: Actions) -> None:
-        self._setting = setting
-        self._program = setting.program
+    def __init__(self, context: RuleContext, test: Case, body: SourceNode, actions: Actions) -> None:
+        self._context = context
+        self._resolver = context.resolver
         self._test = test
         self._body = body
         self._actions = actions
@@ -72,16 +72,16 @@ class TestRules:
         if not self._test.is_declared_by_helper:
             return False
         own = self._test.call
-        calls = [first for call in self._actions.calls for first in call.spine.calls[:1]]
+        calls = [first for call in self._actions.calls for first in call.call_path.calls[:1]]
         in_helper = [call for call in calls if call.path != own.path or not nodes.contains(own.node, call.node)]
         return any(map(self._is_method_of_an_argument, in_helper))
 
-    def _is_method_of_an_argument(self, call: Code) -> bool:
+    def _is_method_of_an_argument(self, call: SourceNode) -> bool:
         callee = field(call.node, "function")
         owner = before_members(callee)
         if callee.type != "member_expression" or owner.type != "identifier":
             return False
-        declaration = self._program.declaration(owner)
+        declaration = self._resolver.declaration(owner)
         if declaration is None:
             return False
         scope, _ = declaration
@@ -106,7 +106,7 @@ class TestRules:
             if is_unused(call, self._body) or is_in_unused_variable(call):
                 yield Flaw("unfinished-chain", call, "Its chain calls no then…, so nothing is checked.")
             return
-        if chain.is_async(self._program):
+        if chain.is_async(self._resolver):
             yield from self._unawaited(call, "Its chain")
         if chain.end == "thenThrows":
             yield from _any_error(call, "thenThrows", call.arguments)
@@ -114,11 +114,11 @@ class TestRules:
             yield from self._of_then(chain)
 
     def _of_then(self, chain: WrittenChain) -> Iterator[Flaw]:
-        callback = function_in(self._program.value(chain.call.arguments[0]))
-        version = self._setting.emmett
+        callback = function_in(self._resolver.value(chain.call.arguments[0]))
+        version = self._context.emmett
         if callback is None:
             if chain.specification in ("DeciderSpecification", "WorkflowSpecification"):
-                yield from loose_expectations(self._program, chain.call, self._setting.has_fields)
+                yield from loose_expectations(self._resolver, chain.call, self._context.has_fields)
         elif chain.is_view:
             yield from self._of_callback(chain, callback)
         elif chain.is_decider and version:
@@ -128,15 +128,15 @@ class TestRules:
             problem = f"Emmett {version[0]}.{version[1]} never calls a decider's then(callback): any one event passes."
             yield Flaw("uncalled-callback", chain.call, problem)
 
-    def _of_callback(self, chain: WrittenChain, callback: Code) -> Iterator[Flaw]:
+    def _of_callback(self, chain: WrittenChain, callback: SourceNode) -> Iterator[Flaw]:
         results = results_of(callback)
         if built := next(filter(self._is_built_check, results), None):
             problem = "Its callback returns one of Emmett's checks without calling it, so nothing is checked."
             yield Flaw("idle-assertion", built, problem)
             return
-        if self._setting.walker.actions_of(callback).asserts or self._checks_outside(callback):
+        if self._context.action_finder.actions_of(callback).asserts or self._checks_outside(callback):
             return
-        values = [self._program.value(result) for result in results]
+        values = [self._resolver.value(result) for result in results]
         if chain.is_view and all(map(self._is_never_false, values)):
             problem = "Its callback neither asserts nor returns false, so any read model passes."
             yield Flaw("no-assertion", chain.call, problem, "callback")
@@ -144,18 +144,18 @@ class TestRules:
             problem = "Its callback asserts nothing, and a decider's callback cannot fail by returning false."
             yield Flaw("no-assertion", chain.call, problem, "callback")
 
-    def _checks_outside(self, callback: Code) -> bool:
+    def _checks_outside(self, callback: SourceNode) -> bool:
         """Then the callback may only fetch what is checked after it."""
         return any(not nodes.contains(callback.node, check.code.node) for check in self._actions.checks)
 
-    def _is_built_check(self, code: Code) -> bool:
-        value = self._program.value(code)
-        return isinstance(value, Code) and is_built(self._program.spine(value))
+    def _is_built_check(self, code: SourceNode) -> bool:
+        value = self._resolver.value(code)
+        return isinstance(value, SourceNode) and is_built(self._resolver.call_path(value))
 
-    def _is_never_false(self, value: Value) -> bool:
-        if not isinstance(value, Code):
+    def _is_never_false(self, value: Referent) -> bool:
+        if not isinstance(value, SourceNode):
             return False
-        words = self._program.spine(value).words
+        words = self._resolver.call_path(value).words
         if words == ("Promise", "resolve", CALL):
             return all(argument.node.type in _NEVER_FALSE for argument in value.arguments)
         is_lookup = words[-1:] == ("length",) or words[-2:] in (("find", CALL), ("findOne", CALL))
@@ -168,26 +168,26 @@ class TestRules:
             if is_unused(check.code, self._body):
                 yield _idle_assertion(check)
             return
-        is_awaited_by_vitest = self._setting.under_vitest and check.spine.words[0] == "expect"
+        is_awaited_by_vitest = self._context.under_vitest and check.call_path.words[0] == "expect"
         if check.is_async and not is_awaited_by_vitest:
             yield from self._unawaited(check.code, f"Its {check.name}")
         if (error_checks := check.error_checks) is not None:
             yield from _any_error(check.code, check.name, error_checks)
 
-    def _unawaited(self, code: Code, what: str) -> Iterator[Flaw]:
-        place = dropped_at(code, self._program)
+    def _unawaited(self, code: SourceNode, what: str) -> Iterator[Flaw]:
+        place = dropped_at(code, self._resolver)
         if place is None:
             return
         problem = f"{what} is asynchronous, and the test does not wait for it"
-        if self._test.runs_under_node_test(self._program):
+        if self._test.runs_under_node_test(self._resolver):
             problem += ": node:test reports the test as passed, and fails only its file."
             yield Flaw("unawaited-check", place, problem, is_mild=True)
         else:
             yield Flaw("unawaited-check", place, f"{problem}: a failure can be lost.")
 
 
-def _is_never_an_error(value: Value) -> bool:
-    return isinstance(value, Code) and value.node.type in _NEVER_AN_ERROR and "Error" not in text_of(value.node)
+def _is_never_an_error(value: Referent) -> bool:
+    return isinstance(value, SourceNode) and value.node.type in _NEVER_AN_ERROR and "Error" not in text_of(value.node)
 
 
 def _idle_assertion(check: Check) -> Flaw:
@@ -196,7 +196,7 @@ def _idle_assertion(check: Check) -> Flaw:
     return Flaw("idle-assertion", check.code, f"The check {written} {lack}, so it checks nothing.")
 
 
-def _any_error(code: Code, name: str, error_checks: list[Code]) -> Iterator[Flaw]:
+def _any_error(code: SourceNode, name: str, error_checks: list[SourceNode]) -> Iterator[Flaw]:
     said = [text_of(error_check.node) for error_check in error_checks]
     if said in ([], ["Error"]):
         yield Flaw("any-error", code, f"{name}({''.join(said)}) accepts any error, a crash too.")

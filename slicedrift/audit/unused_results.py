@@ -3,13 +3,13 @@
 from tree_sitter import Node
 
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.symbols import CALL, Code, Program
+from slicedrift.languages.typescript.symbols import CALL, NameResolver, SourceNode
 from slicedrift.languages.typescript.syntax import field, parts
 
 _PASSING_ON = ("await_expression", "return_statement", "arrow_function")
 
 
-def results_of(function: Code) -> list[Code]:
+def results_of(function: SourceNode) -> list[SourceNode]:
     """What it returns, without an `await`."""
     body = field(function.node, "body")
     if body.type == "statement_block" and b"return" not in (body.text or b""):
@@ -21,7 +21,7 @@ def results_of(function: Code) -> list[Code]:
     return results
 
 
-def is_unused(code: Code, test_body: Code) -> bool:
+def is_unused(code: SourceNode, test_body: SourceNode) -> bool:
     """Whether nothing is done with a value, but perhaps to await it, or to return it to the runner."""
     above = nodes.holder(code.node)
     while above.type == "await_expression" or _is_void(above):
@@ -31,7 +31,7 @@ def is_unused(code: Code, test_body: Code) -> bool:
     return code.path == test_body.path and any(code.node == result.node for result in results_of(test_body))
 
 
-def is_in_unused_variable(code: Code) -> bool:
+def is_in_unused_variable(code: SourceNode) -> bool:
     declarator = nodes.holder(code.node)
     if declarator.type != "variable_declarator" or field(declarator, "name").type != "identifier":
         return False
@@ -41,7 +41,7 @@ def is_in_unused_variable(code: Code) -> bool:
     return len(mentions) == 1
 
 
-def dropped_at(code: Code, program: Program) -> Code | None:
+def dropped_at(code: SourceNode, resolver: NameResolver) -> SourceNode | None:
     """The place where a promise is let go, so that the test does not wait for it."""
     while True:
         above = nodes.holder(code.node)
@@ -51,7 +51,7 @@ def dropped_at(code: Code, program: Program) -> Code | None:
         if function is None:
             return None
         if not code.frames or code.frames[-1].function != function:
-            return _for_each_with(code.at(function), program)
+            return _for_each_with(code.at(function), resolver)
         code = code.frames[-1].call
 
 
@@ -59,10 +59,10 @@ def _function_around(node: Node) -> Node | None:
     return next((above for above in nodes.ancestors(node) if above.type in nodes.FUNCTIONS), None)
 
 
-def _for_each_with(callback: Code, program: Program) -> Code | None:
+def _for_each_with(callback: SourceNode, resolver: NameResolver) -> SourceNode | None:
     """`forEach` does not wait for what its callback returns."""
     call = callback.at(nodes.holder(nodes.holder(callback.node)))
-    if call.node.type == "call_expression" and program.spine(call).words[-2:] == ("forEach", CALL):
+    if call.node.type == "call_expression" and resolver.call_path(call).words[-2:] == ("forEach", CALL):
         return call
     return None
 

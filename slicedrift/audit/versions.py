@@ -11,14 +11,14 @@ from typing import Any
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import MEGABYTE
 from slicedrift.core.jsonio import parse_json
-from slicedrift.languages.typescript.symbols import EMMETT
+from slicedrift.frontends.emmett.testing_tools import EMMETT
 from slicedrift.project.disk_files import DiskFiles
 
 # A range that is open upward says nothing. Below 1.0, a caret keeps the minor version.
 _VERSION = re.compile(r"[~^=v]?(\d{1,9})\.(\d{1,9})[\w.+-]*")
 
 
-class Packages:
+class PackageVersions:
     """The `package.json` files above the test files of one project, and those of what is installed there."""
 
     def __init__(self, root: Path) -> None:

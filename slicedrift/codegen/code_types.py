@@ -6,17 +6,15 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.core.names import NameIndex
 from slicedrift.languages.typescript.definitions import External
 from slicedrift.languages.typescript.imports.config_files import is_relative
 from slicedrift.languages.typescript.nodes import declarers_in
-from slicedrift.languages.typescript.symbols import Code
+from slicedrift.languages.typescript.symbols import SourceNode
 from slicedrift.languages.typescript.syntax import field, text_of
 from slicedrift.languages.typescript.type_shapes import UNKNOWN, Type
 from slicedrift.languages.typescript.types import TYPE_DECLARATIONS, TypeReader
-from slicedrift.toolchain.codebase import Codebase
-
-__all__ = ["UNKNOWN", "Message", "Type", "Types", "messages_in"]
 
 _DECLARES_A_TYPE = re.compile(r"\b(type|interface|enum)\s+\w+")
 
@@ -35,7 +33,7 @@ class Message(NamedTuple):
         return (self.type, self.data, self.metadata) == (other.type, other.data, other.metadata)
 
 
-class Types:
+class ProjectTypes:
     """The types that a project's source files declare."""
 
     def __init__(self, code: Codebase) -> None:
@@ -44,7 +42,7 @@ class Types:
         self._messages_by_user: dict[str, list[Message]] = {}
 
     def of(self, annotation: Node, path: str) -> Type:
-        return self._reader.read(Code(annotation, path))
+        return self._reader.read(SourceNode(annotation, path))
 
     def in_file(self, path: str) -> dict[str, Type]:
         """The types that a file declares, by name."""
@@ -85,12 +83,12 @@ class Types:
         return index
 
     @cached_property
-    def _declarations(self) -> dict[str, dict[str, Code]]:
+    def _declarations(self) -> dict[str, dict[str, SourceNode]]:
         """By name, then by file."""
-        found: dict[str, dict[str, Code]] = {}
+        found: dict[str, dict[str, SourceNode]] = {}
         for path in self._code.paths:
             for node in self._type_declarations_in(path):
-                found.setdefault(text_of(field(node, "name")), {})[path] = Code(node, path)
+                found.setdefault(text_of(field(node, "name")), {})[path] = SourceNode(node, path)
         return found
 
     def _type_declarations_in(self, path: str) -> list[Node]:
@@ -99,9 +97,9 @@ class Types:
         declarers = (node for statement in self._code.statements(path) for node in declarers_in(statement))
         return [node for node in declarers if node.type in TYPE_DECLARATIONS]
 
-    def _declaration_named(self, name: str, imported: External | None) -> Code | None:
+    def _declaration_named(self, name: str, imported: External | None) -> SourceNode | None:
         """For a type that no import leads to: a global one, or one from a `.d.ts` file or behind an unknown alias."""
-        if imported and not is_relative(imported.package) and self._code.has_package(imported.package):
+        if imported and not is_relative(imported.package) and self._code.npm.has_package(imported.package):
             return None
         return next(iter(self._declarations.get(name, {}).values()), None)
 
@@ -109,7 +107,7 @@ class Types:
 def messages_in(type_: Type, name: str, path: str) -> list[Message]:
     """The commands and events among a type and the types of its union: those with `data` and one text as `type`."""
     messages = []
-    for option in type_.sides:
+    for option in type_.alternatives:
         members = option.members or {}
         tags = list(members.get("type", UNKNOWN).choices or ())
         if len(tags) == 1 and tags[0] and "data" in members:

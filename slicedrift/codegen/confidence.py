@@ -58,3 +58,12 @@ def vague_matchers(test: Node) -> list[str]:
     callees = (field(node, "function") for node in descendants(test) if node.type == "call_expression")
     methods = {text_of(field(callee, "property")) for callee in callees if callee.type == "member_expression"}
     return [matcher for matcher in VAGUE_MATCHERS if matcher in methods]
+
+
+class ScoredTest(NamedTuple):
+    """A new test with its score, as the hand-off lists it."""
+
+    draft: Draft
+    score: Score
+    path: str
+    """Of its file, from the root of the run."""

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from slicedrift.codegen.style import Style
 from slicedrift.core.steps import Spec
 
 LOW = "CONFIDENCE: low"
@@ -53,9 +52,3 @@ class Draft:
     @property
     def has_failed(self) -> bool:
         return self.outcome in (RunOutcome.DISAGREES, RunOutcome.COULD_NOT_RUN)
-
-
-def chain(style: Style, start: str, when: str, ending: str) -> str:
-    """Always awaited: whether a decider is async cannot be seen from here, and a lost promise checks nothing."""
-    calls = f".when({when})\n.{ending}"
-    return f"await {start}\n{style.indented(calls)}{style.semicolon}"

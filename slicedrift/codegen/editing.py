@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.codegen.style import RUNNER_MODULES, Import, Style
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.codegen.style import RUNNER_MODULES, CodeStyle, Import
 from slicedrift.core.encoding import decode, encode_like
 from slicedrift.core.files import MAX_SOURCE_BYTES
 from slicedrift.core.steps import Scenario
 from slicedrift.frontends.registry import TestReader
-from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.nodes import declared_by, descendants
 from slicedrift.languages.typescript.syntax import field, has_token, line_of, parts, text_of
-from slicedrift.toolchain.codebase import Codebase, declared_by
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _TEST_FUNCTIONS = ("it", "test")
@@ -74,11 +74,13 @@ class TestText:
                 return opening
         return None
 
-    def add_test(self, style: Style, opening: Opening, text: str, owner: Hashable = None) -> None:
+    def add_test(self, style: CodeStyle, opening: Opening, text: str, owner: Hashable = None) -> None:
         self._add(opening.after_line, "")
         self._add(opening.after_line, style.indented(text, opening.indent), owner)
 
-    def add_suite(self, style: Style, comments: list[str], title: str, members: Sequence[tuple[Hashable, str]]) -> None:
+    def add_suite(
+        self, style: CodeStyle, comments: list[str], title: str, members: Sequence[tuple[Hashable, str]]
+    ) -> None:
         """At the end of the file. Each member is an owner and its text."""
         end = len(self.old_lines)
         self._add(end, "\n".join(["", *comments, f"{style.lead}describe({style.string(title)}, () => {{"]))
@@ -88,7 +90,7 @@ class TestText:
             self._add(end, style.indented(text), owner)
         self._add(end, f"}}){style.semicolon}")
 
-    def add_imports(self, style: Style, imports: Iterable[Import]) -> None:
+    def add_imports(self, style: CodeStyle, imports: Iterable[Import]) -> None:
         """Adds those that the file lacks, after those that it has."""
         lacking = []
         for wanted in imports:

@@ -2,13 +2,13 @@
 
 from datetime import datetime
 
-from slicedrift.codegen.code_types import UNKNOWN, Type
 from slicedrift.core.elements import Field
 from slicedrift.core.jsonio import digest
 from slicedrift.core.names import is_identifier, name_key, split_words
 from slicedrift.core.values import Value
 from slicedrift.drift.comparing.times import as_time
 from slicedrift.drift.comparing.value_equality import is_same_plain_value
+from slicedrift.languages.typescript.type_shapes import UNKNOWN, Type
 
 _KIND_BY_DESIGN_TYPE = {
     **dict.fromkeys(("int", "integer", "long", "double", "decimal", "number", "float"), "number"),

@@ -5,22 +5,22 @@ import re
 from abc import ABC, abstractmethod
 from typing import Any
 
-from slicedrift.codegen.placing import marked_as_test
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.review.bats import inspect_bats
 from slicedrift.codegen.review.inspection import Inspection
 from slicedrift.codegen.review.javascript import idle_tests, inspect_javascript
 from slicedrift.codegen.review.python import inspect_python
 from slicedrift.codegen.signatures import javascript_signatures, python_signatures, shell_signatures
 from slicedrift.codegen.style import detect_style
+from slicedrift.codegen.target_files import marked_as_test
 from slicedrift.core.paths import base_name, join, parent
-from slicedrift.toolchain.codebase import Codebase
 from slicedrift.toolchain.other_runners import run_bats, run_pytest
 from slicedrift.toolchain.runners import run_file
 
 _RUNNER_TITLES = {"node": "node:test and node:assert", "vitest": "Vitest", "jest": "Jest"}
 
 
-class Framework(ABC):
+class TestFramework(ABC):
     """A test framework that a model writes tests for, with the project's files in its language."""
 
     title: str
@@ -54,7 +54,7 @@ class Framework(ABC):
         """A test file's results, as Jest's JSON has them."""
 
 
-def framework_named(name: str | None, code: Codebase) -> Framework:
+def framework_named(name: str | None, code: Codebase) -> TestFramework:
     if name == "pytest":
         return Pytest(code)
     if name == "bats":
@@ -62,7 +62,7 @@ def framework_named(name: str | None, code: Codebase) -> Framework:
     return JavaScript(code, name)
 
 
-class JavaScript(Framework):
+class JavaScript(TestFramework):
     """node:test, Vitest or Jest, for TypeScript and JavaScript."""
 
     sign = "//"
@@ -97,10 +97,10 @@ class JavaScript(Framework):
         return inspect_javascript(self.code, path, text, idle_tests)
 
     def run(self, path: str) -> dict[str, Any]:
-        return run_file(self.code, self.runner, path)
+        return run_file(self.code.npm, self.runner, path)
 
 
-class Pytest(Framework):
+class Pytest(TestFramework):
     """pytest, for Python."""
 
     title = "pytest"
@@ -129,7 +129,7 @@ class Pytest(Framework):
         return run_pytest(self.code.project.root, path)
 
 
-class Bats(Framework):
+class Bats(TestFramework):
     """bats, for shell scripts."""
 
     title = "bats"

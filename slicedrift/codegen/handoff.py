@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from slicedrift.codegen.confidence import TIERS
+from slicedrift.codegen.confidence import TIERS, ScoredTest
 from slicedrift.codegen.draft import Draft, RunOutcome
-from slicedrift.codegen.pipeline import Generated
 from slicedrift.core.steps import Spec, Step
 from slicedrift.core.text import count, shorten
 from slicedrift.core.values import show
@@ -30,7 +29,9 @@ _TASKS: dict[str, Callable[[Draft], object]] = {
 """The reviewer's checklist. Each task has the question whether a test needs it."""
 
 
-def as_text(screen: Terminal, tests: list[Generated], remarks: list[str], dry_run: bool, if_none: str) -> Iterator[str]:
+def as_text(
+    screen: Terminal, tests: list[ScoredTest], remarks: list[str], dry_run: bool, if_none: str
+) -> Iterator[str]:
     """`if_none` is the closing line where there is no test."""
     in_order = sorted(tests, key=lambda test: (test.path, test.draft.lines[0]))
     for path, tests_of_file in groupby(in_order, key=lambda test: test.path):
@@ -49,7 +50,7 @@ def as_text(screen: Terminal, tests: list[Generated], remarks: list[str], dry_ru
         yield f"Wrote {_summary(tests)}"
 
 
-def as_markdown(tests: list[Generated], remarks: list[str], root: Path) -> str:
+def as_markdown(tests: list[ScoredTest], remarks: list[str], root: Path) -> str:
     lines = ["# Generated tests", "", _summary(tests), ""]
     for heading, group in _by_heading(tests).items():
         if group:
@@ -60,7 +61,7 @@ def as_markdown(tests: list[Generated], remarks: list[str], root: Path) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _headline(screen: Terminal, test: Generated) -> str:
+def _headline(screen: Terminal, test: ScoredTest) -> str:
     draft = test.draft
     grade = "todo" if draft.is_todo else f"{test.score.tier} {test.score.points}"
     line = f"  {screen.paint(grade.ljust(9), _COLOURS[test.score.tier])} {screen.paint(draft.title)}"
@@ -70,7 +71,7 @@ def _headline(screen: Terminal, test: Generated) -> str:
     return f"{line}  {screen.paint(draft.outcome, colour)}"
 
 
-def _summary(tests: list[Generated]) -> str:
+def _summary(tests: list[ScoredTest]) -> str:
     tiers = Counter(test.score.tier for test in tests if not test.draft.is_todo)
     outcomes = Counter(test.draft.outcome for test in tests)
     del outcomes[RunOutcome.NOT_RUN]
@@ -84,7 +85,7 @@ def _summary(tests: list[Generated]) -> str:
     return summary
 
 
-def _reasons(test: Generated) -> Iterator[str]:
+def _reasons(test: ScoredTest) -> Iterator[str]:
     draft = test.draft
     if draft.is_todo:
         yield from draft.doubts
@@ -109,7 +110,7 @@ def _step_with_values(step: Step) -> str:
     return f"{label(step)} {' '.join(map(show, rows))}".strip()
 
 
-def _by_heading(tests: list[Generated]) -> dict[str, list[Generated]]:
+def _by_heading(tests: list[ScoredTest]) -> dict[str, list[ScoredTest]]:
     groups = {
         f"{tier.capitalize()} confidence": [
             test for test in tests if test.score.tier == tier and not test.draft.is_todo
@@ -120,13 +121,13 @@ def _by_heading(tests: list[Generated]) -> dict[str, list[Generated]]:
     return groups
 
 
-def _row(test: Generated, root: Path) -> list[str]:
+def _row(test: ScoredTest, root: Path) -> list[str]:
     draft = test.draft
     reasons = " <br> ".join(_for_reviewer(reason, root) for reason in _reasons(test))
     return [escaped(draft.title), code(f"{test.path}:{draft.lines[0]}"), str(test.score.points), draft.outcome, reasons]
 
 
-def _checklist(tests: list[Generated], remarks: list[str], root: Path) -> Iterator[str]:
+def _checklist(tests: list[ScoredTest], remarks: list[str], root: Path) -> Iterator[str]:
     for task, is_needed_by in _TASKS.items():
         if number := sum(1 for test in tests if is_needed_by(test.draft)):
             yield f"{task} ({count(number, 'test')})."

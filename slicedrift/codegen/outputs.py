@@ -20,7 +20,7 @@ _LONGEST_SLUG = 80
 """In bytes, as the limits of file systems are."""
 
 
-class Source(NamedTuple):
+class WrittenFrom(NamedTuple):
     """What a file is written from: a story, a slice or a feature file."""
 
     name: str
@@ -28,11 +28,11 @@ class Source(NamedTuple):
     """False for a story that is no Jira issue: its output is named by its title, which another story may have too."""
 
     @staticmethod
-    def of_file(file: Path, root: Path) -> "Source":
+    def of_file(file: Path, root: Path) -> "WrittenFrom":
         path = relative(file.resolve(), root)
         if is_within(path, ".."):
-            return Source(f"{file.name} ({digest(path)})")
-        return Source(path)
+            return WrittenFrom(f"{file.name} ({digest(path)})")
+        return WrittenFrom(path)
 
     @property
     def line(self) -> str:
@@ -54,7 +54,7 @@ def inside(root: Path, path: str) -> Path:
     return root / path
 
 
-def sealed(text: str, sign: str, source: Source) -> bytes:
+def sealed(text: str, sign: str, source: WrittenFrom) -> bytes:
     """The text with two closing comments, which start with `sign`.
 
     They tell a later run what the file was written from, and whether somebody has edited it.
@@ -63,7 +63,7 @@ def sealed(text: str, sign: str, source: Source) -> bytes:
     return f"{text}{sign} slicedrift checksum: {_checksum(text)}\n".encode(errors="replace")
 
 
-def refuse_to_replace(file: Path, source: Source) -> None:
+def refuse_to_replace(file: Path, source: WrittenFrom) -> None:
     """Raises UsageError if the file exists, unless it is as slicedrift wrote it, and from this source."""
     try:
         if not file.exists():
@@ -81,7 +81,7 @@ def _checksum(text: str) -> str:
     return digest(text, length=12)
 
 
-def _why_it_stays(text: str, source: Source) -> str | None:
+def _why_it_stays(text: str, source: WrittenFrom) -> str | None:
     seal = _CHECKSUM_LINE.search(text)
     if seal is None:
         return _BY_HAND

@@ -7,9 +7,11 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.core.names import has_spec_prefix
 from slicedrift.core.paths import parent
+from slicedrift.drift.judgement import Judgement
 from slicedrift.reports.wording import printable
-from slicedrift.toolchain.codebase import Codebase
 
 RUNNER_MODULES = {"node": "node:test", "vitest": "vitest", "jest": "@jest/globals"}
 _INSTALLED_RUNNERS = ("vitest", "jest")
@@ -36,7 +38,7 @@ class Import(NamedTuple):
         return self.name.split()[-1]
 
 
-class Style(NamedTuple):
+class CodeStyle(NamedTuple):
     """The project's way of writing tests. Its methods write TypeScript that way."""
 
     runner: str
@@ -143,7 +145,7 @@ def comment(text: str) -> str:
     return f"// {printable(text)}".replace("*/", "* /")
 
 
-def detect_style(code: Codebase, tests: list[str], sources: list[str]) -> Style:
+def detect_style(code: Codebase, tests: list[str], sources: list[str]) -> CodeStyle:
     """`tests` and `sources` are the files to learn from, the nearest first."""
     paths = [*tests, *sources][:_MOST_FILES_TO_LEARN_FROM]
     texts = list(filter(None, map(code.text, paths)))
@@ -151,7 +153,7 @@ def detect_style(code: Codebase, tests: list[str], sources: list[str]) -> Style:
     runner, has_globals = _runner(code, tests[:_MOST_FILES_TO_LEARN_FROM])
     indents = Counter(found["step"] for text in texts for found in _INDENT.finditer(text))
     uses_void = re.search(r"^\s*void (it|test)\(", nearest_text, re.MULTILINE)
-    return Style(
+    return CodeStyle(
         runner=runner,
         has_globals=has_globals,
         quote=_usual_in_imports(texts, "quote", default="'"),
@@ -205,13 +207,20 @@ def _runner(code: Codebase, tests: list[str]) -> tuple[str, bool]:
                 return runner, False
         if configured != "node":
             return configured, True
-    return configured, configured == "jest" and "@types/jest" in code.dependencies
+    return configured, configured == "jest" and "@types/jest" in code.npm.dependencies
 
 
 def _configured_runner(code: Codebase) -> str:
     for runner in _INSTALLED_RUNNERS:
-        if runner in code.test_script:
+        if runner in code.npm.test_script:
             return runner
-    if "--test" in code.test_script:
+    if "--test" in code.npm.test_script:
         return "node"
-    return next((runner for runner in _INSTALLED_RUNNERS if runner in code.dependencies), "node")
+    return next((runner for runner in _INSTALLED_RUNNERS if runner in code.npm.dependencies), "node")
+
+
+def uses_prefix(judgement: Judgement) -> bool:
+    """Whether a new title starts with `spec:`: the settings ask for it, or at least half of the scenarios do so."""
+    scenarios = [scenario for file in judgement.test_files.values() for scenario in file.scenarios]
+    titles = [scenario.title for scenario in scenarios if not scenario.is_plain]
+    return judgement.project.settings.require_prefix or 2 * sum(map(has_spec_prefix, titles)) >= len(titles)

@@ -180,3 +180,5 @@ class TestFile(NamedTuple):
     """The other files that its reading depends on."""
     is_helper: bool = False
     """It only lies in a test folder, and declares no test."""
+    shared_imports: frozenset[frozenset[str]] = frozenset()
+    """More files that its reading depends on, in large sets that many test files share: those behind a barrel."""

@@ -10,8 +10,8 @@ from slicedrift.core.steps import Scenario
 from slicedrift.drift import rules
 from slicedrift.drift.pairing.pair import Pair, Result
 from slicedrift.drift.pairing.pass_by_pass import pair_scenarios
-from slicedrift.drift.pairing.sides import content_of
 from slicedrift.drift.pairing.slice_design import SliceDesign
+from slicedrift.drift.pairing.step_content import content_of
 from slicedrift.drift.placing.assignment import SliceTests
 from slicedrift.drift.verdict import DRIFT, Verdict
 

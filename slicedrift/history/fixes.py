@@ -8,7 +8,7 @@ from slicedrift.core.rules import UNJUDGED
 from slicedrift.core.steps import Scenario
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.pairing.pair import Result
-from slicedrift.drift.pairing.sides import content_of
+from slicedrift.drift.pairing.step_content import content_of
 from slicedrift.drift.results import Analysis
 from slicedrift.drift.verdict import Verdict
 

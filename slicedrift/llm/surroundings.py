@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from slicedrift.codegen.frameworks import Framework
+from slicedrift.codegen.frameworks import TestFramework
 from slicedrift.core.names import split_words
 from slicedrift.core.paths import is_within, parent
 from slicedrift.core.text import shorten
-from slicedrift.llm.guidance import ShareableFiles
+from slicedrift.llm.sharing import ShareableFiles
 
 _MOST_SOURCES = 4
 _LONGEST = 8000
@@ -27,7 +27,7 @@ def stems(text: str) -> set[str]:
     return {word.lower()[:5] for name in re.findall(r"\w+", text) for word in split_words(name) if len(word) > 3}
 
 
-def nearest_sources(framework: Framework, about: str, chosen: list[str]) -> list[str]:
+def nearest_sources(framework: TestFramework, about: str, chosen: list[str]) -> list[str]:
     """The sources under the chosen paths that fit the criteria best. In JavaScript, also what the best one imports."""
     code = framework.code
     sources = _sharing_most_words(framework, about, chosen)
@@ -37,13 +37,13 @@ def nearest_sources(framework: Framework, about: str, chosen: list[str]) -> list
     return [path for path in dict.fromkeys(sources) if path in shareable]
 
 
-def signatures(framework: Framework, sources: list[str], test: str) -> list[Shown]:
+def signatures(framework: TestFramework, sources: list[str], test: str) -> list[Shown]:
     return [
         Shown(path, shorten(framework.signatures(path), _LONGEST), framework.reference(path, test)) for path in sources
     ]
 
 
-def sibling_test(framework: Framework, source: str | None, avoided: str) -> Shown | None:
+def sibling_test(framework: TestFramework, source: str | None, avoided: str) -> Shown | None:
     """A test that people wrote, near the source. `avoided` is the text that marks those which a model wrote."""
     code = framework.code
     folder = parent(source or "")
@@ -57,7 +57,7 @@ def sibling_test(framework: Framework, source: str | None, avoided: str) -> Show
     return None
 
 
-def _sharing_most_words(framework: Framework, about: str, chosen: list[str]) -> list[str]:
+def _sharing_most_words(framework: TestFramework, about: str, chosen: list[str]) -> list[str]:
     """The best first, and none that is less than half as good. A word in the path counts thrice."""
     words = stems(about)
     shared = {

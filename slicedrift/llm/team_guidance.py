@@ -8,7 +8,7 @@ from typing import Any
 from slicedrift.core.errors import UsageError
 from slicedrift.core.jsonio import digest
 from slicedrift.core.settings import SETTINGS_FILE
-from slicedrift.llm.guidance import ShareableFiles
+from slicedrift.llm.sharing import ShareableFiles
 from slicedrift.project.opening import Project
 from slicedrift.project.writing import replace_file
 

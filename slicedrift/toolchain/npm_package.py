@@ -20,7 +20,7 @@ class NpmPackage:
         self.project = project
 
     @cached_property
-    def package(self) -> dict[str, Any]:
+    def manifest(self) -> dict[str, Any]:
         """Empty where there is no valid `package.json`."""
         try:
             content = parse_json(self.project.files.read("package.json", MAX_SOURCE_BYTES))
@@ -54,5 +54,5 @@ class NpmPackage:
         return name in self.dependencies or bool(self.installed(name))
 
     def _table(self, key: str) -> dict[str, Any]:
-        table = self.package.get(key)
+        table = self.manifest.get(key)
         return table if isinstance(table, dict) else {}

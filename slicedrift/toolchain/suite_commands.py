@@ -5,7 +5,7 @@ import shlex
 from typing import Any, NamedTuple
 
 from slicedrift.core.errors import UsageError
-from slicedrift.toolchain.codebase import Codebase
+from slicedrift.toolchain.npm_package import NpmPackage
 from slicedrift.toolchain.programs import TIME_LIMIT
 from slicedrift.toolchain.runners import node_options
 from slicedrift.toolchain.scratch import SCRATCH
@@ -48,29 +48,29 @@ class SuiteCommands(NamedTuple):
         return all(word in remaining for word in _BETWEEN_WORDS.split(self.test_command))
 
 
-def discover_commands(code: Codebase, runner_of_tests: str) -> SuiteCommands:
+def discover_commands(npm: NpmPackage, runner_of_tests: str) -> SuiteCommands:
     """The settings win over what is found. `runner_of_tests` counts where no command names a runner."""
-    settings = code.project.settings.cover
-    test_command = settings.get("test-command") or _test_script(code)
-    runner = settings.get("runner") or _runner_named_in(_expand_script(code, test_command)) or runner_of_tests
+    settings = npm.project.settings.cover
+    test_command = settings.get("test-command") or _test_script(npm)
+    runner = settings.get("runner") or _runner_named_in(_expand_script(npm, test_command)) or runner_of_tests
     if not test_command:
-        test_command = _PLAIN_COMMANDS.get(runner) or _node_test_command(code)
+        test_command = _PLAIN_COMMANDS.get(runner) or _node_test_command(npm)
     coverage_command = settings.get("coverage-command")
     usual_report = "coverage/lcov.info"
     if coverage_command is None:
-        coverage_command, usual_report = _with_coverage(code, runner, _expand_script(code, test_command))
+        coverage_command, usual_report = _with_coverage(npm, runner, _expand_script(npm, test_command))
     report = settings.get("coverage-report") or usual_report
     return SuiteCommands(runner, test_command, coverage_command, report, settings.get("time-limit") or TIME_LIMIT)
 
 
-def _scripts(code: Codebase) -> dict[str, Any]:
-    scripts = code.package.get("scripts")
+def _scripts(npm: NpmPackage) -> dict[str, Any]:
+    scripts = npm.manifest.get("scripts")
     return scripts if isinstance(scripts, dict) else {}
 
 
-def _test_script(code: Codebase) -> str:
+def _test_script(npm: NpmPackage) -> str:
     """The script's own text where that is all that npm would run, which saves starting npm for each new test."""
-    scripts = _scripts(code)
+    scripts = _scripts(npm)
     text = scripts.get("test")
     if not isinstance(text, str) or "no test specified" in text:
         return ""
@@ -79,10 +79,10 @@ def _test_script(code: Codebase) -> str:
     return text
 
 
-def _expand_script(code: Codebase, command: str) -> str:
+def _expand_script(npm: NpmPackage, command: str) -> str:
     """The script's text for a command such as `npm run unit`. Any other command stays as it is."""
     if call := _SCRIPT_CALL.fullmatch(command):
-        return str(_scripts(code).get(call[1], command))
+        return str(_scripts(npm).get(call[1], command))
     return command
 
 
@@ -92,22 +92,22 @@ def _runner_named_in(command: str) -> str | None:
     return next((runner for runner in _PLAIN_COMMANDS if runner in command), None)
 
 
-def _node_test_command(code: Codebase) -> str:
-    return shlex.join(["node", *node_options(code), "--test", *code.project.inventory.tests])
+def _node_test_command(npm: NpmPackage) -> str:
+    return shlex.join(["node", *node_options(npm), "--test", *npm.project.inventory.tests])
 
 
-def _with_coverage(code: Codebase, runner: str, command: str) -> tuple[str, str]:
+def _with_coverage(npm: NpmPackage, runner: str, command: str) -> tuple[str, str]:
     """The command that also measures coverage, and the report that it writes."""
     if runner not in _PLAIN_COMMANDS:
-        if code.installed("c8"):
+        if npm.installed("c8"):
             return _under_c8(command), _LCOV_REPORT
-        return _with_node_coverage(code, command), _LCOV_REPORT
+        return _with_node_coverage(npm, command), _LCOV_REPORT
     takes_more_options = runner in command and not _SEVERAL_PROGRAMS.search(command) and "--coverage" not in command
     if not takes_more_options:
         command = _PLAIN_COMMANDS[runner]
     if runner == "jest":
         return f"{command} --coverage --coverageDirectory={_REPORTS} --coverageReporters=json", _ISTANBUL_REPORT
-    return _with_vitest_coverage(code, command), _ISTANBUL_REPORT
+    return _with_vitest_coverage(npm, command), _ISTANBUL_REPORT
 
 
 def _under_c8(command: str) -> str:
@@ -117,9 +117,9 @@ def _under_c8(command: str) -> str:
     return f"c8 --reporter=lcovonly --reports-dir={_REPORTS} {inner}"
 
 
-def _with_node_coverage(code: Codebase, command: str) -> str:
+def _with_node_coverage(npm: NpmPackage, command: str) -> str:
     if not _NODE_TEST.search(command) and not re.search(r"\bc8\b", command):
-        command = _node_test_command(code)
+        command = _node_test_command(npm)
     without_reporters = re.sub(r" --test-reporter(-destination)?[= ]\S+", "", command)
     options = (
         "--test --enable-source-maps --experimental-test-coverage"
@@ -129,8 +129,8 @@ def _with_node_coverage(code: Codebase, command: str) -> str:
     return _NODE_TEST.sub(options, without_reporters)
 
 
-def _with_vitest_coverage(code: Codebase, command: str) -> str:
-    provider = next((name for name in ("v8", "istanbul") if code.installed(f"@vitest/coverage-{name}")), None)
+def _with_vitest_coverage(npm: NpmPackage, command: str) -> str:
+    provider = next((name for name in ("v8", "istanbul") if npm.installed(f"@vitest/coverage-{name}")), None)
     if provider is None:
         raise UsageError("Vitest cannot measure coverage here: run `npm install --save-dev @vitest/coverage-v8`")
     options = f"--coverage.provider={provider} --coverage.reporter=json --coverage.reportsDirectory={_REPORTS}"

@@ -3,11 +3,11 @@
 import pytest
 
 from slicedrift.analysis import judge_projects
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.frameworks import JavaScript
-from slicedrift.codegen.placing import marked_as_test
+from slicedrift.codegen.target_files import marked_as_test
 from slicedrift.commands.cover.deciders import find_deciders
 from slicedrift.project.opening import Overrides
-from slicedrift.toolchain.codebase import Codebase
 from slicedrift.workspace import open_projects
 
 DECIDER = """

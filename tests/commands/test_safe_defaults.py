@@ -6,7 +6,7 @@ from slicedrift import UsageError
 from slicedrift.commands.cover.journal import AttemptStatus, Journal
 from slicedrift.commands.cover.worktree import Worktree
 from slicedrift.commands.story.pages import from_file
-from slicedrift.llm.guidance import shareable
+from slicedrift.llm.sharing import shareable
 from slicedrift.project.opening import Overrides
 from slicedrift.toolchain.machine_paths import without_machine_paths
 from slicedrift.workspace import open_projects

@@ -114,7 +114,8 @@ def test_a_test_depends_on_every_file_that_could_come_to_declare_its_name():
         "a.ts": "export const w = 1;",
         "b.ts": B,
     }
-    assert read_file(f"{PRELUDE} import {{ v }} from './index'; {USE}", others).imports >= others.keys()
+    file = read_file(f"{PRELUDE} import {{ v }} from './index'; {USE}", others)
+    assert file.imports.union(*file.shared_imports) >= others.keys()
 
 
 def test_a_module_that_changes_what_it_passes_on_is_evaluated():

@@ -7,7 +7,7 @@ import pytest
 
 from slicedrift.languages.typescript.definitions import External
 from slicedrift.languages.typescript.source_files import SourceFiles
-from slicedrift.languages.typescript.symbols import Code, Program
+from slicedrift.languages.typescript.symbols import NameResolver, SourceNode
 from slicedrift.languages.typescript.syntax import parts, text_of
 from slicedrift.languages.typescript.type_shapes import UNKNOWN, Type
 from slicedrift.languages.typescript.types import TypeReader
@@ -30,7 +30,7 @@ def last_statement(tmp_path):
     def read(source, **options):
         for path, text in (MODULES | {"main.ts": source}).items():
             (tmp_path / path).write_text(text)
-        resolver = Program(SourceFiles(DiskFiles(tmp_path)), **options)
+        resolver = NameResolver(SourceFiles(DiskFiles(tmp_path)), **options)
         root = resolver.root("main.ts")
         return resolver, root.at(parts(root.node)[-1])
 
@@ -39,7 +39,7 @@ def last_statement(tmp_path):
 
 def value_of(resolver, statement):
     value = resolver.value(statement.at(parts(statement.node)[0]))
-    return text_of(value.node) if isinstance(value, Code) else value
+    return text_of(value.node) if isinstance(value, SourceNode) else value
 
 
 @pytest.mark.parametrize(

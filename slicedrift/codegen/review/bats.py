@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from slicedrift.codegen.review.inspection import Case, Fault, Inspection, own_doubts, with_leading_comments
+from slicedrift.codegen.review.inspection import Fault, InspectedTest, Inspection, own_doubts, with_leading_comments
 from slicedrift.core.paths import base_name
 from slicedrift.toolchain.programs import CannotRun, run
 
@@ -47,7 +47,7 @@ def _line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def _cases_in(text: str, code_lines: list[str], helpers: dict[str, str]) -> Iterator[Case]:
+def _cases_in(text: str, code_lines: list[str], helpers: dict[str, str]) -> Iterator[InspectedTest]:
     """A test is taken to go on until the next one starts."""
     lines = text.split("\n")
     setup = _run_for_every_test("\n".join(code_lines), helpers)
@@ -56,7 +56,7 @@ def _cases_in(text: str, code_lines: list[str], helpers: dict[str, str]) -> Iter
     ends = [*starts[1:], len(lines) + 1]
     for (line, head), start, end in zip(heads.items(), starts, ends, strict=False):
         body = _FUNCTION.sub("", "\n".join([head["rest"], *code_lines[line : end - 1]]))
-        yield Case(_unquoted(head["title"]), range(start, end), _with_helpers(f"{setup}\n{body}", helpers))
+        yield InspectedTest(_unquoted(head["title"]), range(start, end), _with_helpers(f"{setup}\n{body}", helpers))
 
 
 def _unquoted(title: str) -> str:
@@ -78,7 +78,7 @@ def _with_helpers(code: str, helpers: dict[str, str]) -> str:
     return "\n".join(pieces)
 
 
-def _weaknesses(case: Case, scripts: list[str], helpers: dict[str, str]) -> Iterator[str]:
+def _weaknesses(case: InspectedTest, scripts: list[str], helpers: dict[str, str]) -> Iterator[str]:
     code = _without_idle_lines(case.code)
     if not any(base_name(script) in code for script in scripts):
         yield "it uses none of the project's scripts"

@@ -29,7 +29,7 @@ class Fault(NamedTuple):
     """A fault outside every test counts against them all."""
 
 
-class Case(NamedTuple):
+class InspectedTest(NamedTuple):
     """One test in an inspected file."""
 
     title: str
@@ -46,7 +46,7 @@ class Inspection(NamedTuple):
     """A file that a model wrote, with the tests and the faults that were found in it."""
 
     text: str
-    cases: list[Case]
+    cases: list[InspectedTest]
     faults: list[Fault]
     unchecked: str = ""
     """Why the compiler was not asked."""
@@ -67,10 +67,10 @@ class Inspection(NamedTuple):
         missing_tests = sum(fault.kind == "missing" for fault in self.faults)
         return bool(self.why_unusable), missing_tests, len(self.faults)
 
-    def faults_of(self, case: Case) -> list[Fault]:
+    def faults_of(self, case: InspectedTest) -> list[Fault]:
         return [fault for fault in self.faults if self._counts_against(case, fault)]
 
-    def _counts_against(self, case: Case, fault: Fault) -> bool:
+    def _counts_against(self, case: InspectedTest, fault: Fault) -> bool:
         if fault.kind in ("missing", "extra"):
             return False
         if fault.line in case.lines:
@@ -96,7 +96,7 @@ def with_leading_comments(lines: list[str], first: int, last: int) -> range:
     return range(first, last + 1)
 
 
-def drafted(inspection: Inspection, case: Case, spec: Spec, path: str) -> Draft:
+def drafted(inspection: Inspection, case: InspectedTest, spec: Spec, path: str) -> Draft:
     """The test as a draft, so that it is scored and reported like those that `generate` writes itself."""
     faults = dict.fromkeys((fault.kind, fault.text) for fault in inspection.faults_of(case))
 
@@ -111,7 +111,9 @@ def drafted(inspection: Inspection, case: Case, spec: Spec, path: str) -> Draft:
     return draft
 
 
-def marked(inspection: Inspection, sign: str, notes: Mapping[Case, str]) -> tuple[str, Callable[[range], range]]:
+def marked(
+    inspection: Inspection, sign: str, notes: Mapping[InspectedTest, str]
+) -> tuple[str, Callable[[range], range]]:
     """The text with each test's note and faults in comments above it, and a function that says where lines moved to."""
     lines = inspection.text.split("\n")
     comments_above: dict[int, list[str]] = {}
@@ -132,7 +134,7 @@ def marked(inspection: Inspection, sign: str, notes: Mapping[Case, str]) -> tupl
     return "\n".join(marked_lines), moved
 
 
-def _remarks_on(inspection: Inspection, case: Case, note: str | None) -> Iterator[str]:
+def _remarks_on(inspection: Inspection, case: InspectedTest, note: str | None) -> Iterator[str]:
     if note:
         yield note
     extra = [fault for fault in inspection.faults if fault.kind == "extra" and fault.line in case.lines]

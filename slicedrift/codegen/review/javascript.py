@@ -11,19 +11,20 @@ from tree_sitter import Node
 
 from slicedrift.audit import cases as audit_cases
 from slicedrift.audit.examination import Examination, examine, line_in_test
-from slicedrift.audit.test_actions import Walker
-from slicedrift.audit.test_rules import Setting
-from slicedrift.audit.versions import Packages
+from slicedrift.audit.test_actions import ActionFinder
+from slicedrift.audit.test_rules import RuleContext
+from slicedrift.audit.versions import PackageVersions
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.compiling import type_errors
 from slicedrift.codegen.confidence import vague_matchers
-from slicedrift.codegen.review.inspection import Case, Fault, Inspection, own_doubts, with_leading_comments
+from slicedrift.codegen.review.inspection import Fault, InspectedTest, Inspection, own_doubts, with_leading_comments
 from slicedrift.codegen.review.used_code import assertions, code_of, reached
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.paths import base_name, join, parent
+from slicedrift.frontends.emmett.testing_tools import resolver_for_tests
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.symbols import Program
+from slicedrift.languages.typescript.symbols import NameResolver
 from slicedrift.languages.typescript.syntax import field, line_of, parse, text_of
-from slicedrift.toolchain.codebase import Codebase
 from slicedrift.toolchain.programs import CannotRun, node_program, run, temporary_file
 from slicedrift.toolchain.runners import gist
 
@@ -39,7 +40,7 @@ _GLOBALS = re.compile(
 _BUILT_IN_MODULES = re.compile(r"node:.*|(assert|crypto|fs|os|path|url|util|events|stream|http|timers)(/\w+)?")
 _CALLEE_FIELDS = {"call_expression": "function", "new_expression": "constructor"}
 
-MoreChecks = Callable[[Program, Examination], Iterable[Fault]]
+MoreChecks = Callable[[NameResolver, Examination], Iterable[Fault]]
 
 
 def inspect_javascript(
@@ -53,7 +54,7 @@ def inspect_javascript(
         return Inspection(text, [], [Fault("syntax", error.cause, error.line)])
     with _temporary_copy(code.project.root, path, text) as copy:
         code = Codebase(code.project)  # the caller's may hold an earlier copy
-        resolver = Program(code.sources)
+        resolver = resolver_for_tests(code.sources)
         file = _audited(code, resolver, copy)
         cases = [_inspected(resolver, file, test, text) for test in _tests_in(file)]
         faults = [*_import_faults(code, file.root.node, path), *more(resolver, file), *own_doubts(text)]
@@ -88,10 +89,10 @@ def _temporary_copy(root: Path, path: str, text: str) -> Iterator[str]:
                 folder.rmdir()
 
 
-def _audited(code: Codebase, resolver: Program, path: str) -> Examination:
+def _audited(code: Codebase, resolver: NameResolver, path: str) -> Examination:
     """With every rule on, and with no design to say that an event has no fields."""
-    emmett = Packages(code.project.root).emmett(path)
-    setting = Setting(resolver, Walker(resolver), emmett, "vitest" in code.text(path), lambda _: True)
+    emmett = PackageVersions(code.project.root).emmett(path)
+    setting = RuleContext(resolver, ActionFinder(resolver), emmett, "vitest" in code.text(path), lambda _: True)
     return examine(setting, path, (), set())
 
 
@@ -104,12 +105,12 @@ def _with_hooks(file: Examination, test: audit_cases.Case) -> list[Node]:
     return [test.call.node, *(hook.call.node for hook in hooks)]
 
 
-def _inspected(resolver: Program, file: Examination, test: audit_cases.Case, text: str) -> Case:
+def _inspected(resolver: NameResolver, file: Examination, test: audit_cases.Case, text: str) -> InspectedTest:
     used = reached(resolver, _with_hooks(file, test))
     lines = with_leading_comments(text.split("\n"), test.line, test.call.node.end_point.row + 1)
     used_lines = frozenset(row + 1 for node in used for row in range(node.start_point.row, node.end_point.row + 1))
     suite = test.around[-1].title if test.around else ""
-    return Case(test.title, lines, code_of(used), used_lines, suite)
+    return InspectedTest(test.title, lines, code_of(used), used_lines, suite)
 
 
 def _weaknesses(file: Examination) -> Iterator[Fault]:
@@ -125,7 +126,7 @@ def _weaknesses(file: Examination) -> Iterator[Fault]:
 
 def _compiler_faults(code: Codebase, path: str, options: dict[str, Any] | None) -> list[Fault]:
     if path.endswith("ts"):
-        return [Fault("compile", message, line) for line, message in type_errors(code, [path], options)[path]]
+        return [Fault("compile", message, line) for line, message in type_errors(code.npm, [path], options)[path]]
     status, output = run([node_program(), "--check", path], code.project.root)
     if not status:
         return []
@@ -155,7 +156,7 @@ def _import_faults(code: Codebase, root: Node, path: str) -> Iterator[Fault]:
 
 def _is_a_package(code: Codebase, specifier: str) -> bool:
     is_a_path = specifier[:1] in "./"
-    return bool(_BUILT_IN_MODULES.fullmatch(specifier)) or (not is_a_path and code.has_package(specifier))
+    return bool(_BUILT_IN_MODULES.fullmatch(specifier)) or (not is_a_path and code.npm.has_package(specifier))
 
 
 def _names_not_in(module_text: str, statement: Node) -> Iterator[str]:
@@ -167,7 +168,7 @@ def _names_not_in(module_text: str, statement: Node) -> Iterator[str]:
                 yield name
 
 
-def _undefined_names(resolver: Program, root: Node) -> Iterator[Fault]:
+def _undefined_names(resolver: NameResolver, root: Node) -> Iterator[Fault]:
     """What a compiler would have found, among the names that are called or whose members are used."""
     for node in nodes.descendants(root):
         name = node.child_by_field_name(_CALLEE_FIELDS.get(node.type, "object"))
@@ -177,7 +178,7 @@ def _undefined_names(resolver: Program, root: Node) -> Iterator[Fault]:
             yield Fault("weak", f"{text_of(name)} is not defined", line_of(name))
 
 
-def idle_tests(resolver: Program, file: Examination) -> Iterator[Fault]:
+def idle_tests(resolver: NameResolver, file: Examination) -> Iterator[Fault]:
     """The tests that check nothing, or use none of the project's code, through whichever helpers and hooks."""
     folder = parent(file.root.path)
     imports = _imports_in(file.root.node)
@@ -190,14 +191,14 @@ def idle_tests(resolver: Program, file: Examination) -> Iterator[Fault]:
             yield Fault("weak", "it uses none of the project's code", test.line)
 
 
-def _cannot_fail(resolver: Program, test: audit_cases.Case) -> bool:
+def _cannot_fail(resolver: NameResolver, test: audit_cases.Case) -> bool:
     """Whether it has assertions, of which none could fail, and no chain."""
     used = reached(resolver, [test.call.node])
     could_fail = list(assertions(resolver, used))
     return bool(could_fail) and not any(could_fail) and not re.search(r"\.then[A-Z(]", code_of(used))
 
 
-def _with_declarations(resolver: Program, start: list[Node]) -> list[Node]:
+def _with_declarations(resolver: NameResolver, start: list[Node]) -> list[Node]:
     """These nodes, and the whole declaration of each name in them, and so on."""
     found = list(start)
     for piece in found:

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 
-from slicedrift.codegen.review.inspection import Case, Fault, Inspection, own_doubts, with_leading_comments
+from slicedrift.codegen.review.inspection import Fault, InspectedTest, Inspection, own_doubts, with_leading_comments
 from slicedrift.codegen.review.python_imports import import_faults, names_from_project
 from slicedrift.project.opening import Project
 
@@ -31,7 +31,7 @@ def inspect_python(project: Project, path: str, text: str) -> Inspection:
     for test in _tests_in(tree):
         suite = _class_around(test, tree)
         used = _with_what_it_uses(test, tree, suite)
-        cases.append(Case(test.name, _lines_of(test, text), _code_of(used), suite=getattr(suite, "name", "")))
+        cases.append(InspectedTest(test.name, _lines_of(test, text), _code_of(used), suite=getattr(suite, "name", "")))
         faults += [Fault("weak", weakness, test.lineno) for weakness in _weaknesses(used, project_names)]
     return Inspection(text, cases, faults)
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.bindings import Binding
-from slicedrift.languages.typescript.symbols import Code, Program, destructured_key, function_in
+from slicedrift.languages.typescript.symbols import NameResolver, SourceNode, destructured_key, function_in
 from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 _ASSERTER = re.compile(r"expect(\.(soft|poll))?|assert(\.(?!fail)\w+)*")
@@ -15,7 +15,7 @@ _TAKES_A_TITLE = re.compile(r"(it|test|specify)\b")
 _MAX_DEPTH = 8
 
 
-def reached(resolver: Program, start: Iterable[Node]) -> list[Node]:
+def reached(resolver: NameResolver, start: Iterable[Node]) -> list[Node]:
     """These nodes, and the declarations in their file that they lead to."""
     found = list(start)
     if not found:
@@ -37,7 +37,7 @@ def _class_members(root: Node) -> dict[str, list[Node]]:
     return by_name
 
 
-def _used_by(resolver: Program, node: Node, class_members: dict[str, list[Node]]) -> list[Node]:
+def _used_by(resolver: NameResolver, node: Node, class_members: dict[str, list[Node]]) -> list[Node]:
     """An object's class is not known, so a method is found by its name alone."""
     if node.type == "property_identifier":
         return class_members.get(text_of(node), [])
@@ -97,7 +97,7 @@ def _is_title(node: Node) -> bool:
     return bool(_TAKES_A_TITLE.match(text_of(field(call, "function"))))
 
 
-def assertions(resolver: Program, pieces: Iterable[Node]) -> Iterator[bool]:
+def assertions(resolver: NameResolver, pieces: Iterable[Node]) -> Iterator[bool]:
     """For each `expect` and `assert`, whether it could fail: it is not on constants, or of a thing against itself."""
     for piece in pieces:
         for call in _calls_in(piece):
@@ -109,7 +109,7 @@ def _calls_in(piece: Node) -> Iterator[Node]:
     return (node for node in nodes.descendants(piece) if node.type == "call_expression")
 
 
-def _could_fail(resolver: Program, assertion: Node) -> bool:
+def _could_fail(resolver: NameResolver, assertion: Node) -> bool:
     operands = nodes.arguments_of(assertion)
     has_matcher = assertion.parent and assertion.parent.type == "member_expression"
     if has_matcher and (matcher := _call_around(assertion)):
@@ -120,12 +120,12 @@ def _could_fail(resolver: Program, assertion: Node) -> bool:
     return not all(_is_constant(resolver, operand, 0) for operand in operands)
 
 
-def _is_constant(resolver: Program, expression: Node, depth: int) -> bool:
+def _is_constant(resolver: NameResolver, expression: Node, depth: int) -> bool:
     names = (node for node in nodes.descendants(expression) if node.type in nodes.NAMES or node.type == "this")
     return all(_names_a_constant(resolver, name, depth) for name in names)
 
 
-def _names_a_constant(resolver: Program, name: Node, depth: int) -> bool:
+def _names_a_constant(resolver: NameResolver, name: Node, depth: int) -> bool:
     binding = resolver.declaration(name)
     value = binding and binding.is_const and binding.initial_value
     if not value or depth > _MAX_DEPTH:
@@ -134,7 +134,7 @@ def _names_a_constant(resolver: Program, name: Node, depth: int) -> bool:
     return not can_change and _is_constant(resolver, value, depth + 1)
 
 
-def possible_values(resolver: Program, node: Node, depth: int = 0) -> list[Node]:
+def possible_values(resolver: NameResolver, node: Node, depth: int = 0) -> list[Node]:
     """Each expression that a helper's parameter or a loop's variable stands for. Otherwise the node itself."""
     node = nodes.unwrapped(node)
     if depth > _MAX_DEPTH:
@@ -149,7 +149,7 @@ def possible_values(resolver: Program, node: Node, depth: int = 0) -> list[Node]
     return [node]
 
 
-def _given_to(resolver: Program, binding: Binding, depth: int) -> list[Node]:
+def _given_to(resolver: NameResolver, binding: Binding, depth: int) -> list[Node]:
     """The rows of a table, the arguments of a function's calls, or a variable's first value."""
     if table := _table_of(binding.scope):
         tables = possible_values(resolver, table, depth + 1)
@@ -161,7 +161,7 @@ def _given_to(resolver: Program, binding: Binding, depth: int) -> list[Node]:
     return list(filter(None, [binding.initial_value]))
 
 
-def _calls_of(resolver: Program, function: Node) -> Iterator[Node]:
+def _calls_of(resolver: NameResolver, function: Node) -> Iterator[Node]:
     """In the function's own file. Where the resolver cannot follow a callee, as for a method, its name decides."""
     root = resolver.locate(nodes.root_of(function))
     name = _name_of(function) or _name_of(function.parent)
@@ -175,7 +175,7 @@ def _calls_of(resolver: Program, function: Node) -> Iterator[Node]:
             yield call
 
 
-def _destructured(resolver: Program, values: list[Node], pattern: Node, name: str) -> list[Node]:
+def _destructured(resolver: NameResolver, values: list[Node], pattern: Node, name: str) -> list[Node]:
     if pattern.type == "object_pattern":
         return _members(resolver, values, destructured_key(pattern, name) or name)
     if pattern.type != "array_pattern":
@@ -188,6 +188,6 @@ def _destructured(resolver: Program, values: list[Node], pattern: Node, name: st
     return [row[position] for row in rows if position < len(row)]
 
 
-def _members(resolver: Program, owners: list[Node], name: str) -> list[Node]:
+def _members(resolver: NameResolver, owners: list[Node], name: str) -> list[Node]:
     members = (resolver.member(resolver.locate(owner), name) for owner in owners)
-    return [member.node for member in members if isinstance(member, Code)]
+    return [member.node for member in members if isinstance(member, SourceNode)]

@@ -17,7 +17,7 @@ from slicedrift.core.paths import base_name, is_within
 from slicedrift.core.text import shorten
 from slicedrift.llm.client import Stopped
 from slicedrift.llm.drafting import Drafter, Unusable
-from slicedrift.llm.guidance import shareable
+from slicedrift.llm.sharing import shareable
 from slicedrift.llm.surroundings import Shown, sibling_test
 from slicedrift.toolchain.coverage_reports import Coverage
 

@@ -2,15 +2,15 @@
 
 import json
 
-from slicedrift.codegen.code_types import UNKNOWN, Type
-from slicedrift.codegen.draft import chain
-from slicedrift.codegen.style import Import, Style, comment
-from slicedrift.codegen.suite_setup import imports_of
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.codegen.emmett_source import chain
+from slicedrift.codegen.file_imports import imports_of
+from slicedrift.codegen.style import CodeStyle, Import, comment
 from slicedrift.commands.cover.deciders import Decider
 from slicedrift.commands.cover.found_paths import FoundPath
 from slicedrift.commands.cover.message_types import MessageTypes
 from slicedrift.commands.cover.shapes import Json, is_tagged, member_type, option_for
-from slicedrift.toolchain.codebase import Codebase
+from slicedrift.languages.typescript.type_shapes import UNKNOWN, Type
 
 RECORDED = "RECORDED from the code: this is what it does, not what it should do. Confirm it."
 _INVENTED = "No decider here was seen to produce this history."
@@ -21,7 +21,7 @@ _LONGEST_THROWS = 90
 class ChainText:
     """Writes one test, and collects the imports that it needs."""
 
-    def __init__(self, code: Codebase, style: Style, types: MessageTypes, decider: Decider) -> None:
+    def __init__(self, code: Codebase, style: CodeStyle, types: MessageTypes, decider: Decider) -> None:
         self._code = code
         self._style = style
         self._types = types

@@ -7,6 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from slicedrift.analysis import judge
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.frameworks import JavaScript
 from slicedrift.commands.cover.by_model import ModelTarget, files_for_model
 from slicedrift.commands.cover.by_search import SearchTarget
@@ -24,7 +25,6 @@ from slicedrift.core.paths import is_within
 from slicedrift.frontends.reading import ReadOptions
 from slicedrift.llm.drafting import Drafter
 from slicedrift.project.opening import Project
-from slicedrift.toolchain.codebase import Codebase
 from slicedrift.workspace import Workspace
 
 OpenProject = Callable[[], tuple[Project, list[str]]]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from slicedrift.analysis import judge
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.commands.cover.deciders import find_deciders
 from slicedrift.commands.cover.suite_runner import SuiteRunner
 from slicedrift.commands.cover.worktree import Worktree
@@ -14,7 +15,6 @@ from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.frontends.reading import ReadOptions
 from slicedrift.project.opening import Project
 from slicedrift.project.writing import write_file
-from slicedrift.toolchain.codebase import Codebase
 from slicedrift.toolchain.coverage_reports import Coverage
 from slicedrift.toolchain.suite_commands import SuiteCommands
 from slicedrift.workspace import Workspace

@@ -6,20 +6,20 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from slicedrift.codegen.planning import ROLES
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.codegen.decider_exports import ROLES, Export, find_decider
+from slicedrift.codegen.file_imports import imports_of
 from slicedrift.codegen.style import Import
-from slicedrift.codegen.subject import Export, find_decider
-from slicedrift.codegen.suite_setup import imports_of
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.paths import is_within, parent
 from slicedrift.core.steps import Scenario, Style
 from slicedrift.drift.judgement import Judgement
 from slicedrift.frontends.emmett.test_files import has_test_name
+from slicedrift.frontends.emmett.testing_tools import resolver_for_tests
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.nodes import descendants
-from slicedrift.languages.typescript.symbols import CALL, Code, Program, function_in
+from slicedrift.languages.typescript.nodes import descendants, string_value
+from slicedrift.languages.typescript.symbols import CALL, NameResolver, SourceNode, function_in
 from slicedrift.languages.typescript.syntax import has_token, text_of
-from slicedrift.toolchain.codebase import Codebase, string_value
 
 _MOST_FILES = 40
 _MAY_HOLD_A_DECIDER = re.compile(r"\bdecide|[a-z]Decider\b")
@@ -34,8 +34,8 @@ class Decider:
     """The expression for each of the three, by its name."""
     imports: set[Import]
     """What those expressions need."""
-    decide: Code
-    evolve: Code | None
+    decide: SourceNode
+    evolve: SourceNode | None
     files: list[str] = field(default_factory=list)
     """Its own, and those that they import."""
     test_files: list[str] = field(default_factory=list)
@@ -48,14 +48,14 @@ class Decider:
 
 def find_deciders(code: Codebase, judgement: Judgement) -> tuple[list[Decider], dict[str, str]]:
     """The deciders, and why each other file that seems to hold one cannot be used."""
-    program = Program(code.sources)
+    resolver = resolver_for_tests(code.sources)
     by_decide: dict[Node, Decider] = {}
     tested_in: dict[str, list[Node]] = {}
-    for path, options, decide in _specifications(program, judgement):
+    for path, options, decide in _specifications(resolver, judgement):
         tested_in.setdefault(path, []).append(decide.node)
-        if decide.node not in by_decide and (decider := _from_options(code, program, options, decide)):
+        if decide.node not in by_decide and (decider := _from_options(code, resolver, options, decide)):
             by_decide[decide.node] = decider
-    exported, unusable = _exported_deciders(code, program)
+    exported, unusable = _exported_deciders(code, resolver)
     for decider in exported:
         by_decide.setdefault(decider.decide.node, decider)
     for decider in by_decide.values():
@@ -75,35 +75,35 @@ def is_chosen(decider: Decider, judgement: Judgement, paths: list[str]) -> bool:
     return any(is_within(file, path) for file in files for path in paths)
 
 
-def _specifications(program: Program, judgement: Judgement) -> Iterator[tuple[str, Code, Code]]:
+def _specifications(resolver: NameResolver, judgement: Judgement) -> Iterator[tuple[str, SourceNode, SourceNode]]:
     """The test file, the options and the `decide` of each `DeciderSpecification.for(options)`."""
     for path, test_file in sorted(judgement.test_files.items()):
         if not any(scenario.style is Style.DECIDER for scenario in test_file.scenarios):
             continue
-        for options in _specification_options(program, path):
-            decide = function_in(program.member(options, "decide"))
+        for options in _specification_options(resolver, path):
+            decide = function_in(resolver.member(options, "decide"))
             if decide and not has_test_name(decide.path):
                 yield path, options, decide
 
 
-def _specification_options(program: Program, path: str) -> Iterator[Code]:
-    root = program.root(path)
+def _specification_options(resolver: NameResolver, path: str) -> Iterator[SourceNode]:
+    root = resolver.root(path)
     for node in descendants(root.node):
         is_call = node.type == "call_expression" and nodes.arguments_of(node)
-        if is_call and program.spine(root.at(node)).words == ("DeciderSpecification", "for", CALL):
+        if is_call and resolver.call_path(root.at(node)).words == ("DeciderSpecification", "for", CALL):
             yield root.at(node).arguments[0]
 
 
-def _from_options(code: Codebase, program: Program, options: Code, decide: Code) -> Decider | None:
+def _from_options(code: Codebase, resolver: NameResolver, options: SourceNode, decide: SourceNode) -> Decider | None:
     """None unless the options need nothing but imports of source, so that they can stand in another module."""
     node = nodes.unwrapped(options.node)
     members = _members_of(node)
-    imports = _imports_needed(program, node, imports_of(code, options.path))
+    imports = _imports_needed(resolver, node, imports_of(code, options.path))
     if imports is None or len(members) < len(ROLES):
         return None
     if any(not needed.module or has_test_name(needed.module) for needed in imports):
         return None
-    return Decider(members, imports, decide, function_in(program.member(options, "evolve")))
+    return Decider(members, imports, decide, function_in(resolver.member(options, "evolve")))
 
 
 def _members_of(options: Node) -> dict[str, str]:
@@ -121,13 +121,13 @@ def _members_of_object(name: str) -> dict[str, str]:
     return {role: f"{name}.{role}" for role in ROLES}
 
 
-def _imports_needed(program: Program, options: Node, available: dict[str, Import]) -> set[Import] | None:
+def _imports_needed(resolver: NameResolver, options: Node, available: dict[str, Import]) -> set[Import] | None:
     """None if the options use something that the test file itself declares."""
     imports = set()
     for node in descendants(options):
         if node.type not in (*nodes.NAMES, "type_identifier"):
             continue
-        declared = program.declaration(node)
+        declared = resolver.declaration(node)
         if text_of(node) in available:
             imports.add(available[text_of(node)])
         elif declared and not nodes.contains(options, declared[1]):
@@ -135,14 +135,14 @@ def _imports_needed(program: Program, options: Node, available: dict[str, Import
     return imports
 
 
-def _exported_deciders(code: Codebase, program: Program) -> tuple[list[Decider], dict[str, str]]:
+def _exported_deciders(code: Codebase, resolver: NameResolver) -> tuple[list[Decider], dict[str, str]]:
     deciders = []
     unusable = {}
     for path in code.paths:
         if not _MAY_HOLD_A_DECIDER.search(code.text(path)):
             continue
         try:
-            deciders += _exported_by(code, program, path)
+            deciders += _exported_by(code, resolver, path)
         except BrokenFile as error:
             unusable[path] = error.cause
         except LookupError as error:
@@ -150,48 +150,48 @@ def _exported_deciders(code: Codebase, program: Program) -> tuple[list[Decider],
     return deciders, unusable
 
 
-def _exported_by(code: Codebase, program: Program, path: str) -> list[Decider]:
+def _exported_by(code: Codebase, resolver: NameResolver, path: str) -> list[Decider]:
     """Raises LookupError for a `decide` and an `evolve` without an `initialState`."""
-    as_objects = list(_exported_as_objects(code, program, path))
+    as_objects = list(_exported_as_objects(code, resolver, path))
     parts = find_decider(code, [path], path)
-    decide = _function_of(program, parts["decide"]) if parts else None
+    decide = _function_of(resolver, parts["decide"]) if parts else None
     if decide is None:
         return as_objects
     if len(parts) == len(ROLES):
-        return [_from_parts(program, parts, decide), *as_objects]
+        return [_from_parts(resolver, parts, decide), *as_objects]
     if "evolve" in parts and not as_objects:
         raise LookupError("no exported initialState was found for its decide")
     return as_objects
 
 
-def _exported_as_objects(code: Codebase, program: Program, path: str) -> Iterator[Decider]:
+def _exported_as_objects(code: Codebase, resolver: NameResolver, path: str) -> Iterator[Decider]:
     """As in `export const rentDecider = { decide, evolve, initialState }`."""
     for name, value in code.exports(path).items():
-        exported = _code_at(program, path, value)
+        exported = _code_at(resolver, path, value)
         if exported is None or nodes.unwrapped(exported.node).type != "object":
             continue
-        decide = function_in(program.member(exported, "decide"))
-        if decide and program.member(exported, "initialState"):
-            evolve = function_in(program.member(exported, "evolve"))
+        decide = function_in(resolver.member(exported, "decide"))
+        if decide and resolver.member(exported, "initialState"):
+            evolve = function_in(resolver.member(exported, "evolve"))
             yield Decider(_members_of_object(name), {Import(name, f"./{path}")}, decide, evolve)
 
 
-def _from_parts(program: Program, parts: dict[str, Export], decide: Code) -> Decider:
+def _from_parts(resolver: NameResolver, parts: dict[str, Export], decide: SourceNode) -> Decider:
     members = {role: part.name for role, part in parts.items()}
     if not parts["initialState"].is_function:
         members["initialState"] = f"() => {parts['initialState'].name}"
     imports = {Import(part.name, f"./{part.file}") for part in parts.values()}
-    return Decider(members, imports, decide, _function_of(program, parts["evolve"]))
+    return Decider(members, imports, decide, _function_of(resolver, parts["evolve"]))
 
 
-def _function_of(program: Program, export: Export) -> Code | None:
-    exported = _code_at(program, export.file, export.node)
-    return function_in(program.value(exported)) if exported else None
+def _function_of(resolver: NameResolver, export: Export) -> SourceNode | None:
+    exported = _code_at(resolver, export.file, export.node)
+    return function_in(resolver.value(exported)) if exported else None
 
 
-def _code_at(program: Program, path: str, node: Node | None) -> Code | None:
-    """The same node in the program's own tree of the file."""
-    root = program.root(path)
+def _code_at(resolver: NameResolver, path: str, node: Node | None) -> SourceNode | None:
+    """The same node in the resolver's own tree of the file."""
+    root = resolver.root(path)
     own = node and root.node.descendant_for_byte_range(node.start_byte, node.end_byte)
     return root.at(own) if own else None
 

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.commands.cover.shapes import Json, is_tagged
 from slicedrift.core.paths import relative
 from slicedrift.core.text import shorten
-from slicedrift.toolchain.codebase import Codebase
 
 
 class FoundPath(NamedTuple):

@@ -5,18 +5,19 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from slicedrift.codegen.code_types import UNKNOWN, Message, Type, Types, messages_in
+from slicedrift.codegen.code_types import Message, ProjectTypes, messages_in
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.example_values import type_of_field
-from slicedrift.codegen.subject import camel_case
+from slicedrift.codegen.identifiers import camel_case
 from slicedrift.commands.cover.deciders import Decider
 from slicedrift.commands.cover.shapes import Json, members_of, unknown_fields, with_example
 from slicedrift.commands.cover.source_constants import texts_in, texts_under
 from slicedrift.commands.cover.untyped_commands import command_handlers, fields_read
 from slicedrift.core.model import Model
 from slicedrift.core.steps import Kind, Scenario, Step
-from slicedrift.languages.typescript.symbols import Code
+from slicedrift.languages.typescript.symbols import SourceNode
 from slicedrift.languages.typescript.syntax import parts, text_of
-from slicedrift.toolchain.codebase import Codebase
+from slicedrift.languages.typescript.type_shapes import UNKNOWN, Type
 
 _METADATA_WITH_NOW = Type("object", {"now": Type("Date")}, optional=True)
 
@@ -27,7 +28,7 @@ class MessageTypes:
     def __init__(self, code: Codebase, model: Model, deciders: list[Decider]) -> None:
         self._code = code
         self._model = model
-        self._code_types = Types(code)
+        self._code_types = ProjectTypes(code)
         self.messages: dict[str, Message] = {}
         self.commands: dict[Decider, list[str]] = {}
         self.events: dict[Decider, list[str]] = {}
@@ -72,7 +73,7 @@ class MessageTypes:
         self.events[decider] = list(dict.fromkeys(events))
         self._add_time_if_read(decider)
 
-    def _learn_parameter(self, function: Code | None, position: int) -> list[str]:
+    def _learn_parameter(self, function: SourceNode | None, position: int) -> list[str]:
         """The messages that the type of a parameter names."""
         annotation = function and _annotation_of(function.node, position)
         if not function or not annotation:

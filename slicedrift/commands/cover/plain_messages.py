@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from slicedrift.codegen.code_types import UNKNOWN
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.example_values import plausible
 from slicedrift.commands.cover.deciders import Decider
 from slicedrift.commands.cover.message_types import MessageTypes
@@ -11,7 +11,7 @@ from slicedrift.commands.cover.shapes import Json, typed_value
 from slicedrift.core.names import is_identifier, name_key
 from slicedrift.core.steps import Step
 from slicedrift.core.values import Data, RunTime, Value
-from slicedrift.toolchain.codebase import Codebase
+from slicedrift.languages.typescript.type_shapes import UNKNOWN
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _PARSED_AS_DATE = re.compile(r"(?:new Date|Date\.parse|parseISO|dayjs)\([\w.]*\bdata\.(\w+)\)")

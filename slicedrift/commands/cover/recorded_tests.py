@@ -5,12 +5,11 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.editing import Opening, TestText
-from slicedrift.codegen.placing import marked_as_test, new_test_file, sibling_tests
-from slicedrift.codegen.planning import uses_prefix
-from slicedrift.codegen.style import Import, comment, detect_style
-from slicedrift.codegen.suite_setup import type_arguments
-from slicedrift.codegen.views import EMMETT
+from slicedrift.codegen.emmett_source import EMMETT, type_arguments
+from slicedrift.codegen.style import Import, comment, detect_style, uses_prefix
+from slicedrift.codegen.target_files import marked_as_test, new_test_file, sibling_tests
 from slicedrift.commands.cover.chain_text import ChainText
 from slicedrift.commands.cover.deciders import Decider
 from slicedrift.commands.cover.found_paths import FoundPath
@@ -24,7 +23,6 @@ from slicedrift.core.names import as_title, bare_title, name_key
 from slicedrift.drift.placing.placer import Placer
 from slicedrift.drift.verdict import Verdict
 from slicedrift.frontends.emmett.reader import read_test_file
-from slicedrift.toolchain.codebase import Codebase
 
 
 class RecordedTestWriter:

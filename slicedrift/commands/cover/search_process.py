@@ -11,9 +11,10 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.commands.cover.deciders import Decider
 from slicedrift.core.paths import parent
-from slicedrift.toolchain.codebase import Codebase, string_value
+from slicedrift.languages.typescript.nodes import string_value
 from slicedrift.toolchain.programs import CannotRun, node_program, started
 from slicedrift.toolchain.runners import gist, node_options
 
@@ -112,7 +113,7 @@ class SearchProcess:
         self._folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory()))
         self._stderr = self._stack.enter_context((self._folder / "stderr").open("w+b"))
         self._lines: SimpleQueue[bytes] = SimpleQueue()
-        options = [option for option in node_options(self._code) if not option.endswith("-types")]
+        options = [option for option in node_options(self._code.npm) if not option.endswith("-types")]
         command = [node_program(), *_V8_OPTIONS, *options, str(_MAIN)]
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._stderr}
         self._process = self._stack.enter_context(started(command, self._root, None, **streams))

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.commands.cover.deciders import Decider
 from slicedrift.commands.cover.message_types import MessageTypes
 from slicedrift.commands.cover.plain_messages import message_for_step, plain_messages
@@ -11,7 +12,6 @@ from slicedrift.commands.cover.source_constants import constants_in
 from slicedrift.commands.cover.spec_inputs import SpecInput, spec_inputs
 from slicedrift.commands.cover.worktree import Worktree
 from slicedrift.drift.judgement import Judgement
-from slicedrift.toolchain.codebase import Codebase
 from slicedrift.toolchain.coverage_reports import Coverage
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.compiling import type_errors
 from slicedrift.commands.cover.deciders import Decider
 from slicedrift.commands.cover.found_paths import FoundPath, read_found_path
@@ -13,7 +14,6 @@ from slicedrift.commands.cover.search_request import SearchContext, SearchReques
 from slicedrift.commands.cover.spec_inputs import SpecInput, expected_text, is_contradicted
 from slicedrift.commands.cover.targets import Proposal, Skipped
 from slicedrift.frontends.emmett.reader import read_test_file
-from slicedrift.toolchain.codebase import Codebase
 from slicedrift.toolchain.coverage_reports import Coverage
 from slicedrift.toolchain.programs import CannotRun
 
@@ -178,7 +178,7 @@ def _type_errors(context: SearchContext, writer: RecordedTestWriter, paths: list
 
 def _first_errors(code: Codebase, code_paths: dict[tuple[str, str], str]) -> dict[str, str]:
     """`code_paths` has the code path of each new test, by its file and title."""
-    errors_by_file = type_errors(code, sorted({file for file, _ in code_paths}))
+    errors_by_file = type_errors(code.npm, sorted({file for file, _ in code_paths}))
     sources = Codebase(code.project).sources  # `code` has the files as they were without these tests
     found = {}
     for file, errors in errors_by_file.items():

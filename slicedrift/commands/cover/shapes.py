@@ -7,11 +7,11 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from slicedrift.codegen.code_types import UNKNOWN, Type
 from slicedrift.codegen.example_values import as_iso, as_number, plausible
 from slicedrift.core.names import name_key, split_words
 from slicedrift.core.values import Data, RunTime, Value, example_of, type_of
 from slicedrift.drift.comparing.value_equality import as_structure, is_same_plain_value
+from slicedrift.languages.typescript.type_shapes import UNKNOWN, Type
 
 Json = Any
 _KINDS = {"Integer": "number", "Decimal": "number", "Boolean": "boolean", "List": "array", "Custom": "object"}
@@ -96,7 +96,7 @@ def shape_of(type_: Type, name: str) -> Json:
 
 
 def _shapes_of_options(union: Type, name: str) -> list[Json]:
-    shapes = [shape_of(option._replace(nullable=False, optional=False), name) for option in union.sides]
+    shapes = [shape_of(option._replace(nullable=False, optional=False), name) for option in union.alternatives]
     if union.nullable:
         shapes.append({"plain": None, "values": [None]})
     return shapes
@@ -104,7 +104,7 @@ def _shapes_of_options(union: Type, name: str) -> list[Json]:
 
 def option_for(type_: Type, value: Json) -> Type:
     """Of a union, the option that the value fits, else the first. Any other type is its own only option."""
-    return next((option for option in type_.options if _fits(option, value)), type_.sides[0])
+    return next((option for option in type_.options if _fits(option, value)), type_.alternatives[0])
 
 
 def _fits(type_: Type, value: Json) -> bool:

@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from tree_sitter import Node
 
-from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.languages.typescript.nodes import descendants, number_value, string_value
 from slicedrift.languages.typescript.syntax import field, text_of
-from slicedrift.toolchain.codebase import Codebase, number_value, string_value
 
 _WITHOUT_VALUES = ("import_statement", "type_alias_declaration", "interface_declaration", "throw_statement")
 _PRODUCT = re.compile(r"\d[\d_]*( ?\* ?\d[\d_]*)+")

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.style import detect_style
 from slicedrift.commands.cover.journal import RUN_LOG, AttemptStatus
 from slicedrift.commands.cover.targets import NewTest
 from slicedrift.core.errors import UsageError
 from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.project.writing import write_file
-from slicedrift.toolchain.codebase import Codebase
 from slicedrift.toolchain.coverage_reports import Coverage, CoverageTotals, read_coverage
 from slicedrift.toolchain.machine_paths import without_machine_paths
 from slicedrift.toolchain.programs import CannotRun, Running, run, running
@@ -41,7 +41,7 @@ class SuiteRunner:
     def __init__(self, code: Codebase) -> None:
         self._code = code
         self._root = code.project.root
-        self.commands = discover_commands(code, _runner_of_tests(code))
+        self.commands = discover_commands(code.npm, _runner_of_tests(code))
         self._old_report_time: int | None = None
         self._coverage_may_fail = True
         """Stays True if it fails at first though the suite passes: the project sets a threshold that is not met yet."""
@@ -123,7 +123,7 @@ class SuiteRunner:
         """Runs the test by itself. None if it passes."""
         time_limit = min(self.commands.time_limit, _ONE_TEST_SECONDS)
         try:
-            results = run_file(self._code, self.commands.runner, test.path, test.title, time_limit)
+            results = run_file(self._code.npm, self.commands.runner, test.path, test.title, time_limit)
         except CannotRun as reason:
             return str(reason)
         return _failure_in(results, test.title)

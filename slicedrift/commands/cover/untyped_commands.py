@@ -4,11 +4,10 @@ import re
 
 from tree_sitter import Node
 
-from slicedrift.codegen.code_types import UNKNOWN, Type
 from slicedrift.core.names import split_words
-from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.nodes import descendants, string_value
 from slicedrift.languages.typescript.syntax import field, parts, text_of
-from slicedrift.toolchain.codebase import string_value
+from slicedrift.languages.typescript.type_shapes import UNKNOWN, Type
 
 _COMMAND_TYPE = re.compile(r"(\w+\??\.)?type")
 _CALLED_FUNCTION = re.compile(r"(?<![.\w])(\w+)\(")

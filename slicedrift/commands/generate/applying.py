@@ -6,8 +6,7 @@ from difflib import unified_diff
 from pathlib import Path
 
 from slicedrift.codegen.compiling import by_config_folder, type_errors
-from slicedrift.codegen.confidence import score
-from slicedrift.codegen.pipeline import Generated
+from slicedrift.codegen.confidence import ScoredTest, score
 from slicedrift.commands.generate.planner import PlannedFile, PlannedTests
 from slicedrift.core.names import name_key
 from slicedrift.drift.results import rebased
@@ -45,9 +44,9 @@ def compile_tests(plan: PlannedTests) -> list[str]:
     """Sets each draft's `compile_errors`. Returns remarks on why that could not be done."""
     remarks = []
     typed = [path for path, file in plan.files.items() if file.style.is_typed]
-    for paths in by_config_folder(plan.code, typed).values():
+    for paths in by_config_folder(plan.code.npm, typed).values():
         try:
-            errors = type_errors(plan.code, paths)
+            errors = type_errors(plan.code.npm, paths)
         except CannotRun as reason:
             remarks.append(f"The tests parse, but were not type-checked: {reason}.")
             continue
@@ -76,8 +75,8 @@ def _errors_in_added_setup(file: PlannedFile, errors: list[tuple[int, str]]) -> 
     return messages
 
 
-def scored_tests(plan: PlannedTests, project_path: str = "") -> list[Generated]:
+def scored_tests(plan: PlannedTests, project_path: str = "") -> list[ScoredTest]:
     return [
-        Generated(draft, score(draft, (name_key(draft.slice),)), rebased(project_path, draft.file))
+        ScoredTest(draft, score(draft, (name_key(draft.slice),)), rebased(project_path, draft.file))
         for draft in plan.drafts
     ]

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.codegen.file_imports import imports_of
 from slicedrift.codegen.style import Import
-from slicedrift.codegen.suite_setup import imports_of
 from slicedrift.commands.generate.given_setup import GivenSetup, import_of
 from slicedrift.commands.generate.stores import Store
-from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.nodes import declared_by, descendants
 from slicedrift.languages.typescript.syntax import field, parts, text_of
-from slicedrift.toolchain.codebase import Codebase, declared_by
 
 _MOST_SIBLINGS = 20
 _HOOK = re.compile(r"(void )?(?P<name>(before|after)(All|Each)?)\(")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from slicedrift.commands.generate.criteria_file import Criterion
+from slicedrift.commands.generate.criteria_file import AcceptanceCriterion
 from slicedrift.core.elements import Element
 from slicedrift.core.model import Model, Slice
 from slicedrift.core.names import name_key
@@ -17,7 +17,7 @@ class NotInModel(Exception):
     """Why a criterion with a `when` cannot be written without a language model."""
 
 
-def as_spec(criterion: Criterion, model: Model) -> tuple[Slice, Spec] | None:
+def as_spec(criterion: AcceptanceCriterion, model: Model) -> tuple[Slice, Spec] | None:
     """None for one in free text. `given` and `when` may lie under `inputs`, and `then` under `expected`."""
     inputs = _with_lowercase_keywords(criterion.fields.get("inputs"))
     expected = _with_lowercase_keywords(criterion.fields.get("expected"))

@@ -11,17 +11,17 @@ from typing import Any
 import yaml
 
 from slicedrift.codegen.draft import Draft, RunOutcome
-from slicedrift.codegen.frameworks import Framework
+from slicedrift.codegen.frameworks import TestFramework
 from slicedrift.codegen.outputs import BY_A_MODEL, inside
-from slicedrift.codegen.review.inspection import Case, Fault, Inspection, drafted, marked
-from slicedrift.commands.generate.criteria_file import Criterion
+from slicedrift.codegen.review.inspection import Fault, InspectedTest, Inspection, drafted, marked
+from slicedrift.commands.generate.criteria_file import AcceptanceCriterion
 from slicedrift.commands.generate.criteria_values import absent_values
 from slicedrift.commands.generate.run_outcomes import note_could_not_run, note_outcomes
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Spec
 from slicedrift.llm.client import Stopped
 from slicedrift.llm.drafting import CutOff, Drafter, Unusable
-from slicedrift.llm.guidance import shareable
+from slicedrift.llm.sharing import shareable
 from slicedrift.llm.surroundings import nearest_sources, sibling_test, signatures
 from slicedrift.project.writing import write_file
 from slicedrift.toolchain.programs import CannotRun
@@ -36,7 +36,7 @@ _DOES_NOT_PASS = (40, "it does not pass, and a model's test may be at fault as w
 class FreeTextWriter:
     """Has a language model write the tests of criteria, and keeps what came of it."""
 
-    def __init__(self, drafter: Drafter, framework: Framework, name: str, chosen_paths: list[str]) -> None:
+    def __init__(self, drafter: Drafter, framework: TestFramework, name: str, chosen_paths: list[str]) -> None:
         """New files are named after `name`. The code under test is looked for in `chosen_paths`."""
         self._drafter = drafter
         self._framework = framework
@@ -50,7 +50,7 @@ class FreeTextWriter:
         """Why a criterion got no test, by its id."""
         self.remarks: list[str] = []
 
-    def write(self, criteria: list[Criterion], saves: bool) -> None:
+    def write(self, criteria: list[AcceptanceCriterion], saves: bool) -> None:
         """Each file is saved as soon as it is there, so that a run which ends early keeps what was paid for."""
         for batch in _batches(criteria):
             self._write_batch(batch, saves)
@@ -66,7 +66,7 @@ class FreeTextWriter:
             if draft.outcome is not RunOutcome.PASSED:
                 draft.deductions.append(_DOES_NOT_PASS)
 
-    def _write_batch(self, batch: list[Criterion], saves: bool) -> None:
+    def _write_batch(self, batch: list[AcceptanceCriterion], saves: bool) -> None:
         try:
             path, inspection = self._ask_for_file(batch)
         except Stopped:
@@ -83,11 +83,11 @@ class FreeTextWriter:
             if saves:
                 write_file(self._project.root / path, self.files[path].encode())
 
-    def _reject(self, criteria: list[Criterion], reason: str) -> None:
+    def _reject(self, criteria: list[AcceptanceCriterion], reason: str) -> None:
         for criterion in criteria:
             self.rejected[criterion.id] = reason
 
-    def _ask_for_file(self, batch: list[Criterion]) -> tuple[str, Inspection]:
+    def _ask_for_file(self, batch: list[AcceptanceCriterion]) -> tuple[str, Inspection]:
         framework = self._framework
         first = batch[0]
         entries = [{"id": criterion.id, **criterion.fields} for criterion in batch]
@@ -115,13 +115,13 @@ class FreeTextWriter:
             path = self._framework.test_path(f"{self._name}-{next(numbers)}", source, sibling)
         return path
 
-    def _story(self, criterion: Criterion) -> str:
+    def _story(self, criterion: AcceptanceCriterion) -> str:
         """The text of the document that the criterion comes from."""
         if criterion.source.endswith((".md", ".txt")):
             return shareable(self._project, criterion.source)
         return ""
 
-    def _inspect(self, path: str, batch: list[Criterion], text: str) -> Inspection:
+    def _inspect(self, path: str, batch: list[AcceptanceCriterion], text: str) -> Inspection:
         """The framework's inspection, with the faults that only the criteria can show."""
         inspection = self._framework.inspect(path, text)
         tests = _tests_by_id(batch, inspection)
@@ -135,7 +135,7 @@ class FreeTextWriter:
             return inspection._replace(cases=[], faults=faults)
         return inspection._replace(faults=faults)
 
-    def _keep(self, batch: list[Criterion], path: str, inspection: Inspection) -> None:
+    def _keep(self, batch: list[AcceptanceCriterion], path: str, inspection: Inspection) -> None:
         sign = self._framework.sign
         tests = _tests_by_id(batch, inspection)
         marks = {tests[criterion.id]: criterion.mark for criterion in batch if criterion.id in tests}
@@ -155,14 +155,14 @@ class FreeTextWriter:
         self.remarks += [f"{path}: {fault.text}." for fault in inspection.faults if fault.kind == "extra"]
 
 
-def _batches(criteria: list[Criterion]) -> list[list[Criterion]]:
+def _batches(criteria: list[AcceptanceCriterion]) -> list[list[AcceptanceCriterion]]:
     """Of even sizes, so that none has fewer than five where there are that many."""
     total = len(criteria)
     parts = math.ceil(total / _LARGEST_BATCH)
     return [criteria[part * total // parts : (part + 1) * total // parts] for part in range(parts)]
 
 
-def _faults_against_criteria(batch: list[Criterion], tests: dict[str, Case]) -> Iterator[Fault]:
+def _faults_against_criteria(batch: list[AcceptanceCriterion], tests: dict[str, InspectedTest]) -> Iterator[Fault]:
     for criterion in batch:
         test = tests.get(criterion.id)
         if test is None:
@@ -171,11 +171,11 @@ def _faults_against_criteria(batch: list[Criterion], tests: dict[str, Case]) -> 
             yield Fault("weak", f"the criterion's value {absent} is not in it", test.lines[0])
 
 
-def _tests_by_id(batch: list[Criterion], inspection: Inspection) -> dict[str, Case]:
+def _tests_by_id(batch: list[AcceptanceCriterion], inspection: Inspection) -> dict[str, InspectedTest]:
     """The longest id chooses first, as `1.1` is in `AC-1.1.2`. A suite's title may carry the id for its test."""
-    tests: dict[str, Case] = {}
+    tests: dict[str, InspectedTest] = {}
 
-    def untaken() -> list[Case]:
+    def untaken() -> list[InspectedTest]:
         return [case for case in inspection.cases if case not in tests.values()]
 
     for criterion in sorted(batch, key=lambda criterion: -len(criterion.id)):
@@ -187,7 +187,7 @@ def _tests_by_id(batch: list[Criterion], inspection: Inspection) -> dict[str, Ca
     return tests
 
 
-def _naming_it_soonest(criterion: Criterion, cases: list[Case]) -> Case | None:
+def _naming_it_soonest(criterion: AcceptanceCriterion, cases: list[InspectedTest]) -> InspectedTest | None:
     naming_it = [case for case in cases if criterion.is_named_in(case.title)]
     return min(naming_it, key=lambda case: name_key(case.title).find(name_key(criterion.id)), default=None)
 

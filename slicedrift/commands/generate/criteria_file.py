@@ -43,7 +43,7 @@ for _tag, _pattern in _PATTERNS_BY_TAG.items():
     _CriteriaLoader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"(?:{_pattern})$", re.ASCII), None)
 
 
-class Criterion(NamedTuple):
+class AcceptanceCriterion(NamedTuple):
     """One entry of the criteria file: something that the code should do, and that a test should show."""
 
     id: str
@@ -64,14 +64,14 @@ class Criterion(NamedTuple):
         return bool(re.search(rf"(?<![^\W_]){spelled}(?![^\W_]|[.]\d)", title, re.IGNORECASE))
 
 
-def read_criteria(file: Path) -> list[Criterion]:
+def read_criteria(file: Path) -> list[AcceptanceCriterion]:
     """Raises UsageError for any fault in the file."""
     document = _document(file)
     entries = _entries(document)
     if not entries:
         raise UsageError(f"{file}: it needs a list under acceptance_criteria")
     source = _one_line(document.get("spec_source") or file.name)
-    criteria: dict[str, Criterion] = {}
+    criteria: dict[str, AcceptanceCriterion] = {}
     for number, entry in enumerate(entries, 1):
         criterion = _criterion(entry, source, number, file)
         key = " ".join(_WORD.findall(criterion.id.lower()))
@@ -94,14 +94,14 @@ def _entries(document: Any) -> list[Any]:
     return []
 
 
-def _criterion(entry: Any, source: str, number: int, file: Path) -> Criterion:
+def _criterion(entry: Any, source: str, number: int, file: Path) -> AcceptanceCriterion:
     if not isinstance(entry, dict):
         raise UsageError(f"{file}: criterion {number} must have the keys id, description, inputs and expected")
     id_ = _one_line(entry.get("id"))
     if not _ID.fullmatch(id_) or not _WORD.search(id_):
         raise UsageError(f"{file}: criterion {number} needs a short id of letters and digits, such as AC-{number}")
     fields = {name: value for name, value in entry.items() if name != "id"}
-    return Criterion(id_, _one_line(entry.get("description")), fields, source)
+    return AcceptanceCriterion(id_, _one_line(entry.get("description")), fields, source)
 
 
 def _one_line(value: Any) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from slicedrift.codegen.review.spelled_values import spells
-from slicedrift.commands.generate.criteria_file import Criterion
+from slicedrift.commands.generate.criteria_file import AcceptanceCriterion
 
 # These tell how a call ends, which code says in other words.
 _ENDINGS = re.compile(
@@ -15,7 +15,7 @@ _ENDINGS = re.compile(
 _COMPARED_BOOLEAN = re.compile(r"(?:\.to(?:Be|\w*Equal)\(|\bis |== ?|[eE]qual\(.*, *)([tT]rue|[fF]alse)\b")
 
 
-def absent_values(criterion: Criterion, code: str) -> Iterator[str]:
+def absent_values(criterion: AcceptanceCriterion, code: str) -> Iterator[str]:
     """The criterion's values that the code of its test should have, and lacks."""
     inputs = _leaves(criterion.fields.get("inputs"))
     expected = _leaves(criterion.fields.get("expected"))

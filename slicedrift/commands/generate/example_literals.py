@@ -2,13 +2,13 @@
 
 import json
 
-from slicedrift.codegen.code_types import UNKNOWN, Type
 from slicedrift.codegen.example_values import as_iso, as_number, plausible_members
-from slicedrift.codegen.style import Import, Style
-from slicedrift.codegen.subject import camel_case
+from slicedrift.codegen.identifiers import camel_case
+from slicedrift.codegen.style import CodeStyle, Import
 from slicedrift.core.names import name_key
 from slicedrift.core.values import Value, example_of
 from slicedrift.drift.comparing.value_equality import as_structure, is_same_plain_value
+from slicedrift.languages.typescript.type_shapes import UNKNOWN, Type
 
 _BOOLEANS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
 
@@ -16,7 +16,7 @@ _BOOLEANS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
 class LiteralWriter:
     """Writes values as literals, and notes the imports that they need and the values that do not fit."""
 
-    def __init__(self, style: Style) -> None:
+    def __init__(self, style: CodeStyle) -> None:
         self._style = style
         self.imports: set[Import] = set()
         self.misfits: list[str] = []

@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from slicedrift.codegen.code_types import UNKNOWN, Type
 from slicedrift.commands.generate.slice_context import SliceContext, by_name_key
 from slicedrift.commands.generate.spec_messages import MessageWriter
 from slicedrift.commands.generate.stores import Store
@@ -11,6 +10,7 @@ from slicedrift.core.names import is_identifier, name_key, split_words
 from slicedrift.core.steps import Step
 from slicedrift.core.values import Value
 from slicedrift.drift.comparing.value_equality import is_same_plain_value
+from slicedrift.languages.typescript.type_shapes import UNKNOWN, Type
 
 
 class RowType(NamedTuple):

@@ -6,15 +6,15 @@ A criterion that names the model's command and events is written like a spec. On
 from typing import NamedTuple
 
 from slicedrift.analysis import judge
-from slicedrift.codegen.confidence import score
-from slicedrift.codegen.frameworks import Framework, framework_named
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.codegen.confidence import ScoredTest, score
+from slicedrift.codegen.frameworks import TestFramework, framework_named
 from slicedrift.codegen.outputs import slug
-from slicedrift.codegen.pipeline import Generated
 from slicedrift.codegen.style import RUNNER_MODULES, comment
 from slicedrift.commands.generate.applying import compile_tests, file_diff, plan_diff, scored_tests, write_files
 from slicedrift.commands.generate.criteria_as_specs import NotInModel, as_spec
 from slicedrift.commands.generate.criteria_by_model import FreeTextWriter
-from slicedrift.commands.generate.criteria_file import Criterion
+from slicedrift.commands.generate.criteria_file import AcceptanceCriterion
 from slicedrift.commands.generate.generation import Extent, Generation, UnjudgedInput
 from slicedrift.commands.generate.planner import PlannedTests, WantedTests, plan_tests
 from slicedrift.commands.generate.run_outcomes import run_tests
@@ -25,7 +25,6 @@ from slicedrift.frontends.reading import ReadOptions
 from slicedrift.llm.drafting import Drafter
 from slicedrift.llm.endpoint import NoModel
 from slicedrift.project.opening import Project
-from slicedrift.toolchain.codebase import Codebase
 from slicedrift.workspace import Workspace
 
 _MOST_IDS_NAMED = 5
@@ -34,7 +33,7 @@ _MOST_IDS_NAMED = 5
 class CriteriaRequest(NamedTuple):
     """The criteria to write tests for, and the user's choices about them."""
 
-    criteria: list[Criterion]
+    criteria: list[AcceptanceCriterion]
     name: str
     """That of their file, without its extension. New test files are named after it."""
     framework: str | None
@@ -46,7 +45,7 @@ class _SortedCriteria(NamedTuple):
     """Criteria, sorted by whether they need a language model."""
 
     specs: dict[Slice, list[Spec]]
-    free_text: list[Criterion]
+    free_text: list[AcceptanceCriterion]
     remarks: list[str]
     """Why some that look like specs count as free text."""
 
@@ -82,7 +81,7 @@ def generate_from_criteria(project: Project, request: CriteriaRequest, extent: E
     return generation
 
 
-def _without_a_test(criteria: list[Criterion], framework: Framework) -> list[Criterion]:
+def _without_a_test(criteria: list[AcceptanceCriterion], framework: TestFramework) -> list[AcceptanceCriterion]:
     code = framework.code
     test_files = {*framework.tests, *code.project.inventory.tests}
     lines = {_without_comment_sign(line.strip()) for path in test_files for line in code.text(path).splitlines()}
@@ -93,7 +92,7 @@ def _without_comment_sign(line: str) -> str:
     return line.lstrip("/# ")
 
 
-def _sorted(criteria: list[Criterion], model: Model) -> _SortedCriteria:
+def _sorted(criteria: list[AcceptanceCriterion], model: Model) -> _SortedCriteria:
     result = _SortedCriteria({}, [], [])
     for criterion in criteria:
         try:
@@ -109,7 +108,7 @@ def _sorted(criteria: list[Criterion], model: Model) -> _SortedCriteria:
     return result
 
 
-def _some_ids(criteria: list[Criterion]) -> str:
+def _some_ids(criteria: list[AcceptanceCriterion]) -> str:
     ids = ", ".join(criterion.id for criterion in criteria[:_MOST_IDS_NAMED])
     if len(criteria) > _MOST_IDS_NAMED:
         return f"{ids} and others"
@@ -129,7 +128,7 @@ def _add_planned_tests(generation: Generation, plan: PlannedTests, extent: Exten
 
 
 def _add_free_text_tests(
-    generation: Generation, writer: FreeTextWriter, criteria: list[Criterion], extent: Extent
+    generation: Generation, writer: FreeTextWriter, criteria: list[AcceptanceCriterion], extent: Extent
 ) -> None:
     writer.write(criteria, saves=extent is not Extent.DIFF)
     if extent is Extent.DIFF:
@@ -137,7 +136,7 @@ def _add_free_text_tests(
             generation.diff += file_diff(path, [], text.splitlines())
     if extent is Extent.WRITE_AND_RUN:
         writer.run()
-    generation.tests += [Generated(draft, score(draft), draft.file) for draft in writer.drafts]
+    generation.tests += [ScoredTest(draft, score(draft), draft.file) for draft in writer.drafts]
     generation.remarks += writer.remarks
     generation.remarks += [f"No test for {id_}: {why}." for id_, why in writer.rejected.items()]
     generation.has_rejected_criteria = bool(writer.rejected)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from slicedrift.codegen.pipeline import Generated
+from slicedrift.codegen.confidence import ScoredTest
 from slicedrift.drift.results import Analysis
 
 
@@ -32,7 +32,7 @@ class Generation:
     """Of the projects as they were before."""
     if_none: str
     """What to say if there is no test."""
-    tests: list[Generated] = field(default_factory=list)
+    tests: list[ScoredTest] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     diff: list[str] = field(default_factory=list)
     """Only for a run that writes nothing."""

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-from slicedrift.codegen.planning import ROLES
-from slicedrift.codegen.style import Import, Style
-from slicedrift.codegen.subject import Export
-from slicedrift.codegen.suite_setup import type_arguments
-from slicedrift.codegen.views import EMMETT
+from slicedrift.codegen.decider_exports import ROLES, Export
+from slicedrift.codegen.emmett_source import EMMETT, type_arguments
+from slicedrift.codegen.style import CodeStyle, Import
 from slicedrift.commands.generate.stores import Store
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Spec
@@ -26,7 +24,7 @@ class GivenSetup(NamedTuple):
     """The imports whose file is there, but lacks the name."""
 
 
-def decider_setup(style: Style, found: dict[str, Export], source: str, specs: list[Spec]) -> GivenSetup:
+def decider_setup(style: CodeStyle, found: dict[str, Export], source: str, specs: list[Spec]) -> GivenSetup:
     """A part of the decider that was not `found` is imported from `source`, by its conventional name."""
     decider = {role: found.get(role, Export(role, source)) for role in ROLES}
     members = {role: export.name for role, export in decider.items()}
@@ -49,7 +47,7 @@ def _has_foreign_events(specs: list[Spec]) -> bool:
     return any(name_key(step.name) not in emitted for spec in specs for step in spec.given)
 
 
-def view_setup(style: Style, store: Store) -> GivenSetup:
+def view_setup(style: CodeStyle, store: Store) -> GivenSetup:
     members = {"projection": store.projection.name}
     if store.name == "PostgreSQL":
         members["connectionString"] = f"process.env.{DATABASE_URL}"

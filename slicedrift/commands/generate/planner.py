@@ -4,33 +4,32 @@ import posixpath
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from slicedrift.codegen.code_types import Types
+from slicedrift.codegen.code_types import ProjectTypes
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.codegen.decider_exports import Export
 from slicedrift.codegen.draft import Draft
 from slicedrift.codegen.editing import Opening, TestText
+from slicedrift.codegen.identifiers import pascal_case
 from slicedrift.codegen.outputs import inside
-from slicedrift.codegen.placing import new_test_file, own_test_file, sibling_tests
-from slicedrift.codegen.planning import uses_prefix
-from slicedrift.codegen.style import Import, Style, comment, detect_style
-from slicedrift.codegen.subject import Export, pascal_case
+from slicedrift.codegen.style import CodeStyle, Import, comment, detect_style, uses_prefix
+from slicedrift.codegen.target_files import new_test_file, own_test_file, sibling_tests
 from slicedrift.commands.generate.borrowed_setup import borrowed_setup
 from slicedrift.commands.generate.given_setup import GivenSetup, decider_setup, view_setup
 from slicedrift.commands.generate.slice_context import SliceContext
 from slicedrift.commands.generate.slice_sources import SliceSources, decider_sources, view_sources
 from slicedrift.commands.generate.spec_tests import SpecTest, SuiteWording, write_test
 from slicedrift.commands.generate.stores import Store, store_of
-from slicedrift.core import steps
 from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.model import Slice
 from slicedrift.core.names import bare_title
 from slicedrift.core.paths import join, parent
-from slicedrift.core.steps import Kind, Spec
+from slicedrift.core.steps import Kind, Spec, Style
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.placing.placer import Placer
 from slicedrift.drift.verdict import Verdict
 from slicedrift.frontends.emmett.test_files import tested_name
 from slicedrift.languages.typescript.syntax import parse
-from slicedrift.toolchain.codebase import Codebase
 
 
 class WantedTests(NamedTuple):
@@ -48,7 +47,7 @@ class PlannedFile:
     """A test file with the tests that are to be added to it."""
 
     text: TestText
-    style: Style
+    style: CodeStyle
     drafts: list[Draft] = field(default_factory=list)
     imports: set[Import] = field(default_factory=set)
 
@@ -82,7 +81,7 @@ def plan_tests(judgement: Judgement, whole: Judgement, wanted: WantedTests) -> P
     planner = _Planner(judgement, whole, wanted)
     for verdict in judgement.verdicts:
         specs = wanted.specs.get(verdict.slice, [])
-        for kind in (steps.Style.DECIDER, steps.Style.VIEW):
+        for kind in (Style.DECIDER, Style.VIEW):
             if of_this_kind := [spec for spec in specs if _kind_of(spec) is kind]:
                 planner.add(verdict, of_this_kind, kind)
     for path, file in planner.plan.files.items():
@@ -98,15 +97,15 @@ class _Planner:
     def __init__(self, judgement: Judgement, whole: Judgement, wanted: WantedTests) -> None:
         self._code = Codebase(judgement.project)
         self.plan = PlannedTests(self._code, {}, [], [])
-        self._types = Types(self._code)
+        self._types = ProjectTypes(self._code)
         self._test_files = judgement.test_files
         self._whole = whole
         self._wanted = wanted
         self._placer = Placer(judgement.model)
-        self._siblings = {kind: sibling_tests(whole, kind) for kind in (steps.Style.DECIDER, steps.Style.VIEW)}
+        self._siblings = {kind: sibling_tests(whole, kind) for kind in (Style.DECIDER, Style.VIEW)}
         self._uses_prefix = uses_prefix(whole)
 
-    def add(self, verdict: Verdict, specs: list[Spec], kind: steps.Style) -> None:
+    def add(self, verdict: Verdict, specs: list[Spec], kind: Style) -> None:
         batch = self._batch(verdict, specs, kind)
         text = batch.file.text
         scenarios = [test.scenario for test in verdict.tests]
@@ -116,33 +115,33 @@ class _Planner:
         else:
             self._start_suite(batch)
 
-    def _batch(self, verdict: Verdict, specs: list[Spec], kind: steps.Style) -> _Batch:
+    def _batch(self, verdict: Verdict, specs: list[Spec], kind: Style) -> _Batch:
         code = self._code
-        find_sources = view_sources if kind is steps.Style.VIEW else decider_sources
+        find_sources = view_sources if kind is Style.VIEW else decider_sources
         sources = find_sources(code, self._whole.model, verdict.slice)
         own_file = own_test_file(verdict, kind)
         path = own_file or self._new_path(verdict, sources, kind)
         file = self._planned_file(path, own_file, sources, kind)
         store = None
-        if kind is steps.Style.VIEW:
+        if kind is Style.VIEW:
             conventional = Export(f"{pascal_case(verdict.slice.title)}Projection", _source_file(sources, path))
             sibling = own_file or self._sibling_with_steps(kind) or ""
             store = store_of(code, sources.main or conventional, code.text(sibling))
         context = SliceContext(code, self._types, file.style, verdict, sources.files)
         return _Batch(specs, context, sources, file, store)
 
-    def _new_path(self, verdict: Verdict, sources: SliceSources, kind: steps.Style) -> str:
+    def _new_path(self, verdict: Verdict, sources: SliceSources, kind: Style) -> str:
         sibling = self._sibling_with_steps(kind) or next(iter(self._siblings[kind]), None)
         source = sources.main.file if sources.main else None
         return new_test_file(self._code, verdict, source, sibling)
 
-    def _sibling_with_steps(self, kind: steps.Style) -> str | None:
+    def _sibling_with_steps(self, kind: Style) -> str | None:
         for path in self._siblings[kind]:
             if any(scenario.steps for scenario in self._whole.test_files[path].scenarios):
                 return path
         return None
 
-    def _planned_file(self, path: str, own_file: str | None, sources: SliceSources, kind: steps.Style) -> PlannedFile:
+    def _planned_file(self, path: str, own_file: str | None, sources: SliceSources, kind: Style) -> PlannedFile:
         if path not in self.plan.files:
             tests = self._siblings[kind]
             if own_file:
@@ -192,7 +191,7 @@ class _Planner:
     def _setup(self, batch: _Batch) -> GivenSetup:
         style = batch.file.style
         if batch.store:
-            siblings = self._siblings[steps.Style.VIEW]
+            siblings = self._siblings[Style.VIEW]
             return borrowed_setup(self._code, batch.store, siblings) or view_setup(style, batch.store)
         source = _source_file(batch.sources, batch.file.text.path)
         return decider_setup(style, batch.sources.decider, source, batch.specs)
@@ -225,13 +224,13 @@ class _Planner:
     def _exists(self, module: str) -> bool:
         if module.startswith("./"):
             return self._code.project.files.is_file(module.removeprefix("./"))
-        return not module or module.startswith("node:") or self._code.has_package(module)
+        return not module or module.startswith("node:") or self._code.npm.has_package(module)
 
 
-def _kind_of(spec: Spec) -> steps.Style:
+def _kind_of(spec: Spec) -> Style:
     if not spec.when and spec.then and spec.then[0].kind is Kind.READMODEL:
-        return steps.Style.VIEW
-    return steps.Style.DECIDER
+        return Style.VIEW
+    return Style.DECIDER
 
 
 def _source_file(sources: SliceSources, test_file: str) -> str:

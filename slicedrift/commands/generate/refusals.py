@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from slicedrift.codegen.style import Style
+from slicedrift.codegen.style import CodeStyle
 from slicedrift.commands.generate.slice_context import SliceContext, by_name_key
 from slicedrift.core.names import is_identifier, name_key, split_words
 from slicedrift.core.steps import Spec
 from slicedrift.core.values import Value
 from slicedrift.drift.comparing.value_equality import is_same_plain_value
-from slicedrift.languages.typescript.nodes import descendants
+from slicedrift.languages.typescript.nodes import descendants, string_value
 from slicedrift.languages.typescript.syntax import field, text_of
-from slicedrift.toolchain.codebase import string_value
 
 _NOTHING_THERE = re.compile(
     r"unknown|not found|not exist|n't exist|no such|not (yet )?(created|registered|open)", re.IGNORECASE
@@ -111,7 +110,7 @@ def _string_literals(context: SliceContext) -> Iterator[tuple[Node, str]]:
                     yield node, literal
 
 
-def _check_of_literal(style: Style, node: Node, literal: str) -> str | None:
+def _check_of_literal(style: CodeStyle, node: Node, literal: str) -> str | None:
     """None unless the string is an error's message or code, or is itself thrown."""
     holder = node.parent
     if holder is None:

@@ -5,11 +5,11 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.draft import Draft, RunOutcome
 from slicedrift.commands.generate.given_setup import DATABASE_URL
 from slicedrift.commands.generate.planner import PlannedFile, PlannedTests
 from slicedrift.core.paths import base_name, join, parent
-from slicedrift.toolchain.codebase import Codebase
 from slicedrift.toolchain.programs import CannotRun, temporary_file
 from slicedrift.toolchain.runners import comparable, gist, run_file
 
@@ -28,7 +28,7 @@ def run_tests(plan: PlannedTests) -> None:
             continue
         try:
             _require_what_it_needs(plan.code, file)
-            note_outcomes(drafts, run_file(plan.code, file.style.runner, file.text.path))
+            note_outcomes(drafts, run_file(plan.code.npm, file.style.runner, file.text.path))
         except CannotRun as reason:
             note_could_not_run(drafts, reason)
         if wrong_decisions := list(filter(_is_wrong_decision, drafts)):
@@ -68,7 +68,7 @@ def _require_what_it_needs(code: Codebase, file: PlannedFile) -> None:
         if draft.unresolved:
             raise CannotRun(f"{draft.unresolved[0]} cannot be imported")
     needs_database = f"process.env.{DATABASE_URL}" in "".join(file.text.new_lines())
-    script_may_set_it = "env" in code.test_script
+    script_may_set_it = "env" in code.npm.test_script
     if needs_database and not os.environ.get(DATABASE_URL) and not script_may_set_it:
         raise CannotRun(f"{DATABASE_URL} is not set")
 
@@ -84,7 +84,7 @@ def _note_what_was_decided(code: Codebase, file: PlannedFile, drafts: list[Draft
     probes = [replace(draft) for draft in drafts]
     try:
         with temporary_file(code.project.root / copy, _expecting_nothing(file, drafts).encode()):
-            note_outcomes(probes, run_file(code, file.style.runner, copy))
+            note_outcomes(probes, run_file(code.npm, file.style.runner, copy))
     except (CannotRun, OSError):
         return  # the first failure's own words stand
     for draft, probe in zip(drafts, probes, strict=True):

@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from slicedrift.codegen.code_types import UNKNOWN, Type, Types
+from slicedrift.codegen.code_types import ProjectTypes
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.example_values import type_of_field
-from slicedrift.codegen.style import Style
-from slicedrift.codegen.subject import camel_case
+from slicedrift.codegen.identifiers import camel_case
+from slicedrift.codegen.style import CodeStyle
 from slicedrift.core.elements import Field
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Kind, Spec, Step
 from slicedrift.core.values import Data
 from slicedrift.drift.verdict import Verdict
-from slicedrift.toolchain.codebase import Codebase
+from slicedrift.languages.typescript.type_shapes import UNKNOWN, Type
 
 
 class CannotCheck(Exception):
@@ -38,8 +39,8 @@ class SliceContext(NamedTuple):
     """A slice's design and code, and the style of the file that takes its tests."""
 
     code: Codebase
-    types: Types
-    style: Style
+    types: ProjectTypes
+    style: CodeStyle
     verdict: Verdict
     files: list[str]
     """The slice's source files."""

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.codegen.subject import FUNCTION_NODES, Export, find_decider, pascal_case
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.codegen.decider_exports import FUNCTION_NODES, Export, find_decider
+from slicedrift.codegen.identifiers import pascal_case
 from slicedrift.core.model import Model, Slice
 from slicedrift.core.names import name_key, stem
 from slicedrift.core.paths import base_name, parent
 from slicedrift.core.steps import Kind
 from slicedrift.frontends.emmett.test_files import tested_name
 from slicedrift.languages.typescript.syntax import text_of
-from slicedrift.toolchain.codebase import Codebase
 
 _MOST_CANDIDATES_KEPT = 10
 

@@ -3,15 +3,16 @@
 from collections import Counter
 from typing import NamedTuple
 
-from slicedrift.codegen.code_types import UNKNOWN, Message
+from slicedrift.codegen.code_types import Message
 from slicedrift.codegen.example_values import plausible
+from slicedrift.codegen.identifiers import camel_case, pascal_case
 from slicedrift.codegen.style import Import
-from slicedrift.codegen.subject import camel_case, pascal_case
 from slicedrift.commands.generate.example_literals import LiteralWriter
 from slicedrift.commands.generate.slice_context import KnownField, SliceContext, by_name_key
 from slicedrift.core.names import is_identifier, name_key
 from slicedrift.core.steps import Spec, Step
 from slicedrift.core.values import Value, example_of
+from slicedrift.languages.typescript.type_shapes import UNKNOWN
 
 
 class _MessageType(NamedTuple):

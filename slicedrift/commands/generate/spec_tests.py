@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from slicedrift.codegen.draft import LOW, Draft, chain
+from slicedrift.codegen.draft import LOW, Draft
+from slicedrift.codegen.emmett_source import chain
 from slicedrift.codegen.style import Import, comment
 from slicedrift.commands.generate.refusals import error_check, why_cause_is_unknown
 from slicedrift.commands.generate.slice_context import CannotCheck, SliceContext

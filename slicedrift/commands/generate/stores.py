@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from slicedrift.codegen.subject import Export
-from slicedrift.codegen.views import EMMETT
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.codegen.decider_exports import Export
+from slicedrift.codegen.emmett_source import EMMETT
 from slicedrift.languages.typescript.syntax import text_of
-from slicedrift.toolchain.codebase import Codebase
 
 _PACKAGES = {"PostgreSQL": f"{EMMETT}-postgresql", "SQLite": f"{EMMETT}-sqlite", "MongoDBInline": f"{EMMETT}-mongodb"}
 

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from pathlib import Path
 
-from slicedrift.codegen.outputs import Source, inside, sealed, slug
+from slicedrift.codegen.outputs import WrittenFrom, inside, sealed, slug
 from slicedrift.commands.story.features import parse_feature
 from slicedrift.commands.story.saving import FEATURES_FOLDER, SaveOptions
 from slicedrift.core.names import bare_title
@@ -27,7 +27,7 @@ def write_design_features(analysis: Analysis, options: SaveOptions) -> dict[Path
             if not verdict.specs:
                 continue
             file = _free_file(verdict, judgement.project.root, options.output, taken=contents)
-            source = Source(f"the slice {verdict.slice.id}")
+            source = WrittenFrom(f"the slice {verdict.slice.id}")
             options.check(file, source)
             text = _feature_text(verdict)
             contents[file] = sealed(text, "#", source)

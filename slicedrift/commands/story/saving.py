@@ -4,7 +4,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from slicedrift.codegen.outputs import Source, inside, refuse_to_replace
+from slicedrift.codegen.outputs import WrittenFrom, inside, refuse_to_replace
 from slicedrift.core.paths import relative
 from slicedrift.project.writing import refuse_design
 
@@ -28,13 +28,13 @@ class SaveOptions(NamedTuple):
     force: bool = False
     report: Path | None = None
 
-    def choose_file(self, root: Path, usual_path: str, source: Source) -> Path:
+    def choose_file(self, root: Path, usual_path: str, source: WrittenFrom) -> Path:
         """Raises UsageError where it may not be written. Call it before a model is paid for the content."""
         file = self.output or inside(root, usual_path)
         self.check(file, source)
         return file
 
-    def check(self, file: Path, source: Source) -> None:
+    def check(self, file: Path, source: WrittenFrom) -> None:
         refuse_design(file)
         if self.report:
             refuse_design(self.report)

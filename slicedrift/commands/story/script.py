@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from slicedrift.audit.examination import Examination
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.draft import LOW, Draft
 from slicedrift.codegen.outputs import BY_A_MODEL
 from slicedrift.codegen.review.inspection import Fault, Inspection, drafted, marked
@@ -17,9 +18,8 @@ from slicedrift.commands.story.selectors import selector_faults
 from slicedrift.commands.story.step_checks import says, step_faults
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Spec
-from slicedrift.languages.typescript.symbols import Program
+from slicedrift.languages.typescript.symbols import NameResolver
 from slicedrift.llm.drafting import Drafter
-from slicedrift.toolchain.codebase import Codebase
 
 Test = TypeVar("Test")
 
@@ -135,7 +135,7 @@ def _inspect(code: Codebase, task: ScriptTask, text: str) -> Inspection:
     inspection = inspect_javascript(code, task.path, text, partial(_review, task), options)
     if inspection.why_unusable:
         return inspection
-    if not code.installed(task.framework.package):
+    if not code.npm.installed(task.framework.package):
         inspection = _without_type_check(inspection, task.framework.package)
 
     tests = _paired(task.scenarios, {case: case.title for case in inspection.cases})
@@ -161,13 +161,13 @@ def _without_type_check(inspection: Inspection, missing_package: str) -> Inspect
     return inspection._replace(faults=faults, unchecked=f"{missing_package} is not installed")
 
 
-def _review(task: ScriptTask, program: Program, file: Examination) -> Iterator[Fault]:
-    yield from selector_faults(program, file.root, task.pages, _expected_texts(task.scenarios))
+def _review(task: ScriptTask, resolver: NameResolver, file: Examination) -> Iterator[Fault]:
+    yield from selector_faults(resolver, file.root, task.pages, _expected_texts(task.scenarios))
     page_text = " ".join(page.soup.get_text(" ") for page in task.pages)
     titles = {case: case.title for case in file.cases if case.kind == "test"}
     for scenario, test in _paired(task.scenarios, titles).items():
         hooks = [hook for hook in file.cases if hook.kind.startswith("before") and hook.serves(test)]
-        yield from step_faults(program, scenario, [*hooks, test], page_text)
+        yield from step_faults(resolver, scenario, [*hooks, test], page_text)
 
 
 def _expected_texts(scenarios: list[GherkinScenario]) -> list[str]:

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from slicedrift.codegen.confidence import score
-from slicedrift.codegen.outputs import Source, sealed, slug
-from slicedrift.codegen.pipeline import Generated
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.codegen.confidence import ScoredTest, score
+from slicedrift.codegen.outputs import WrittenFrom, sealed, slug
 from slicedrift.commands.story.features import Feature, parse_feature
 from slicedrift.commands.story.pages import Page
 from slicedrift.commands.story.saving import SaveOptions, StoryEnding, shown_path
@@ -17,7 +17,6 @@ from slicedrift.llm.client import Stopped
 from slicedrift.llm.drafting import Drafter, Unusable
 from slicedrift.project.opening import Project
 from slicedrift.project.writing import write_file
-from slicedrift.toolchain.codebase import Codebase
 
 
 class ScriptResult(NamedTuple):
@@ -25,7 +24,7 @@ class ScriptResult(NamedTuple):
 
     ending: StoryEnding
     remarks: list[str]
-    tests: list[Generated]
+    tests: list[ScoredTest]
     """One for each scenario. Empty where nothing is written."""
 
 
@@ -41,7 +40,7 @@ def write_script(
     framework = BROWSER_FRAMEWORKS[framework_name]
     feature_text = read_text(feature_file)
     feature = _parse(feature_file, feature_text)
-    source = Source.of_file(feature_file, project.root)
+    source = WrittenFrom.of_file(feature_file, project.root)
     file = options.choose_file(project.root, framework.usual_path.format(slug(feature_file.stem)), source)
     if file.suffix != ".ts" or not file.resolve().is_relative_to(project.root):
         raise UsageError(f"{file} must be a .ts file in the project, where it can be type-checked")
@@ -56,7 +55,7 @@ def write_script(
         return ScriptResult(StoryEnding.REJECTED, [f"Rejected, and nothing is written: {reason}."], [])
 
     write_file(file, sealed(script.text, "//", source))
-    tests = [Generated(draft, score(draft), shown_path(file)) for draft in script.drafts]
+    tests = [ScoredTest(draft, score(draft), shown_path(file)) for draft in script.drafts]
     unseen = [f"The model saw only the start of {page.address}." for page in pages if page.is_shown_in_part]
     ending = StoryEnding.STOPPED if drafter.model.stopped else StoryEnding.DONE
     return ScriptResult(ending, script.remarks + unseen, tests)

@@ -22,9 +22,9 @@ from slicedrift.commands.story.page_search import (
 from slicedrift.commands.story.pages import Page
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.evaluator.coercion import unescape
-from slicedrift.languages.typescript.symbols import Code, Program
+from slicedrift.languages.typescript.nodes import string_value
+from slicedrift.languages.typescript.symbols import NameResolver, SourceNode
 from slicedrift.languages.typescript.syntax import field, line_of, text_of
-from slicedrift.toolchain.codebase import string_value
 
 _MOST_CHOICES = 50
 _CYPRESS_QUERIES = ("get", "find", "children", "closest", "parents", "siblings", "filter")
@@ -63,14 +63,16 @@ class _MethodCall(NamedTuple):
         return is_on_page and bool(_PLAYWRIGHT_PAGE_METHOD.fullmatch(self.name))
 
 
-def selector_faults(program: Program, root: Code, pages: list[Page], expected_texts: list[str]) -> Iterator[Fault]:
+def selector_faults(
+    resolver: NameResolver, root: SourceNode, pages: list[Page], expected_texts: list[str]
+) -> Iterator[Fault]:
     """A page shows a text that the feature expects only later, so such a text is not invented."""
     for node in filter(_is_method_call_with_arguments, nodes.descendants(root.node)):
         method = field(field(node, "function"), "property")
         line = line_of(method)
         arguments = " ".join(text_of(field(node, "arguments"))[1:-1].split())
         written = f"{text_of(method)}({arguments[:100]})"
-        for call in _possible_calls(program, root.at(node)):
+        for call in _possible_calls(resolver, root.at(node)):
             try:
                 if call.name in ("visit", "goto"):
                     address = _literal(call.arguments[0])
@@ -89,22 +91,22 @@ def _is_method_call_with_arguments(node: Node) -> bool:
     return field(node, "function").type == "member_expression" and bool(nodes.arguments_of(node))
 
 
-def _possible_calls(program: Program, call: Code) -> Iterator[_MethodCall]:
+def _possible_calls(resolver: NameResolver, call: SourceNode) -> Iterator[_MethodCall]:
     """A call in a helper or a loop is made with several values."""
     callee = field(call.node, "function")
     name = text_of(field(callee, "property"))
-    chain_start = program.spine(call).words[0]
+    chain_start = resolver.call_path(call).words[0]
     receiver = text_of(field(callee, "object"))
-    choices = [_values_of(program, argument) for argument in call.arguments]
+    choices = [_values_of(resolver, argument) for argument in call.arguments]
     for arguments in islice(product(*choices), _MOST_CHOICES):
         yield _MethodCall(name, chain_start, receiver, arguments)
 
 
-def _values_of(program: Program, argument: Code) -> list[Node]:
-    value = program.value(argument)
-    if isinstance(value, Code):
-        return possible_values(program, value.node)
-    return possible_values(program, argument.node)
+def _values_of(resolver: NameResolver, argument: SourceNode) -> list[Node]:
+    value = resolver.value(argument)
+    if isinstance(value, SourceNode):
+        return possible_values(resolver, value.node)
+    return possible_values(resolver, argument.node)
 
 
 def _is_given(address: str, pages: list[Page]) -> bool:

@@ -13,7 +13,7 @@ from slicedrift.codegen.review.used_code import assertions, code_of, reached
 from slicedrift.commands.story.features import GherkinScenario, GherkinStep, StepRole
 from slicedrift.core.names import name_key
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.symbols import Program
+from slicedrift.languages.typescript.symbols import NameResolver
 from slicedrift.languages.typescript.syntax import field, line_of, text_of
 
 _BROWSER_CHECK = re.compile(r"\.(should|and|contains|waitFor(URL|Selector)?)\(")
@@ -43,12 +43,12 @@ def says(text: str, wanted: str) -> bool:
 
 
 def step_faults(
-    program: Program, scenario: GherkinScenario, hooks_and_test: list[cases.Case], page_text: str
+    resolver: NameResolver, scenario: GherkinScenario, hooks_and_test: list[cases.Case], page_text: str
 ) -> Iterator[Fault]:
     """Each step has to be a comment or a `test.step`, in order, with code."""
     test_line = hooks_and_test[-1].line
     calls = [case.call.node for case in hooks_and_test]
-    all_code = code_of(reached(program, calls))
+    all_code = code_of(reached(resolver, calls))
     if not re.search(r"\.(visit|goto)\(", all_code):
         yield Fault("step", "it opens no page", test_line)
 
@@ -57,7 +57,7 @@ def step_faults(
     for step, label in zip(steps, labels, strict=True):
         if label is None:
             yield Fault("step", f"the step '{step.sentence}' is missing", test_line)
-    yield from _flawed_steps(program, steps, labels, page_text)
+    yield from _flawed_steps(resolver, steps, labels, page_text)
     for row in _unused_examples(scenario, all_code):
         yield Fault("step", f"the example | {' | '.join(row)} | is not in it", test_line)
 
@@ -83,7 +83,7 @@ def _label_text(node: Node) -> str:
 
 
 def _flawed_steps(
-    program: Program, steps: tuple[GherkinStep, ...], labels: list[Node | None], page_text: str
+    resolver: NameResolver, steps: tuple[GherkinStep, ...], labels: list[Node | None], page_text: str
 ) -> Iterator[Fault]:
     for step, label in zip(steps, labels, strict=True):
         if label is None:
@@ -91,7 +91,7 @@ def _flawed_steps(
         statements = _statements_of(label, labels)
         if _is_marked_missing(statements):
             continue  # that is reported as it stands
-        if flaw := _flaw(program, step, statements, page_text):
+        if flaw := _flaw(resolver, step, statements, page_text):
             yield Fault("step", f"the step '{step.sentence}' {flaw}", line_of(label))
 
 
@@ -122,16 +122,16 @@ def _is_marked_missing(statements: list[Node]) -> bool:
     return any(node.type == "comment" and "MISSING" in text_of(node) for node in descendants)
 
 
-def _flaw(program: Program, step: GherkinStep, statements: list[Node], page_text: str) -> str | None:
+def _flaw(resolver: NameResolver, step: GherkinStep, statements: list[Node], page_text: str) -> str | None:
     """What is wrong with a step's code, as the end of a sentence."""
     own_code = code_of(statements).strip()
     if not own_code:
         return "has no code"
-    with_helpers = reached(program, statements)
+    with_helpers = reached(resolver, statements)
     code = code_of(with_helpers)
     if step.role is StepRole.WHEN and not re.search(r"\w\(|=", _LOGGING.sub("", code)):
         return "does nothing"
-    if step.role is StepRole.THEN and (flaw := _why_it_cannot_fail(program, statements, with_helpers)):
+    if step.role is StepRole.THEN and (flaw := _why_it_cannot_fail(resolver, statements, with_helpers)):
         return flaw
     if _UNAWAITED.search(code):
         return "has an assertion that is not awaited"
@@ -140,10 +140,10 @@ def _flaw(program: Program, step: GherkinStep, statements: list[Node], page_text
     return _unused_value(step, code, page_text)
 
 
-def _why_it_cannot_fail(program: Program, statements: list[Node], with_helpers: list[Node]) -> str | None:
+def _why_it_cannot_fail(resolver: NameResolver, statements: list[Node], with_helpers: list[Node]) -> str | None:
     if _TRUE_OF_ANY_PAGE.fullmatch(code_of(statements).strip()):
         return "asserts only what holds on any page"
-    if not _BROWSER_CHECK.search(code_of(with_helpers)) and not any(assertions(program, with_helpers)):
+    if not _BROWSER_CHECK.search(code_of(with_helpers)) and not any(assertions(resolver, with_helpers)):
         return "has no assertion that could fail"
     if all(_is_optional(statement) for statement in statements if statement.type != "comment"):
         return "is checked only under a condition"

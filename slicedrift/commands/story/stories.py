@@ -5,7 +5,7 @@ from pathlib import Path
 from textwrap import dedent, indent
 from typing import NamedTuple
 
-from slicedrift.codegen.outputs import Source
+from slicedrift.codegen.outputs import WrittenFrom
 from slicedrift.commands.story.features import Feature, parse_feature
 from slicedrift.commands.story.prose import scenarios_in
 from slicedrift.core.encoding import read_as_text
@@ -34,12 +34,12 @@ class Story(NamedTuple):
     """Of its Jira issue."""
     file: Path | None = None
 
-    def source(self, root: Path) -> Source:
+    def source(self, root: Path) -> WrittenFrom:
         if self.key:
-            return Source(self.key)
+            return WrittenFrom(self.key)
         if self.file:
-            return Source(Source.of_file(self.file, root).name, names_its_output=False)
-        return Source(f"the command line ({digest(self.description)})", names_its_output=False)
+            return WrittenFrom(WrittenFrom.of_file(self.file, root).name, names_its_output=False)
+        return WrittenFrom(f"the command line ({digest(self.description)})", names_its_output=False)
 
     @property
     def text(self) -> str:

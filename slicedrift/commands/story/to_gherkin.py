@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from slicedrift.codegen.draft import LOW
 from slicedrift.codegen.outputs import BY_A_MODEL
-from slicedrift.codegen.review.inspection import Case, Fault, Inspection
+from slicedrift.codegen.review.inspection import Fault, InspectedTest, Inspection
 from slicedrift.commands.story.features import GherkinScenario, StepRole, parse_feature
 from slicedrift.commands.story.from_design import KIND_NAMES
 from slicedrift.commands.story.stories import Story
@@ -89,7 +89,7 @@ def _introduction(own: str | None, doubts: list[str]) -> str:
     return "\n".join(lines)
 
 
-def _marked_scenario(inspection: Inspection, case: Case) -> FeatureDraft:
+def _marked_scenario(inspection: Inspection, case: InspectedTest) -> FeatureDraft:
     faults = [fault.text for fault in inspection.faults if fault.line in case.lines]
     marks = "".join(f"# {LOW} - {fault}\n" for fault in faults)
     lines = inspection.text.split("\n")[case.lines[0] - 1 : case.lines[-1]]
@@ -112,7 +112,7 @@ def _inspect(story: Story, own: list[GherkinScenario], vocabulary: list[Element]
     if not own:
         faults += [Fault("gherkin", f"no scenario is tagged {tag}") for tag in _missing_tags(added)]
     faults += _vocabulary_faults(added, vocabulary)
-    return Inspection(text, [Case(scenario.name, scenario.lines) for scenario in added], faults)
+    return Inspection(text, [InspectedTest(scenario.name, scenario.lines) for scenario in added], faults)
 
 
 def _new_scenarios(written: list[GherkinScenario], own: list[GherkinScenario]) -> list[GherkinScenario]:

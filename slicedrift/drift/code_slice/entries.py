@@ -9,7 +9,7 @@ from slicedrift.core.names import name_key, title_key
 from slicedrift.core.settings import Dialect
 from slicedrift.core.steps import Kind, Scenario, Step, Style
 from slicedrift.core.values import Data, Value, example_of, type_of
-from slicedrift.drift.pairing.sides import content_of
+from slicedrift.drift.pairing.step_content import content_of
 from slicedrift.drift.pairing.vocabulary import Vocabulary
 
 Json = dict[str, Any]

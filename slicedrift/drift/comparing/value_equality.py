@@ -6,8 +6,7 @@ import re
 from unicodedata import normalize
 
 from slicedrift.core.values import Value
-from slicedrift.drift.comparing.times import as_time as as_time
-from slicedrift.drift.comparing.times import is_same_moment
+from slicedrift.drift.comparing.times import as_time, is_same_moment
 
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{1,30})?|\.\d{1,30})([eE][+-]?\d{1,2})?", re.ASCII)
 _WITH_THOUSANDS_COMMAS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)

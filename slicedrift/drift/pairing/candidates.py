@@ -6,7 +6,7 @@ from slicedrift.core.names import name_key, title_key, title_words
 from slicedrift.core.steps import Scenario, Spec, error_in
 from slicedrift.core.words import Words, telling_title_words
 from slicedrift.drift.comparing.value_equality import rough_key
-from slicedrift.drift.pairing.sides import content_of
+from slicedrift.drift.pairing.step_content import content_of
 from slicedrift.drift.pairing.vocabulary import Signature, Vocabulary
 
 

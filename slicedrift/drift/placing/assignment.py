@@ -1,6 +1,7 @@
 """The slices that a run judges, each with its tests: those of the model, and those that only tests imply."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from slicedrift.core.grouping import grouped
@@ -95,7 +96,8 @@ def _implied_slices(
     by_folder: dict[str, SliceTests] = {}
     selected_folders = set()
     tests_without_steps = []
-    for id_, own_tests in sorted(grouped(tests, lambda test: [implied.id_for(test.scenario.file)]).items()):
+    id_for = cache(implied.id_for)  # once for each file
+    for id_, own_tests in sorted(grouped(tests, lambda test: [id_for(test.scenario.file)]).items()):
         is_selected = project.is_wholly_selected or id_ in selection.implied_ids
         slice_ = implied.slice_for([test.scenario for test in own_tests], written_before.get(id_))
         if slice_ is None:

@@ -56,7 +56,7 @@ def place_file(placer: Placer, file: TestFile, require_prefix: bool) -> PlacedFi
     if file.broken:
         return _place_broken_file(placer, file, file.broken, named)
     scenarios = [scenario for scenario in file.scenarios if not require_prefix or _counts_with_prefix(scenario)]
-    tests = [PlacedTest(scenario, placer.place(scenario)) for scenario in scenarios]
+    tests = _place_tests(placer, scenarios)
     slices = frozenset(placer.narrow(named.slices, file.path)).union(*{test.placement.slices for test in tests})
     unread = () if named.is_final else tuple(test.scenario for test in tests if _is_unplaced_and_unread(test))
     return PlacedFile(
@@ -68,6 +68,21 @@ def place_file(placer: Placer, file: TestFile, require_prefix: bool) -> PlacedFi
         unplaced_unread_tests=unread,
         may_hide_tests_of_any_slice=any(scenario.hides_tests for scenario in unread),
     )
+
+
+def _place_tests(placer: Placer, scenarios: list[Scenario]) -> list[PlacedTest]:
+    """A plain test with no pin is placed by its file and its suites alone, so that is done once for each suite."""
+    by_suites: dict[tuple[str, ...], Placement] = {}
+    tests = []
+    for scenario in scenarios:
+        if scenario.steps or not scenario.is_plain or scenario.slice_pin or scenario.spec_pin:
+            placement = placer.place(scenario)
+        elif scenario.suites in by_suites:
+            placement = by_suites[scenario.suites]
+        else:
+            placement = by_suites[scenario.suites] = placer.place(scenario)
+        tests.append(PlacedTest(scenario, placement))
+    return tests
 
 
 def unplaced_broken_file(path: str, error: BrokenFile, likely_slice: Slice | None = None) -> PlacedFile:

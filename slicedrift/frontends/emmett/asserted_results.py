@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from slicedrift.frontends.emmett.asserted_rows import AssertedRows, RowKey, ValuePath
+from slicedrift.frontends.emmett.queries import NARROWED
 from slicedrift.languages.typescript.evaluator.coercion import is_nullish, is_number
 from slicedrift.languages.typescript.evaluator.js_values import CALL, EACH, Fact, Gap, Js, Pick, Unknown, first_gap
-from slicedrift.languages.typescript.evaluator.queries import NARROWED
 
 ANY_MORE = Gap(Unknown("only some of its items are asserted"))
 """Ends an expected list that the real one need only contain."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from slicedrift.languages.typescript.evaluator.js_values import Js, Unknown
-from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
+from slicedrift.languages.typescript.evaluator.lexical_scope import LexicalScope
 
 TEST = "test"
 SUITE = "suite"

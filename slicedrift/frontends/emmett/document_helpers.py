@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from slicedrift.frontends.emmett.queries import NARROWED, narrows
 from slicedrift.frontends.emmett.recording import recorder_of
 from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
 from slicedrift.languages.typescript.evaluator.js_values import (
@@ -14,7 +15,6 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     Unknown,
     argument,
 )
-from slicedrift.languages.typescript.evaluator.queries import NARROWED, narrows
 
 _ALL_DOCUMENTS = Unknown("the documents are known only at run time")
 _SOME_DOCUMENTS = _ALL_DOCUMENTS.then(NARROWED).then(CALL)

@@ -1,8 +1,11 @@
 """What a test file gets from its runner, from an assertion library and from Emmett, by import or as a global."""
 
+import re
+
 from slicedrift.frontends.emmett import stand_ins
 from slicedrift.frontends.emmett.assertions import ASSERT, EXPECT
 from slicedrift.frontends.emmett.mocks import MOCKING
+from slicedrift.frontends.emmett.queries import NARROWED, narrows
 from slicedrift.frontends.emmett.suites import IT, RUNNER
 from slicedrift.frontends.emmett.test_files import is_test_file
 from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
@@ -12,6 +15,19 @@ from slicedrift.languages.typescript.evaluator.modules import unseen_import
 ASSERT_MODULES = ("assert", "assert/strict", "node:assert", "node:assert/strict")
 _RUNNER_MODULES = ("node:test", "vitest", "@jest/globals", "mocha", "chai", "bun:test")
 TEST_GLOBALS: dict[str, Js] = {**RUNNER, **MOCKING, "expect": EXPECT, "assert": ASSERT}
+_ONLY_READ = re.compile(
+    "|".join(
+        (
+            r"log|info|warn|error|debug|trace|table|inspect|format|stringify",  # printing
+            r"clone|cloneDeep|omit|pick|isEqual|isMatch|isDeepStrictEqual|sortBy|groupBy|sumBy",  # lodash and `util`
+            r"parse|safeParse|validate",  # Zod and its kin
+            r"query|where\w*|andWhere|select|orderBy|insert|findOne|find|countDocuments|eq|sql|SQL|raw",  # databases
+            r"(insert|update|replace|delete)(One|Many)",  # MongoDB and Pongo
+            r"send|appendToStream",  # Supertest, and Emmett's event stores
+            r"(assert|expect)([A-Z]\w*)?",
+        )
+    )
+)
 
 
 class Libraries:
@@ -22,6 +38,12 @@ class Libraries:
 
     def is_read_by_itself(self, path: str) -> bool:
         return is_test_file(path)
+
+    def leaves_arguments_alone(self, function: Unknown) -> bool:
+        return function.path[:1] in (("console",), ("assert",)) or bool(_ONLY_READ.fullmatch(function.name))
+
+    def mark_for(self, name: str, arguments: list[Js]) -> str | None:
+        return NARROWED if narrows(name, arguments) else None
 
     def may_provide(self, name: str) -> bool:
         return name in stand_ins.EXPORTS

@@ -29,9 +29,9 @@ def _mock_module(run: Interpreter, this: Js, arguments: list[Js]) -> Js:
         specifier = written.removeprefix("import(").strip("'\")")
     factory = argument(arguments, 1)
     if type(factory) is Closure:
-        run.modules.mock(scope.module, specifier, _exports_made_by(run, factory))
+        run.modules.replace(scope.module, specifier, _exports_made_by(run, factory))
     else:
-        run.modules.mock(scope.module, specifier, _automatic_export)
+        run.modules.replace(scope.module, specifier, _automatic_export)
     return UNDEFINED
 
 

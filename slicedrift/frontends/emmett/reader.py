@@ -77,7 +77,7 @@ class EmmettReader:
             return _Reading(_broken(path, source, blame_on_bug(error)), [])
         imports = frozenset((*session.imports, *scan.imports))
         is_helper = not scenarios and not has_test_name(path)
-        file = TestFile(path, scenarios, imports=imports, is_helper=is_helper)
+        file = TestFile(path, scenarios, imports=imports, is_helper=is_helper, shared_imports=session.shared_imports)
         return _Reading(file, session.declared, is_only_listed=not scan.may_hold_scenarios)
 
     def _is_harmless(self, path: str, error: BrokenFile) -> bool:

@@ -64,7 +64,11 @@ class Session(Libraries):
 
     @property
     def imports(self) -> set[str]:
-        return self._run.modules.sought
+        return self._run.modules.files_read
+
+    @property
+    def shared_imports(self) -> frozenset[frozenset[str]]:
+        return frozenset(self._run.modules.files_behind_barrels)
 
     # What the evaluator asks of its host
 

@@ -6,16 +6,13 @@ Nothing is evaluated, and what is not certain is left as it is written. `binding
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.bindings import Binding, Scopes
-from slicedrift.languages.typescript.definitions import Definition, Definitions, StandIn
-from slicedrift.languages.typescript.definitions import External as External
-from slicedrift.languages.typescript.exports import DeclaredName
+from slicedrift.languages.typescript.definitions import Definition, Definitions, External, StandIn
 from slicedrift.languages.typescript.module_syntax import WHOLE_MODULE
 from slicedrift.languages.typescript.nodes import FUNCTIONS, NAMES
 from slicedrift.languages.typescript.source_files import SourceFiles
@@ -27,7 +24,7 @@ _MAX_STEPS = 2000
 _CHAINED = NAMES | {"call_expression", "member_expression"}
 
 
-class Code(NamedTuple):
+class SourceNode(NamedTuple):
     """A syntax node, with the file that it is in."""
 
     node: Node
@@ -35,112 +32,101 @@ class Code(NamedTuple):
     frames: tuple[Frame, ...] = ()
     """The calls through which the functions around it were entered."""
 
-    def at(self, node: Node) -> Code:
-        return Code(node, self.path, self.frames)
+    def at(self, node: Node) -> SourceNode:
+        return SourceNode(node, self.path, self.frames)
 
     @property
-    def arguments(self) -> list[Code]:
+    def arguments(self) -> list[SourceNode]:
         return [self.at(node) for node in nodes.arguments_of(self.node)]
 
-    def entered_by(self, call: Code) -> Code:
+    def entered_by(self, call: SourceNode) -> SourceNode:
         """This function, with the call's arguments for its parameters."""
-        return Code(self.node, self.path, (*self.frames, Frame(self.node, call)))
+        return SourceNode(self.node, self.path, (*self.frames, Frame(self.node, call)))
 
 
 class Frame(NamedTuple):
     """A function, with the call that gives its parameters their values."""
 
     function: Node
-    call: Code
+    call: SourceNode
 
 
-class Spine(NamedTuple):
+class CallPath(NamedTuple):
     """A row of members and calls: `expect(a).not.toBe(b)` has the words `expect () not toBe ()`, and two calls."""
 
     package: str
     """The package that the first word comes from, if any."""
     words: tuple[str, ...]
-    calls: tuple[Code, ...]
+    calls: tuple[SourceNode, ...]
 
 
-Value = Code | External
+Referent = SourceNode | External
 
 
-def function_in(value: Value | None) -> Code | None:
-    if isinstance(value, Code) and value.node.type in FUNCTIONS:
+def function_in(value: Referent | None) -> SourceNode | None:
+    if isinstance(value, SourceNode) and value.node.type in FUNCTIONS:
         return value
     return None
 
 
-EMMETT = "@event-driven-io/emmett"
-_TESTING_TOOL = re.compile(r"\w+(Specification|ProjectionSpec)|(assert|expect|verify|documents?)[A-Z]\w*")
-
-
-def emmett_testing_tool(sources: SourceFiles, export: DeclaredName) -> External | None:
-    """Inside Emmett's own repository its testing tools are source files, and mean the same."""
-    if _TESTING_TOOL.fullmatch(export.name) and sources.package_of(export.path).startswith(EMMETT):
-        return External(EMMETT, export.name)
-    return None
-
-
-class Program:
+class NameResolver:
     """Follows names through constants, imports, members and simple functions.
 
     It keeps every tree that it has looked at, because nodes are compared by identity. It costs nothing to make, so
     make one for a file or a batch of files, and drop it. What is worth keeping for longer is in `sources`.
     """
 
-    def __init__(self, sources: SourceFiles, stand_in: StandIn | None = emmett_testing_tool) -> None:
+    def __init__(self, sources: SourceFiles, stand_in: StandIn | None = None) -> None:
         self.sources = sources
         self._scopes = Scopes()
         self._definitions = Definitions(sources, self._scopes, stand_in)
         self._returned: dict[Node, list[Node]] = {}
-        self._values: dict[Code, Value] = {}
+        self._values: dict[SourceNode, Referent] = {}
         self._steps = 0
         self._gave_up = False
         """Whether the question at hand has run into a limit. What is found after that is not remembered."""
 
-    def root(self, path: str) -> Code:
+    def root(self, path: str) -> SourceNode:
         """A whole file. Raises BrokenFile."""
-        return Code(self._definitions.tree(path), path)
+        return SourceNode(self._definitions.tree(path), path)
 
-    def locate(self, node: Node) -> Code:
+    def locate(self, node: Node) -> SourceNode:
         """A node of a tree that `root` gave, with its file."""
-        return Code(node, self._definitions.path_of(node))
+        return SourceNode(node, self._definitions.path_of(node))
 
     def declaration(self, name: Node) -> Binding | None:
         """Where a value's name is declared in its own file, which may be in an import."""
         return self._scopes.binding(name)
 
-    def definition(self, name: Code, is_type: bool = False) -> Value | None:
+    def definition(self, name: SourceNode, is_type: bool = False) -> Referent | None:
         """The node that declares a value's or a type's name, through any imports and barrels."""
         found = self._definitions.of_name(name.node, name.path, is_type)
         if isinstance(found, Definition):
-            return Code(found.binding.declarer, found.path)
+            return SourceNode(found.binding.declarer, found.path)
         return found
 
-    def type_names(self, path: str) -> list[Code]:
+    def type_names(self, path: str) -> list[SourceNode]:
         """The names that a file's top level declares or imports, and that may be types."""
         root = self.root(path)
         declarers = self._scopes.declarers(root.node, is_type=True).values()
         return [root.at(_name_node(declarer)) for declarer in declarers]
 
-    def value(self, code: Code) -> Value:
+    def value(self, code: SourceNode) -> Referent:
         """What an expression stands for, as far as that is certain."""
         self._steps = 0
         self._gave_up = False
         return self._value(code, 0)
 
-    def member(self, code: Code, name: str) -> Value | None:
+    def member(self, code: SourceNode, name: str) -> Referent | None:
         """What a member of an object or of a module stands for."""
         return self._member(self.value(code), name, 0)
 
-    def spine(self, code: Code) -> Spine:
+    def call_path(self, code: SourceNode) -> CallPath:
         """The members and calls as they are written, after those of the expression that they start from."""
         words: list[str] = []
-        calls: list[Code] = []
-        current: Value = code
-        while isinstance(current, Code) and len(words) < _MAX_DEPTH:
+        calls: list[SourceNode] = []
+        current: Referent = code
+        while isinstance(current, SourceNode) and len(words) < _MAX_DEPTH:
             node = current.node
             if node.type == "call_expression":
                 words.append(CALL)
@@ -157,16 +143,16 @@ class Program:
             package = current.package
             if not current.is_whole_module:
                 words.append(current.name)
-        return Spine(package, tuple(reversed(words)), tuple(reversed(calls)))
+        return CallPath(package, tuple(reversed(words)), tuple(reversed(calls)))
 
-    def _next_in_row(self, code: Code) -> Value:
+    def _next_in_row(self, code: SourceNode) -> Referent:
         """A name that stands for a function or an object stays a name."""
         value = self.value(code)
         if isinstance(value, External) or value.node.type in _CHAINED:
             return value
         return code.at(nodes.unwrapped(code.node))
 
-    def _value(self, code: Code, depth: int) -> Value:
+    def _value(self, code: SourceNode, depth: int) -> Referent:
         node = nodes.unwrapped(code.node)
         if node is not code.node:
             code = code.at(node)
@@ -187,7 +173,7 @@ class Program:
         self._gave_up |= not is_within_limits
         return is_within_limits
 
-    def _followed(self, code: Code, depth: int) -> Value | None:
+    def _followed(self, code: SourceNode, depth: int) -> Referent | None:
         node = code.node
         if node.type == "call_expression":
             return self._result(code, depth)
@@ -196,7 +182,7 @@ class Program:
             return self._member(owner, text_of(field(node, "property")), depth)
         return self._defined_value(self._definitions.of_name(node, code.path), code, depth)
 
-    def _result(self, call: Code, depth: int) -> Value | None:
+    def _result(self, call: SourceNode, depth: int) -> Referent | None:
         """Known for `require`, and for a function that is not async and returns in one place."""
         callee = field(call.node, "function")
         if callee.type == "identifier" and callee.text == b"require" and call.arguments:
@@ -212,11 +198,11 @@ class Program:
             return None
         return self._value(function.entered_by(call).at(results[0]), depth)
 
-    def _defined_value(self, definition: Definition | External | None, use: Code, depth: int) -> Value | None:
+    def _defined_value(self, definition: Definition | External | None, use: SourceNode, depth: int) -> Referent | None:
         if not isinstance(definition, Definition):
             return definition
         scope, declarer = definition.binding
-        code = Code(declarer, definition.path, _frames_around(scope, use))
+        code = SourceNode(declarer, definition.path, _frames_around(scope, use))
         if scope.type in FUNCTIONS:
             given = _argument_for(definition.binding, code)
             return given and self._destructured(definition, given, depth)
@@ -229,7 +215,7 @@ class Program:
             return code
         return None
 
-    def _destructured(self, definition: Definition, given: Code, depth: int) -> Value | None:
+    def _destructured(self, definition: Definition, given: SourceNode, depth: int) -> Referent | None:
         """The part of what is given to a variable or a parameter that its name gets."""
         pattern = definition.binding.pattern
         if pattern.type == "identifier":
@@ -239,7 +225,7 @@ class Program:
             return None
         return self._member(self._value(given, depth), key, depth)
 
-    def _member(self, owner: Value, name: str, depth: int) -> Value | None:
+    def _member(self, owner: Referent, name: str, depth: int) -> Referent | None:
         if isinstance(owner, External):
             return External(owner.package, name) if owner.is_whole_module else None
         if owner.node.type == "object":
@@ -248,11 +234,11 @@ class Program:
             return self._defined_value(self._definitions.of_export(owner.path, name), owner, depth + 1)
         return None
 
-    def _member_of_object(self, owner: Code, name: str, depth: int) -> Value | None:
+    def _member_of_object(self, owner: SourceNode, name: str, depth: int) -> Referent | None:
         for member in reversed(parts(owner.node)):
             if member.type == "spread_element":
                 spread = self._value(owner.at(parts(member)[0]), depth + 1)
-                is_known = isinstance(spread, Code) and spread.node.type in ("object", "program")
+                is_known = isinstance(spread, SourceNode) and spread.node.type in ("object", "program")
                 if not is_known or not self._may_go_on(depth):
                     return None  # it may replace any member before it
                 if found := self._member(spread, name, depth + 1):
@@ -272,14 +258,14 @@ def destructured_key(pattern: Node, name: str) -> str | None:
     return None
 
 
-def _frames_around(scope: Node, use: Code) -> tuple[Frame, ...]:
+def _frames_around(scope: Node, use: SourceNode) -> tuple[Frame, ...]:
     """Of the calls that led to the use of a name, those that still apply where it is declared."""
     if scope.type == "program":
         return ()
     return tuple(frame for frame in use.frames if nodes.contains(frame.function, scope))
 
 
-def _argument_for(parameter: Binding, code: Code) -> Code | None:
+def _argument_for(parameter: Binding, code: SourceNode) -> SourceNode | None:
     """What a parameter is given by the call through which its function was entered."""
     if not code.frames or code.frames[-1].function != parameter.scope:
         return None

@@ -26,7 +26,7 @@ class Type(NamedTuple):
     """A tuple's."""
 
     @property
-    def sides(self) -> tuple[Type, ...]:
+    def alternatives(self) -> tuple[Type, ...]:
         """The types of a union, or else this one."""
         return self.options or (self,)
 
@@ -63,7 +63,7 @@ def _union_of_literals(types: list[Type]) -> Type:
 
 
 def _options(types: list[Type]) -> Type:
-    return Type(options=tuple(option for type_ in types for option in type_.sides))
+    return Type(options=tuple(option for type_ in types for option in type_.alternatives))
 
 
 def intersection(types: list[Type]) -> Type:

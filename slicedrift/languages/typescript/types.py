@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from slicedrift.languages.typescript.definitions import External
 from slicedrift.languages.typescript.nodes import descendants, number_value, string_value
-from slicedrift.languages.typescript.symbols import Code, Program
+from slicedrift.languages.typescript.symbols import NameResolver, SourceNode
 from slicedrift.languages.typescript.syntax import field, has_token, parts, text_of
 from slicedrift.languages.typescript.type_shapes import UNKNOWN, Type, choice, intersection, union, utility_type
 
@@ -22,7 +22,7 @@ _MAX_DEPTH = 20
 
 LibraryType = Callable[[str, list[Type]], Type | None]
 """A type that is known by its name and its type arguments, wherever it is declared."""
-FindDeclaration = Callable[[str, External | None], Code | None]
+FindDeclaration = Callable[[str, External | None], SourceNode | None]
 """The declaration of a name that the resolver cannot follow. It is told the module that the name is imported from."""
 
 
@@ -43,7 +43,7 @@ class TypeReader:
 
     def __init__(
         self,
-        resolver: Program,
+        resolver: NameResolver,
         library_type: LibraryType = lambda name, arguments: None,
         find_declaration: FindDeclaration = lambda name, module: None,
     ) -> None:
@@ -51,15 +51,15 @@ class TypeReader:
         self._library_type = library_type
         self._find_declaration = find_declaration
 
-    def read(self, written: Code) -> Type:
+    def read(self, written: SourceNode) -> Type:
         """A type as it is written, such as an annotation."""
         return self._read(written.node, _TypeScope(written.path, 0, {}))
 
-    def read_name(self, name: Code) -> Type:
+    def read_name(self, name: SourceNode) -> Type:
         """The type that a name stands for, wherever the name is written, as in an import."""
         return self._named(name.node, _TypeScope(name.path, 0, {}))
 
-    def declared_by(self, declaration: Code) -> Type:
+    def declared_by(self, declaration: SourceNode) -> Type:
         """The type of an alias, an interface or an enum."""
         return self._declared_by(declaration, 0, ())
 
@@ -67,15 +67,15 @@ class TypeReader:
         read = _READERS.get(node.type)
         return read(self, node, scope) if read else UNKNOWN
 
-    def _definition(self, name: Node, scope: _TypeScope, is_type: bool) -> Code | None:
-        found = self._resolver.definition(Code(name, scope.path), is_type)
-        if not isinstance(found, Code):
+    def _definition(self, name: Node, scope: _TypeScope, is_type: bool) -> SourceNode | None:
+        found = self._resolver.definition(SourceNode(name, scope.path), is_type)
+        if not isinstance(found, SourceNode):
             return self._find_declaration(text_of(name), found)
         if found.node.type == "export_statement":  # `export default Name`
             return self._find_declaration(text_of(parts(found.node)[-1]), None)
         return found
 
-    def _declared_by(self, declaration: Code | None, depth: int, arguments: Sequence[Type]) -> Type:
+    def _declared_by(self, declaration: SourceNode | None, depth: int, arguments: Sequence[Type]) -> Type:
         if declaration is None or declaration.node.type not in TYPE_DECLARATIONS or depth > _MAX_DEPTH:
             return UNKNOWN
         node = declaration.node
@@ -238,7 +238,7 @@ def _type_of_property(value: Node, is_const: bool) -> Type:
     return _type_of_literal(value) if is_const else Type(value.type)
 
 
-def _enum(declaration: Code) -> Type:
+def _enum(declaration: SourceNode) -> Type:
     choices = {}
     values: dict[str, str | float | bool] = {}
     number = -1.0

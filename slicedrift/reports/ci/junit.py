@@ -14,7 +14,7 @@ from slicedrift.reports.wording import outline_of, place, printable, shown
 _OUTCOMES = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-class Report:
+class JUnitDocument:
     """A JUnit document that is being built, case by case."""
 
     def __init__(self, analysis: Analysis) -> None:
@@ -47,7 +47,7 @@ class Report:
 
 
 def junit(analysis: Analysis, verbose: bool, fail_on: Severity | None) -> str:
-    report = Report(analysis)
+    report = JUnitDocument(analysis)
     suites = {}
     for result in analysis.slices:
         suite = " / ".join(filter(None, (result.context, bare_title(result.title))))

@@ -84,6 +84,7 @@ def _search_words(result: SliceResult, notes: list[tuple[Kind, str]]) -> str:
 
 def _notes(verdict: Verdict) -> list[tuple[Kind, str]]:
     """The kind and title of each sticky note. A slice with no design takes them from its tests."""
+    notes: list[tuple[Kind, str]]
     if verdict.slice.state is State.UNDESIGNED:
         steps = [step for pair in verdict.pairs for step in pair.scenario.when + pair.scenario.then]
         notes = [(step.kind, verdict.vocabulary.title(step)) for step in steps if step.kind is not Kind.ERROR]

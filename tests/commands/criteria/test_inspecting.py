@@ -6,7 +6,7 @@ from slicedrift.codegen.review.python import inspect_python
 from slicedrift.codegen.review.used_code import possible_values
 from slicedrift.languages.typescript.nodes import arguments_of, descendants
 from slicedrift.languages.typescript.source_files import SourceFiles
-from slicedrift.languages.typescript.symbols import Program
+from slicedrift.languages.typescript.symbols import NameResolver
 from slicedrift.languages.typescript.syntax import text_of
 from slicedrift.project.disk_files import DiskFiles
 
@@ -45,6 +45,6 @@ def test_python(project, source, reply, faults):
 )
 def test_the_values_that_a_name_may_have(tmp_path, source, values):
     (tmp_path / "a.ts").write_text(source)
-    resolver = Program(SourceFiles(DiskFiles(tmp_path)))
+    resolver = NameResolver(SourceFiles(DiskFiles(tmp_path)))
     call = next(node for node in descendants(resolver.root("a.ts").node) if text_of(node) == "use(id)")
     assert [text_of(node) for node in possible_values(resolver, arguments_of(call)[0])] == values

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from slicedrift.commands.generate.criteria_as_specs import NotInModel, as_spec
-from slicedrift.commands.generate.criteria_file import Criterion
+from slicedrift.commands.generate.criteria_file import AcceptanceCriterion
 from slicedrift.commands.generate.criteria_values import absent_values
 from tests.tools.programs import program
 
@@ -101,10 +101,10 @@ def test_only_the_good_are_high(shop, model, framework, reply):
     ],
 )
 def test_the_values_that_a_test_has_to_spell(expected, right, wrong):
-    criterion = Criterion("AC-1", "", {"expected": expected}, "")
+    criterion = AcceptanceCriterion("AC-1", "", {"expected": expected}, "")
     assert not list(absent_values(criterion, right)) and list(absent_values(criterion, wrong))
 
 
 def test_keywords_may_have_capitals():
     with pytest.raises(NotInModel, match="no `then`"):
-        as_spec(Criterion("AC-1", "", {"When": "Pay"}, ""), None)
+        as_spec(AcceptanceCriterion("AC-1", "", {"When": "Pay"}, ""), None)

@@ -2,10 +2,10 @@
 
 import pytest
 
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.editing import TestText as Text
 from slicedrift.codegen.style import Import, detect_style
 from slicedrift.project.opening import Overrides
-from slicedrift.toolchain.codebase import Codebase
 from slicedrift.workspace import open_projects
 
 PATH = "src/a.test.ts"

@@ -21,10 +21,10 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     Native,
     Unknown,
 )
+from slicedrift.languages.typescript.evaluator.lexical_scope import LexicalScope
 from slicedrift.languages.typescript.evaluator.members import get_member, method_of
 from slicedrift.languages.typescript.evaluator.operators import binary
 from slicedrift.languages.typescript.evaluator.patterns import key_of
-from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
 from slicedrift.languages.typescript.evaluator.unknowns import call_unknown
 from slicedrift.languages.typescript.syntax import field, has_token, parts, text_of
 

@@ -11,19 +11,6 @@ from slicedrift.languages.typescript.evaluator.js_values import OPEN, Box, Funct
 if TYPE_CHECKING:
     from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
 
-_ONLY_READ = re.compile(
-    "|".join(
-        (
-            r"log|info|warn|error|debug|trace|table|inspect|format|stringify",  # printing
-            r"clone|cloneDeep|omit|pick|isEqual|isMatch|isDeepStrictEqual|sortBy|groupBy|sumBy",  # lodash and `util`
-            r"parse|safeParse|validate",  # Zod and its kin
-            r"query|where\w*|andWhere|select|orderBy|insert|findOne|find|countDocuments|eq|sql|SQL|raw",  # databases
-            r"(insert|update|replace|delete)(One|Many)",  # MongoDB and Pongo
-            r"send|appendToStream",  # Supertest, and Emmett's event stores
-            r"(assert|expect)([A-Z]\w*)?",
-        )
-    )
-)
 _ONLY_READ_THEIR_OWNER = re.compile(r"(to|get|is)[A-Z]\w*|keys|values|entries|union|intersection|difference")
 
 
@@ -34,12 +21,8 @@ def forget_owner(run: Interpreter, owner: list[Js] | Box, method: Unknown) -> No
 
 
 def forget_arguments(run: Interpreter, arguments: list[Js], function: Unknown) -> None:
-    if any(map(_is_changeable, arguments)) and not _only_reads(function):
+    if any(map(_is_changeable, arguments)) and not run.host.leaves_arguments_alone(function):
         _forget_contents(run, arguments, _cause(function))
-
-
-def _only_reads(function: Unknown) -> bool:
-    return function.path[:1] in (("console",), ("assert",)) or bool(_ONLY_READ.fullmatch(function.name))
 
 
 def _forget_state(run: Interpreter, owner: list[Js] | Box, cause: Unknown) -> None:

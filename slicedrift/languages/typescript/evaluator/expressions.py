@@ -21,9 +21,9 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     Runaway,
     Unknown,
 )
+from slicedrift.languages.typescript.evaluator.lexical_scope import LexicalScope
 from slicedrift.languages.typescript.evaluator.members import get_member, iterate
 from slicedrift.languages.typescript.evaluator.patterns import MEMBER_ACCESSES, key_of, member_key
-from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
 from slicedrift.languages.typescript.syntax import child, field, has_token, parts, text_of
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from tree_sitter import Node
 
 from slicedrift.languages.typescript.evaluator.js_values import UNDEFINED, Js, argument
+from slicedrift.languages.typescript.evaluator.lexical_scope import LexicalScope
 from slicedrift.languages.typescript.evaluator.members import set_member
 from slicedrift.languages.typescript.evaluator.patterns import bind
-from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
 from slicedrift.languages.typescript.syntax import field, has_token, text_of
 
 if TYPE_CHECKING:

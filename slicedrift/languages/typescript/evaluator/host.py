@@ -25,3 +25,12 @@ class Host(Protocol):
 
     def called_unseen(self, function: Unknown, arguments: list[Js]) -> None:
         """A function was called whose code cannot be seen, so whatever it does is lost."""
+
+    def leaves_arguments_alone(self, function: Unknown) -> bool:
+        """Whether such a function is known not to change what it is given."""
+
+    def mark_for(self, name: str, arguments: list[Js]) -> str | None:
+        """A step for the path of such a function's result, by which the host will know the result again.
+
+        A template with an unknown value in it counts as a call without a name, on the list of its pieces.
+        """

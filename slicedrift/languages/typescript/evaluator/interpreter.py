@@ -31,9 +31,9 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     first_unknown,
 )
 from slicedrift.languages.typescript.evaluator.jumps import Jump
+from slicedrift.languages.typescript.evaluator.lexical_scope import LexicalScope
 from slicedrift.languages.typescript.evaluator.members import get_member, iterate
 from slicedrift.languages.typescript.evaluator.modules import Modules
-from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
 from slicedrift.languages.typescript.evaluator.statements import STATEMENTS, run_block
 from slicedrift.languages.typescript.evaluator.unknowns import call_unknown
 from slicedrift.languages.typescript.source_files import SourceFiles

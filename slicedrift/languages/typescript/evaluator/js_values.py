@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from slicedrift.languages.typescript.evaluator.functions import FunctionShape
     from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
-    from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
+    from slicedrift.languages.typescript.evaluator.lexical_scope import LexicalScope
 
 Js: TypeAlias = Any
 

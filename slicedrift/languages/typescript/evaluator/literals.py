@@ -15,8 +15,7 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     Unknown,
     first_unknown,
 )
-from slicedrift.languages.typescript.evaluator.queries import NARROWED, narrows
-from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
+from slicedrift.languages.typescript.evaluator.lexical_scope import LexicalScope
 from slicedrift.languages.typescript.syntax import parts, text_of
 
 if TYPE_CHECKING:
@@ -68,20 +67,19 @@ def template_literal(run: Interpreter, node: Node, scope: LexicalScope) -> Js:
     if set(map(type, pieces)) != {str}:
         pieces = list(map(to_text, pieces))
         if unknown := first_unknown(pieces):
-            return _text_with_unknown(pieces, unknown)
+            return _text_with_unknown(run, pieces, unknown)
     size = sum(map(len, pieces))
     if size > _SHORT_TEXT:
         run.reserve(size, text=True)
     return "".join(pieces)
 
 
-def _text_with_unknown(pieces: list[Js], unknown: Unknown) -> Unknown:
+def _text_with_unknown(run: Interpreter, pieces: list[Js], unknown: Unknown) -> Unknown:
     if unknown.type == "UUID" and pieces == ["", unknown, ""]:
         return unknown
     text = unknown.derived("String")
-    # A query with an unknown table or id in it still shows that it asks for only some rows.
-    if narrows("", [pieces]):
-        return text.then(NARROWED).then(CALL, "String")
+    if mark := run.host.mark_for("", [pieces]):
+        return text.then(mark).then(CALL, "String")
     return text
 
 

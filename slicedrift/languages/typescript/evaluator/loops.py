@@ -13,9 +13,9 @@ from slicedrift.languages.typescript.evaluator.builtins.objects import own_keys
 from slicedrift.languages.typescript.evaluator.coercion import truth
 from slicedrift.languages.typescript.evaluator.js_values import UNDEFINED, Gap, Js, Pick, Unknown, until_changed
 from slicedrift.languages.typescript.evaluator.jumps import Jump, either_jump, follow_branches, follow_rest
+from slicedrift.languages.typescript.evaluator.lexical_scope import LexicalScope
 from slicedrift.languages.typescript.evaluator.members import hole_as_undefined, iterate
 from slicedrift.languages.typescript.evaluator.patterns import bind
-from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
 from slicedrift.languages.typescript.syntax import field, text_of
 
 if TYPE_CHECKING:

@@ -23,7 +23,7 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     argument,
     forced,
 )
-from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
+from slicedrift.languages.typescript.evaluator.lexical_scope import LexicalScope
 from slicedrift.languages.typescript.evaluator.statements import FUNCTIONS, declare_function, run_block
 from slicedrift.languages.typescript.exports import MAX_IMPORT_DEPTH
 from slicedrift.languages.typescript.imports.config_files import is_relative
@@ -77,15 +77,10 @@ class Modules:
         """By barrel and name: the `export *` that had it."""
         self._replacements: dict[str, Replacement] = {}
 
-    @property
-    def sought(self) -> set[str]:
-        """Every other file that the evaluation depends on."""
-        return self.files_read.union(*self.files_behind_barrels)
-
     def scopes(self) -> list[LexicalScope]:
         return [module.scope for module in self._loaded.values()]
 
-    def mock(self, importer: Module, specifier: str, replacement: Replacement) -> None:
+    def replace(self, importer: Module, specifier: str, replacement: Replacement) -> None:
         """Let `replacement` answer for a file from here on."""
         if path := self._resolve(importer.path, specifier):
             self._replacements[path] = replacement

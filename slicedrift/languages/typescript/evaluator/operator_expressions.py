@@ -10,10 +10,10 @@ from tree_sitter import Node
 
 from slicedrift.languages.typescript.evaluator.coercion import either, is_nullish, truth, type_name
 from slicedrift.languages.typescript.evaluator.js_values import MISSING, BigInt, Condition, Js, Unknown, facts_of
+from slicedrift.languages.typescript.evaluator.lexical_scope import LexicalScope
 from slicedrift.languages.typescript.evaluator.members import get_member, set_member
 from slicedrift.languages.typescript.evaluator.operators import binary, unary
 from slicedrift.languages.typescript.evaluator.patterns import MEMBER_ACCESSES, bind, member_key
-from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
 from slicedrift.languages.typescript.syntax import field
 
 if TYPE_CHECKING:

@@ -15,8 +15,8 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     Unknown,
     first_gap,
 )
+from slicedrift.languages.typescript.evaluator.lexical_scope import LexicalScope
 from slicedrift.languages.typescript.evaluator.members import get_member, iterate, property_key, set_member
-from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
 from slicedrift.languages.typescript.syntax import field, parts, text_of
 
 if TYPE_CHECKING:

@@ -20,10 +20,10 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     Unknown,
 )
 from slicedrift.languages.typescript.evaluator.jumps import Branch, Jump, either_jump, follow_branches, follow_rest
+from slicedrift.languages.typescript.evaluator.lexical_scope import LexicalScope
 from slicedrift.languages.typescript.evaluator.loops import conditional_loop, for_each_loop
 from slicedrift.languages.typescript.evaluator.operators import binary
 from slicedrift.languages.typescript.evaluator.patterns import bind
-from slicedrift.languages.typescript.evaluator.scopes import LexicalScope
 from slicedrift.languages.typescript.syntax import child, field, has_token, parts, text_of
 
 if TYPE_CHECKING:

@@ -19,7 +19,6 @@ from slicedrift.languages.typescript.evaluator.js_values import (
     argument,
     facts_of,
 )
-from slicedrift.languages.typescript.evaluator.queries import NARROWED, narrows
 
 if TYPE_CHECKING:
     from slicedrift.languages.typescript.evaluator.interpreter import Interpreter
@@ -52,7 +51,8 @@ def call_unknown(run: Interpreter, function: Unknown, arguments: list[Js], this:
         if known is not None:
             return known
     run.host.called_unseen(function, arguments)
-    called = function.then(NARROWED) if narrows(name, arguments) else function
+    mark = run.host.mark_for(name, arguments)
+    called = function.then(mark) if mark else function
     result = called.then(CALL, _RESULT_TYPES.get(name))
     for given in arguments:
         if type(given) is Closure:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from slicedrift.core.names import bare_title, name_key, split_words
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.core.names import name_key
 from slicedrift.core.paths import parent
-from slicedrift.toolchain.codebase import Codebase
+
+ROLES = ("decide", "evolve", "initialState")
 
 _NAME_PATTERNS = {"decide": r"decide\w*", "evolve": r"evolve\w*", "initialState": r"\w*initial\w*state\w*"}
 FUNCTION_NODES = ("arrow_function", "function_expression", "function_declaration")
@@ -24,22 +26,6 @@ class Export(NamedTuple):
     @property
     def is_function(self) -> bool:
         return self.node is None or self.node.type in FUNCTION_NODES
-
-
-def pascal_case(title: str) -> str:
-    """Always a valid identifier."""
-    words = ("".join(filter(str.isalnum, word)) for word in split_words(bare_title(title)))
-    name = "".join(word[:1].upper() + word[1:] for word in words)[:80]
-    if name.isidentifier():
-        return name
-    return f"Slice{''.join(filter(str.isascii, name))}"
-
-
-def camel_case(title: str) -> str:
-    if title.isupper():
-        title = title.lower()
-    name = pascal_case(title)
-    return name[0].lower() + name[1:]
 
 
 def find_decider(code: Codebase, files: list[str], title: str) -> dict[str, Export]:

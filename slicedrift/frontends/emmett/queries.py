@@ -21,7 +21,7 @@ def narrows(name: str, arguments: list[Js]) -> bool:
 def _is_narrow_query(given: Js) -> bool:
     if type(given) is str:
         return bool(_NARROWING_SQL.search(given))
-    if type(given) is list:  # a tagged template's texts
+    if type(given) is list:  # a template's texts, which show it even if a table or an id is unknown
         return any(type(text) is str and _NARROWING_SQL.search(text) for text in given[:20])
     return isinstance(given, Unknown) and NARROWED in given.path
 

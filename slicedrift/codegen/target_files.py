@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections import Counter
 
-from slicedrift.codegen.subject import pascal_case
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.codegen.identifiers import pascal_case
 from slicedrift.core.model import Slice
 from slicedrift.core.names import name_key, split_words
 from slicedrift.core.paths import base_name, join, parent
@@ -12,7 +13,6 @@ from slicedrift.core.steps import Style
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.verdict import Verdict
 from slicedrift.frontends.emmett.test_files import has_test_name, is_test_file, tested_name
-from slicedrift.toolchain.codebase import Codebase
 
 
 def sibling_tests(judgement: Judgement, style: Style) -> list[str]:

@@ -7,26 +7,25 @@ from tree_sitter import Node
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.paths import parent
 from slicedrift.frontends.emmett.test_files import has_test_name
-from slicedrift.languages.typescript.nodes import declared_by, descendants, key_of, number_value, string_value
+from slicedrift.languages.typescript.nodes import declared_by, descendants, key_of, string_value
 from slicedrift.languages.typescript.source_files import SourceFiles
-from slicedrift.languages.typescript.symbols import Code, Program
+from slicedrift.languages.typescript.symbols import NameResolver, SourceNode
 from slicedrift.languages.typescript.syntax import parts
 from slicedrift.project.opening import Project
 from slicedrift.toolchain.npm_package import NpmPackage
 from slicedrift.toolchain.tool_output import without_tool_output
 
-__all__ = ["Codebase", "declared_by", "number_value", "string_value"]
-
 _EXTENSIONS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
 
 
-class Codebase(NpmPackage):
+class Codebase:
     """A project's source files, each read when it is first asked for. One that cannot be read counts as empty."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
+        self.npm = NpmPackage(project)
         self.sources = SourceFiles(project.files)
-        self.resolver = Program(self.sources)
+        self.resolver = NameResolver(self.sources)
         self.text = cache(self._text)
         self.statements = cache(self._statements)
 
@@ -75,6 +74,6 @@ class Codebase(NpmPackage):
         """The text that a call's options give under a name, be it written there or in a constant."""
         for node in descendants(call):
             if node.type in ("pair", "shorthand_property_identifier") and key_of(node) == name:
-                value = self.resolver.value(Code(node.child_by_field_name("value") or node, path))
-                return string_value(value.node) if isinstance(value, Code) else None
+                value = self.resolver.value(SourceNode(node.child_by_field_name("value") or node, path))
+                return string_value(value.node) if isinstance(value, SourceNode) else None
         return None

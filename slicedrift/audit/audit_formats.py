@@ -22,17 +22,17 @@ def render(name: str, audit: Audit, verbose: bool, fail_on: Severity | None) -> 
     match name:
         case "json":
             return dump_json(as_json(audit))
-        case "sarif" | "gitlab":
-            return formats.render(name, audit.analysis, verbose, fail_on)
         case "github":
             return annotations(audit.analysis, verbose, audit_text.closing_line(audit)).encode()
         case "junit":
             return _junit(audit, verbose, fail_on).encode()
         case "markdown":
             return audit_text.markdown(audit, verbose).encode()
-        case _:
+        case "text":
             lines = audit_text.for_terminal(audit, Terminal(width=120), verbose)
             return "".join(f"{line}\n" for line in lines).encode()
+        case _:  # these show findings alone, as they do for `check`
+            return formats.render(name, audit.analysis, verbose, fail_on)
 
 
 def as_json(audit: Audit) -> dict[str, Any]:

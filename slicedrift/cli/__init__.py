@@ -15,7 +15,7 @@ def main() -> None:
     prepare_streams()
     # A run builds many small objects that live to its end, so collecting them often is wasted time.
     gc.freeze()
-    gc.set_threshold(50_000, 10, 100)
+    gc.set_threshold(200_000, 50, 100)
     exit_code = _run_command()
     gc.freeze()  # spares the interpreter a last collection on its way out
     sys.exit(exit_code)

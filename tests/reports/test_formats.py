@@ -9,14 +9,12 @@ from markdown_it import MarkdownIt
 
 from slicedrift import Severity
 from slicedrift.core.schemas import schema_error
-from slicedrift.reports.formats import render
+from slicedrift.reports.formats import FORMATS, render
 from tests.reports import hostile
 from tests.support.cinema import BOOK, BOOK_TEST, PLAN_TEST, book_design, deciders, refusal, refuses
 from tests.support.workspace import Workspace
 from tests.tools.programs import node_modules
 from tests.tools.repo import Repo
-
-FORMATS = ["text", "json", "sarif", "github", "gitlab", "junit", "markdown"]
 
 
 def rendered(project, name):

@@ -1,7 +1,4 @@
-"""The pipeline: read the tests, place them, pair them, apply the rules, and plan `code-slice.json`.
-
-Every command runs `judge`, on the work tree, on git's index or on a commit. It writes nothing.
-"""
+"""The pipeline. Every command runs it: on the work tree, on git's index or on a commit."""
 
 from collections.abc import Iterable
 
@@ -21,29 +18,38 @@ from slicedrift.workspace import Workspace
 
 
 def judge(workspace: Workspace, options: ReadOptions = IN_THIS_PROCESS, *, is_check: bool = True) -> Judgement:
-    """With `is_check`, a `code-slice.json` that is out of date or damaged is a finding."""
+    """Holds one project's tests against its designs. It writes nothing.
+
+    With `is_check`, a `code-slice.json` that is out of date or damaged is a finding.
+    """
     project = workspace.project
 
-    # Read the selected test files. They select slices, which may have more tests in other files.
-    test_files = workspace.test_files(selected_tests(project), options)
-    model, placer, code_slices = workspace.model, workspace.placer, workspace.code_slices
-    selection = select_slices(project, placer, workspace.placed(test_files.values()))
-    test_files |= workspace.test_files(other_tests_of(selection, project, placer), options)
+    # Read the test files that the run's paths name, and the model.
+    test_files = workspace.read_tests(selected_tests(project), options)
+    model = workspace.model
 
-    # Place each test in a slice of the model, or in one that it implies.
-    tests = sort_into_slices(project, model, workspace.placed(test_files.values()))
+    # Select the slices that those tests and paths belong to. They may have more tests in other files.
+    placer = workspace.placer
+    selection = select_slices(project, placer, workspace.place(test_files.values()))
+    test_files.update(workspace.read_tests(other_tests_of(selection, project, placer), options))
+
+    # Place each test in a slice of the model.
+    tests = sort_into_slices(project, model, workspace.place(test_files.values()))
     blind_spots = BlindSpots(project, model, tests)
+
+    # Assign the other tests to undesigned slices. An orphan is the code-slice.json that such a slice has from before.
+    code_slices = workspace.code_slices
     orphans = find_orphans(project, model, code_slices)
     assignment = assign_tests(project, placer, selection, tests, orphans, blind_spots)
 
     # Pair each slice's tests with its specs, and apply the rules.
-    verdicts = [workspace.verdict(slice_tests) for slice_tests in assignment.slices]
+    verdicts = [workspace.verdict_on(slice_tests) for slice_tests in assignment.slices]
 
-    # Plan what each code-slice.json should become.
+    # Plan what each code-slice.json should become. An orphan is abandoned once no test belongs to it.
     abandoned = abandoned_slices(orphans, code_slices, selection, assignment, verdicts, blind_spots)
     plan = plan_changes(verdicts, abandoned, code_slices, blind_spots)
 
-    # Gather the findings.
+    # Report the findings of the slices, and those about the project's files.
     findings = [finding for verdict in verdicts for finding in verdict.findings]
     if is_check:
         findings += project_findings.about_code_slices(plan, code_slices)
@@ -64,5 +70,5 @@ def judge(workspace: Workspace, options: ReadOptions = IN_THIS_PROCESS, *, is_ch
 
 
 def judge_projects(projects: Iterable[Project], options: ReadOptions = IN_THIS_PROCESS) -> Analysis:
-    """The verdicts, for the commands that build on them. It is no gate, so it may well find nothing."""
+    """For the commands that build on verdicts. Unlike `check`, it accepts a project with no design and no test."""
     return Analysis([judge(Workspace(project), options, is_check=False) for project in projects])

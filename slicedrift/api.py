@@ -94,7 +94,7 @@ def _has_nothing_to_check(judgement: Judgement) -> bool:
 
 
 def _where_it_looked(project: Project) -> str:
-    places = project.slices or ".slices, .build-kit*/.slices or config.json"
+    places = project.named_tree or ".slices, .build-kit*/.slices or config.json"
     among = " among the staged files" if project.is_staged else ""
     tests = count(len(project.inventory.tests), "test file")
     return (

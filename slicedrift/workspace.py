@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Set
 from functools import cached_property
+from typing import NamedTuple
 
 from slicedrift.core.model import Model, Slice
 from slicedrift.core.paths import folders_above
@@ -26,11 +27,18 @@ def open_projects(paths: Iterable[StrPath], overrides: Overrides) -> list[Projec
     return find_projects(paths, overrides, FILE_CONVENTIONS)
 
 
+class _Judged(NamedTuple):
+    """A verdict, with what it was made from."""
+
+    slice_tests: SliceTests
+    verdict: Verdict
+
+
 class Workspace:
     """One project's files as they are at one moment, with all that has been worked out from them.
 
-    Each result is worked out when it is first asked for. `after` gives the workspace of another moment, which starts
-    with the results that still hold.
+    Each result is worked out when it is first asked for. `with_changes` gives the workspace of another moment, such
+    as the next save or an earlier commit. That one starts with the results that still hold.
     """
 
     def __init__(self, project: Project) -> None:
@@ -38,7 +46,7 @@ class Workspace:
         self._parsed = ParsedFiles()
         self._test_files: dict[str, TestFile] = {}
         self._placed_files: dict[str, PlacedFile] = {}
-        self._verdicts: dict[Slice, tuple[SliceTests, Verdict]] = {}
+        self._verdicts: dict[Slice, _Judged] = {}
 
     @cached_property
     def model(self) -> Model:
@@ -52,13 +60,15 @@ class Workspace:
     def code_slices(self) -> ExistingCodeSlices:
         return ExistingCodeSlices(self.project, self._parsed)
 
-    def test_files(self, paths: list[str], options: ReadOptions) -> dict[str, TestFile]:
+    def read_tests(self, paths: list[str], options: ReadOptions) -> dict[str, TestFile]:
+        """By path. Only those that have not been read before are read now."""
         unread = [path for path in paths if path not in self._test_files]
         for file in read_test_files(self.project.files, unread, options):
             self._test_files[file.path] = file
         return {path: self._test_files[path] for path in paths}
 
-    def placed(self, files: Iterable[TestFile]) -> list[PlacedFile]:
+    def place(self, files: Iterable[TestFile]) -> list[PlacedFile]:
+        """Each file with the slices of its tests."""
         placed = []
         for file in files:
             if file.path not in self._placed_files:
@@ -66,18 +76,22 @@ class Workspace:
             placed.append(self._placed_files[file.path])
         return placed
 
-    def verdict(self, slice_tests: SliceTests) -> Verdict:
-        earlier_tests, verdict = self._verdicts.get(slice_tests.slice, (None, None))
-        if verdict is None or earlier_tests != slice_tests:
-            verdict = judge_slice(self.model, slice_tests)
-            self._verdicts[slice_tests.slice] = slice_tests, verdict
-        return verdict
+    def verdict_on(self, slice_tests: SliceTests) -> Verdict:
+        """The earlier verdict if the slice and its tests are the same, else a new one."""
+        judged = self._verdicts.get(slice_tests.slice)
+        if judged is None or judged.slice_tests != slice_tests:
+            judged = _Judged(slice_tests, judge_slice(self.model, slice_tests))
+            self._verdicts[slice_tests.slice] = judged
+        return judged.verdict
 
     @property
     def imported_paths(self) -> set[str]:
         """The other files that the reading of tests has depended on."""
-        own = {path for file in self._test_files.values() for path in file.imports}
-        return own.union(*self._shared_imports()) - {UNRESOLVED}
+        paths = {path for file in self._test_files.values() for path in file.imports}
+        for behind_a_barrel in self._shared_imports():
+            paths |= behind_a_barrel
+        paths.discard(UNRESOLVED)
+        return paths
 
     def _shared_imports(self) -> set[frozenset[str]]:
         return {paths for file in self._test_files.values() for paths in file.shared_imports}
@@ -88,17 +102,17 @@ class Workspace:
         inventory = self.project.inventory
         return {*inventory.model_files, *inventory.code_slices, *inventory.tests, *self.imported_paths}
 
-    def after(self, project: Project, changed: Set[str], added: Set[str]) -> "Workspace":
-        """The workspace of the same project after some files or folders changed. `added` are the new ones of them."""
-        later = Workspace(project)
+    def with_changes(self, project: Project, changed: Set[str], added: Set[str]) -> "Workspace":
+        """The workspace of the same project, where some files or folders differ. `added` are the new ones of them."""
+        other = Workspace(project)
         changed = {*changed, *self._reached_through(changed, project)}
-        later._test_files = self._unchanged_test_files(changed, added)
-        if project.slices != self.project.slices:
-            return later  # the same files may make another model now
-        later._parsed = self._parsed.without(changed)
-        later._placed_files = self._unchanged_placed_files(later, changed)
-        later._verdicts = self._unchanged_verdicts(later, changed)
-        return later
+        other._test_files = self._unchanged_test_files(changed, added)
+        if project.named_tree != self.project.named_tree:
+            return other  # the same files may make another model now
+        other._parsed = self._parsed.without(changed)
+        other._placed_files = self._unchanged_placed_files(other, changed)
+        other._verdicts = self._unchanged_verdicts(other, changed)
+        return other
 
     def _reached_through(self, changed: Set[str], project: Project) -> list[str]:
         """The inputs that lie in a changed folder, or are a changed file under another name, as behind a link."""
@@ -121,32 +135,32 @@ class Workspace:
 
         return {path: file for path, file in self._test_files.items() if is_unchanged(file)}
 
-    def _unchanged_placed_files(self, later: "Workspace", changed: Set[str]) -> dict[str, PlacedFile]:
+    def _unchanged_placed_files(self, other: "Workspace", changed: Set[str]) -> dict[str, PlacedFile]:
         """Placing looks at the names and elements of all slices, and for a `@spec` pin at their specs too."""
-        if later.project.settings.require_prefix != self.project.settings.require_prefix:
+        if other.project.settings.require_prefix != self.project.settings.require_prefix:
             return {}
-        if later.model.slices != self.model.slices or later.model.pointers != self.model.pointers:
+        if other.model.slices != self.model.slices or other.model.pointers != self.model.pointers:
             return {}
-        specs_may_differ = any(slice_.file in changed for slice_ in later.model.slices)
+        specs_may_differ = any(slice_.file in changed for slice_ in other.model.slices)
         return {
             path: placed
             for path, placed in self._placed_files.items()
-            if path in later._test_files and not (specs_may_differ and _has_spec_pin(placed))
+            if path in other._test_files and not (specs_may_differ and _has_spec_pin(placed))
         }
 
-    def _unchanged_verdicts(self, later: "Workspace", changed: Set[str]) -> dict[Slice, tuple[SliceTests, Verdict]]:
+    def _unchanged_verdicts(self, other: "Workspace", changed: Set[str]) -> dict[Slice, _Judged]:
         """A verdict depends on its slice's design, on its tests, and on the elements of other slices that they name."""
-        if later.model.has_unread_elements != self.model.has_unread_elements:
+        if other.model.has_unread_elements != self.model.has_unread_elements:
             return {}
-        elements = changed_elements(self.model, later.model)
-        changed_tests = self._test_files.keys() - later._test_files.keys()
+        elements = changed_elements(self.model, other.model)
+        changed_tests = self._test_files.keys() - other._test_files.keys()
 
         def is_unchanged(verdict: Verdict) -> bool:
             if verdict.slice.file in changed or not changed_tests.isdisjoint(verdict.test_paths):
                 return False
             return not elements or not depends_on_elements(verdict, elements)
 
-        return {slice_: judged for slice_, judged in self._verdicts.items() if is_unchanged(judged[1])}
+        return {slice_: judged for slice_, judged in self._verdicts.items() if is_unchanged(judged.verdict)}
 
 
 def _has_spec_pin(file: PlacedFile) -> bool:

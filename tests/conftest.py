@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 from tests.tools.postgres import running_postgres
 from tests.tools.programs import CHECKOUT, one_at_a_time, with_packages
 from tests.tools.tiers import leave_fast_tier
@@ -16,9 +16,9 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture
-def project(tmp_path: Path) -> Workspace:
+def project(tmp_path: Path) -> ScratchProject:
     """An empty project, with room around it for what lies outside."""
-    return Workspace(tmp_path / "project")
+    return ScratchProject(tmp_path / "project")
 
 
 @pytest.fixture(scope="session")

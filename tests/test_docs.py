@@ -57,7 +57,7 @@ def test_every_option_and_setting_is_described():
     assert all(f"| `{key}` |" in page("docs/settings.md") for key in load_schema("settings")["properties"])
 
 
-@pytest.mark.parametrize(("table", "name"), [("cover", "cover"), ("llm", "model"), ("story", "story")])
+@pytest.mark.parametrize(("table", "name"), [("cover", "cover"), ("llm", "language-model"), ("story", "story")])
 def test_every_key_of_a_table_is_described_and_accepted(project, table, name):
     keys = load_schema("settings")["properties"][table]["properties"]
     assert all(f"`{key}`" in page(f"docs/{name}.md") for key in keys)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 from tests.tools.tiers import leave_fast_tier
 
 CHECKOUT = Path(__file__).parents[1]
@@ -53,7 +53,7 @@ def git_url(source):
 
 @pytest.mark.parametrize("package", [wheel, git_url])
 def test_the_installed_command_analyses_the_example(tmp_path, package):
-    source, home = Workspace(tmp_path / "source"), tmp_path / "venv"
+    source, home = ScratchProject(tmp_path / "source"), tmp_path / "venv"
     copy(["slicedrift", "schemas", "pyproject.toml", "README.md", "LICENSE", ".gitignore"], source.root)
     venv.create(home, symlinks=True)
     run(
@@ -88,5 +88,5 @@ def test_the_installed_command_analyses_the_example(tmp_path, package):
 
 def files_besides_python(folder):
     """The prompts, the page and the search."""
-    files = (folder / "slicedrift").rglob("*.*")
+    files = (file for file in (folder / "slicedrift").rglob("*.*") if file.parent.name != "schemas")
     return {file.relative_to(folder) for file in files if file.suffix not in (".py", ".pyc")}

@@ -18,6 +18,8 @@ class Audit(NamedTuple):
     """The title and place of each test that runs."""
     plan: list[SlicePlan] | None
     min_score: int | None
+    files_of_other_stacks: int
+    """The test files that another front end than Emmett reads. They are not audited."""
 
     @property
     def misses_min_score(self) -> bool:

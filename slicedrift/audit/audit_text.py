@@ -17,6 +17,8 @@ from slicedrift.reports.wording import place, shown, tally
 def closing_line(audit: Audit) -> str:
     certified = sum(file.certified for file in audit.files)
     scope = f"{count(len(audit.tests), 'test')}, {certified:,} of {count(len(audit.files), 'file')} certified"
+    if audit.files_of_other_stacks:
+        scope += f", {count(audit.files_of_other_stacks, 'file')} of another stack not audited"
     return f"{scope}: {tally(audit.analysis.findings)}."
 
 

@@ -13,7 +13,6 @@ from slicedrift.core.findings import Finding, broken_file
 from slicedrift.core.grouping import grouped
 from slicedrift.core.model import Model, State
 from slicedrift.core.names import name_key
-from slicedrift.core.paths import relative
 from slicedrift.core.rules import UNJUDGED
 from slicedrift.core.steps import Kind, TestFile
 from slicedrift.drift.fingerprints import finalized
@@ -35,6 +34,7 @@ class _ProjectAudit(NamedTuple):
     chosen: list[FileSummary]
     scores: list[FileScore]
     plan: list[SlicePlan]
+    files_of_other_stacks: int
 
 
 def audit(
@@ -46,13 +46,14 @@ def audit(
     audits = [_audit_project(project, options, min_score, with_plan) for project in projects]
     analysis = Analysis([project_audit.judgement for project_audit in audits])
     scores, tests, plan = [], [], []
+    other_stacks = sum(project_audit.files_of_other_stacks for project_audit in audits)
     for project_audit in audits:
-        folder = relative(project_audit.judgement.project.root, analysis.root)
+        folder = analysis.path_of(project_audit.judgement)
         scores += [file._replace(file=rebased(folder, file.file)) for file in project_audit.scores]
         for file in project_audit.chosen:
             tests += [test.heading._replace(file=rebased(folder, file.path)) for test in file.tests]
         plan += [slice_plan.within(folder) for slice_plan in project_audit.plan]
-    return Audit(analysis, scores, tests, plan if with_plan else None, min_score)
+    return Audit(analysis, scores, tests, plan if with_plan else None, min_score, other_stacks)
 
 
 class _ExaminingWorkspace(Workspace):
@@ -68,9 +69,9 @@ class _ExaminingWorkspace(Workspace):
         if new_paths:
             self.examined.update(zip(new_paths, read_each(self._task(), new_paths, options), strict=True))
 
-    def test_files(self, paths: list[str], options: ReadOptions) -> dict[str, TestFile]:
+    def read_tests(self, paths: list[str], options: ReadOptions) -> dict[str, TestFile]:
         files = {path: self.examined[path].file for path in paths if path in self.examined}
-        return files | super().test_files([path for path in paths if path not in files], options)
+        return files | super().read_tests([path for path in paths if path not in files], options)
 
     def _task(self) -> ExamineFiles:
         severities = self.project.settings.severity
@@ -109,7 +110,7 @@ def _audit_project(project: Project, options: ReadOptions, min_score: int | None
     ]
     plan = _plan(judgement, summaries) if with_plan else []
     judgement = judgement._replace(findings=finalized(findings, project.settings), changes=[])
-    return _ProjectAudit(judgement, chosen, scores, plan)
+    return _ProjectAudit(judgement, chosen, scores, plan, len(set(selected_tests(project)) - summaries.keys()))
 
 
 def _is_chosen(project: Project, path: str, verdicts: list[Verdict]) -> bool:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from slicedrift.audit.summary import FileSummary, TestSummary
 from slicedrift.audit.test_kinds import all_kinds
-from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import MAX_DESIGN_BYTES, Files
 from slicedrift.core.jsonio import parse_json
@@ -82,7 +81,7 @@ def _design(slice_: Slice, files: Files) -> _Design:
     if slice_.file is None:
         return _Design()
     try:
-        raw: Raw = as_design(parse_json(to_utf8(files.read(slice_.file, MAX_DESIGN_BYTES))))
+        raw: Raw = as_design(parse_json(files.read(slice_.file, MAX_DESIGN_BYTES)))
     except BrokenFile:
         return _Design()  # the analysis reports it
     external = (event for event in objects(raw, "events") if str(event.get("context")).upper() == "EXTERNAL")

@@ -8,10 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import MEGABYTE
-from slicedrift.core.jsonio import parse_json
 from slicedrift.frontends.emmett.testing_tools import EMMETT
+from slicedrift.languages.typescript.imports.config_files import read_config
 from slicedrift.project.disk_files import DiskFiles
 
 # A range that is open upward says nothing. Below 1.0, a caret keeps the minor version.
@@ -54,10 +52,4 @@ class PackageVersions:
 
 
 def _manifest(folder: str) -> dict[str, Any]:
-    if not os.path.isfile(os.path.join(folder, "package.json")):
-        return {}
-    try:
-        manifest = parse_json(DiskFiles(Path(folder)).read("package.json", MEGABYTE))
-    except BrokenFile:
-        return {}
-    return manifest if isinstance(manifest, dict) else {}
+    return read_config(DiskFiles(Path(folder)), "package.json")

@@ -44,7 +44,7 @@ class Scope(NamedTuple):
         """All of one project, and the paths as they were given: to these commands a source file is a choice too."""
         project = self.projects()[0]
         paths = [path.resolve() for path in self.paths]
-        homes = [project.root.resolve(), (project.root / (project.slices or "")).resolve()]
+        homes = [project.root.resolve(), (project.root / (project.named_tree or "")).resolve()]
         for path in paths:
             if not any(map(path.is_relative_to, homes)):
                 raise UsageError(f"this works on one project at a time, and {path} is not in {project.root}")

@@ -14,6 +14,7 @@ from slicedrift.codegen.signatures import javascript_signatures, python_signatur
 from slicedrift.codegen.style import detect_style
 from slicedrift.codegen.target_files import marked_as_test
 from slicedrift.core.paths import base_name, join, parent
+from slicedrift.frontends.emmett.test_files import is_test_file
 from slicedrift.toolchain.other_runners import run_bats, run_pytest
 from slicedrift.toolchain.runners import run_file
 
@@ -70,7 +71,7 @@ class JavaScript(TestFramework):
     def __init__(self, code: Codebase, runner: str | None) -> None:
         super().__init__(code)
         self.sources = [path for path in code.paths if not re.search(r"\.(config|d)\.\w+$", path)]
-        self.tests = code.project.inventory.tests
+        self.tests = list(filter(is_test_file, code.project.inventory.tests))
         self._style = detect_style(code, self.tests, self.sources)
         self.runner = runner or self._style.runner
         self.title = _RUNNER_TITLES[self.runner]

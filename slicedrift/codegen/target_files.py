@@ -16,15 +16,15 @@ from slicedrift.frontends.emmett.test_files import has_test_name, is_test_file, 
 
 
 def sibling_tests(judgement: Judgement, style: Style) -> list[str]:
-    """The project's test files: first those with scenarios of this style, last those with only plain tests."""
-    files = (file for file in judgement.test_files.values() if not file.is_helper)
+    """The project's Emmett test files: first those with scenarios of this style, last those with only plain tests."""
+    files = (file for file in judgement.test_files.values() if is_test_file(file.path) and not file.is_helper)
     styles = {file.path: {scenario.style for scenario in file.scenarios} for file in files}
     return sorted(styles, key=lambda path: (style not in styles[path], styles[path] <= {Style.OTHER}, path))
 
 
 def own_test_file(verdict: Verdict, style: Style) -> str | None:
     """The file with most of the slice's scenarios of this style, else one that has only its todos."""
-    scenarios = [test.scenario for test in verdict.tests]
+    scenarios = [test.scenario for test in verdict.tests if is_test_file(test.scenario.file)]
     files = Counter(scenario.file for scenario in scenarios if scenario.style is style)
     if not files:
         files = Counter(scenario.file for scenario in scenarios if scenario.skipped and not scenario.steps)

@@ -8,6 +8,7 @@ from slicedrift.core.errors import BrokenFile
 from slicedrift.core.values import Data
 
 NO_ERROR_TEXT = "Error-Case"
+"""The name of an error step that has no text, code or class."""
 UNRESOLVED = ""
 """Among a test file's imports: one that leads to no file of the project."""
 
@@ -40,6 +41,7 @@ class Step(NamedTuple):
 
     kind: Kind
     name: str
+    """For an error: its text or code, else its class, else `NO_ERROR_TEXT`. A test may leave a read model's empty."""
     data: Data
     element_id: str | None = None
     """Design only: the element that the step refers to."""
@@ -126,16 +128,22 @@ class Scenario(NamedTuple):
     file: str
     line: int
     end_line: int
+    """The test's last line."""
     suites: tuple[str, ...]
     """The `describe` titles around it, outermost first."""
     style: Style
     given: Steps = ()
     when: Steps = ()
+    """Empty for a view: all its events are in `given`."""
     then: Steps = ()
     projection: str | None = None
+    """For a view: the name of its projection in the code, if it has one. It helps to find the slice."""
     slice_pin: str | None = None
+    """What follows `@slice` in its comment: an id or a title."""
     spec_pin: str | None = None
+    """What follows `@spec`."""
     skipped: bool = False
+    """It does not run, so it covers no spec and is no drift."""
     ignored: str | None = None
     """The reason in its `slicedrift-ignore` comment."""
     problem: str | None = None

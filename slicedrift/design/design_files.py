@@ -35,7 +35,7 @@ class DesignFiles:
         self._needs_all_specs = project.is_wholly_selected
         self._parsed = parsed
         self._fields = FieldReader()
-        self.default_tree = DEFAULT_TREE if project.slices is None else project.slices
+        self.default_tree = DEFAULT_TREE if project.named_tree is None else project.named_tree
         unlisted = project.inventory.unlisted
         self.broken = {path: error for path, error in unlisted.items() if self.tree_of(path) is not None}
 

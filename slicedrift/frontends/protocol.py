@@ -17,7 +17,7 @@ class FrontEnd(Protocol):
     """
 
     root_markers: tuple[str, ...]
-    """The files that show a project's root, such as `package.json`."""
+    """The files that show a project's root, such as `package.json`. A `slicedrift.toml` or a model above wins."""
     build_folders: tuple[str, ...]
     """The folders beside a root marker that hold build output, and are left out."""
     suffixes: tuple[str, ...]

@@ -41,7 +41,9 @@ class Replay:
         added_or_removed = uncommitted | moved.added_or_removed
         if is_first_step or added_or_removed or SETTINGS_FILE in changed:
             project = self._open_project()
-        self._workspace = self._workspace.after(project, changed, set(filter(self.files.is_file, added_or_removed)))
+        self._workspace = self._workspace.with_changes(
+            project, changed, set(filter(self.files.is_file, added_or_removed))
+        )
         return judge(self._workspace)
 
     def _move_to_head(self, fallback: str) -> set[str]:

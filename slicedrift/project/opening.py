@@ -50,7 +50,7 @@ class Project(NamedTuple):
     root: Path
     files: Files
     settings: Settings
-    slices: str | None
+    named_tree: str | None
     """The model's folder where one was named, relative to the root."""
     inventory: Inventory
     conventions: FileConventions
@@ -77,7 +77,7 @@ class Project(NamedTuple):
         """False where a symbolic link takes the folder out of both the root and the named model."""
         if stays_inside(self.root, folder):
             return True
-        return self.slices is not None and stays_inside(self.root / self.slices, str(self.root / folder))
+        return self.named_tree is not None and stays_inside(self.root / self.named_tree, str(self.root / folder))
 
     def excludes(self, path: str) -> bool:
         """Whether the setting `exclude` names it. A folder's path ends with a slash."""
@@ -98,17 +98,19 @@ def open_project(
     if overrides.dialect:
         settings = settings._replace(dialect=overrides.dialect)
 
-    slices = None
+    named_tree = None
     if named := overrides.slices or _named_model(root, settings):
         if _is_checked_out(files) and not os.path.isdir(named):
             raise UsageError(f"{settings_file}: 'slices' names {settings.slices}, which is not a folder")
-        slices = relative(named, root)
+        named_tree = relative(named, root)
 
     ignores = Ignores(files, ignored, settings.exclude)
-    inventory = take_inventory(files, ignores, conventions, slices, _nested_root_test(files, overrides, conventions))
+    inventory = take_inventory(
+        files, ignores, conventions, named_tree, _nested_root_test(files, overrides, conventions)
+    )
     for nested_root in inventory.nested_roots:
         inventory = _without_nested_model(root, files, inventory, nested_root)
-    return Project(root, files, settings, slices, inventory, conventions)
+    return Project(root, files, settings, named_tree, inventory, conventions)
 
 
 def has_own_model(files: Files, folder: str, names: list[str]) -> bool:

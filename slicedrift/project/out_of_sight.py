@@ -53,8 +53,8 @@ def may_hold_tests(project: Project, path: str) -> bool:
 
 
 def may_hold_designs(project: Project, path: str) -> bool:
-    if project.slices is not None:
-        return is_within(path, project.slices) or is_within(project.slices, path)
+    if project.named_tree is not None:
+        return is_within(path, project.named_tree) or is_within(project.named_tree, path)
     first, _, rest = path.partition("/")
     if is_kit_folder(first):
         return not rest or is_within(rest, DEFAULT_TREE)

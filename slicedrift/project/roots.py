@@ -134,7 +134,7 @@ def _select(project: Project, paths: list[str]) -> Project:
 
 
 def _refuse_outside(project: Project, path: str) -> None:
-    is_in_named_model = project.slices and is_within(path, project.slices)
+    is_in_named_model = project.named_tree and is_within(path, project.named_tree)
     if is_within(path, "..") and not is_in_named_model:
         raise UsageError(f"{from_working_folder(project.root / path)} is outside the project root {project.root}")
 

@@ -3,9 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from slicedrift.core.errors import BrokenFile
-from slicedrift.core.files import MAX_SOURCE_BYTES
-from slicedrift.core.jsonio import parse_json
+from slicedrift.languages.typescript.imports.config_files import read_config
 from slicedrift.languages.typescript.imports.packages import split_specifier
 from slicedrift.project.opening import Project
 from slicedrift.toolchain.tool_output import without_tool_output
@@ -22,11 +20,7 @@ class NpmPackage:
     @cached_property
     def manifest(self) -> dict[str, Any]:
         """Empty where there is no valid `package.json`."""
-        try:
-            content = parse_json(self.project.files.read("package.json", MAX_SOURCE_BYTES))
-        except BrokenFile:
-            return {}
-        return content if isinstance(content, dict) else {}
+        return read_config(self.project.files, "package.json")
 
     @cached_property
     def dependencies(self) -> set[str]:

@@ -5,6 +5,7 @@ import shlex
 from typing import Any, NamedTuple
 
 from slicedrift.core.errors import UsageError
+from slicedrift.frontends.emmett.test_files import is_test_file
 from slicedrift.toolchain.npm_package import NpmPackage
 from slicedrift.toolchain.programs import TIME_LIMIT
 from slicedrift.toolchain.runners import node_options
@@ -93,7 +94,7 @@ def _runner_named_in(command: str) -> str | None:
 
 
 def _node_test_command(npm: NpmPackage) -> str:
-    return shlex.join(["node", *node_options(npm), "--test", *npm.project.inventory.tests])
+    return shlex.join(["node", *node_options(npm), "--test", *filter(is_test_file, npm.project.inventory.tests)])
 
 
 def _with_coverage(npm: NpmPackage, runner: str, command: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from tests.audit.auditing import rules_by_file
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 from tests.tools.programs import node_modules
 
 BIKES = """
@@ -86,7 +86,7 @@ SHAPES = {
 def bikes(tmp_path_factory, restaurant):
     folder = tmp_path_factory.mktemp("bikes")
     (folder / "node_modules").symlink_to(node_modules())
-    project = Workspace(folder / "project")
+    project = ScratchProject(folder / "project")
     (project.root / "node_modules").symlink_to(restaurant / "node_modules")
     project.write("package.json", {"type": "module"})
     project.write("bikes.ts", BIKES)

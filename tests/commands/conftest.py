@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
+from tests.support.scratch_project import ScratchProject
 from tests.support.servers import KEY, Endpoint, Site, serving
-from tests.support.workspace import Workspace
 from tests.tools.programs import node_modules
 
 
@@ -36,7 +36,7 @@ def site():
 @pytest.fixture
 def shop(tmp_path, restaurant):
     (tmp_path / "node_modules").symlink_to(node_modules())
-    project = Workspace(tmp_path / "shop")
+    project = ScratchProject(tmp_path / "shop")
     (project.root / "node_modules").symlink_to(restaurant / "node_modules")
     shutil.copy(restaurant / "tsconfig.json", project.root)
     project.write("package.json", {"type": "module", "scripts": {"test": "node --import tsx --test"}})

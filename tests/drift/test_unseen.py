@@ -6,7 +6,7 @@ import pytest
 
 from slicedrift import UsageError
 from tests.support import cinema as c
-from tests.support.workspace import CODE_SLICE
+from tests.support.scratch_project import CODE_SLICE
 from tests.tools.repo import Repo
 
 DRIFT = {c.BOOK: ["spec: a"]}

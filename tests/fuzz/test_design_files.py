@@ -21,7 +21,7 @@ from slicedrift.core.settings import load_settings
 from slicedrift.project.disk_files import DiskFiles
 from slicedrift.reports.json_report import as_json
 from tests.support import cinema as c
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 
 SECONDS = float(os.environ.get("FUZZ_SECONDS", 0))
 HANG_SECONDS = 300
@@ -68,7 +68,7 @@ def sound_project():
     )
     rich_command = c.message("BookSeats", "seats: 2, hall: { row: 3 }, at: '2026-04-15T20:00:00Z', tags: [1]")
     with tempfile.TemporaryDirectory() as folder:
-        project = Workspace(folder)
+        project = ScratchProject(folder)
         project.model(book, programme)
         project.write(f"{c.PLAN}/slice.json", {"id": "plan", "title": "slice: Plan Screening"})
         index = json.loads((project.root / ".slices/index.json").read_text())
@@ -124,7 +124,7 @@ def survives(changes):
         path = targets[number % len(targets)]
         files[path] = files[path] and damaged(files[path], change)
     with tempfile.TemporaryDirectory() as folder:
-        project = Workspace(Path(folder, "project"))
+        project = ScratchProject(Path(folder, "project"))
         for path, content in files.items():
             if content is not None:
                 project.write(path, content)

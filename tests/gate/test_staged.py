@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import cinema as c
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 from tests.tools.repo import Repo
 
 DRIFTING, DESIGNED = c.deciders(c.refuses("a")), c.book_design(c.refusal("s1", "a"))
@@ -74,12 +74,12 @@ def test_a_commit_of_all_or_of_one_path_is_judged_by_its_own_index(project, repo
 
 
 def test_a_linked_worktree_with_the_project_in_a_subfolder(tmp_path):
-    project, repo = Workspace(tmp_path / "main/backend"), Repo(tmp_path / "main")
+    project, repo = ScratchProject(tmp_path / "main/backend"), Repo(tmp_path / "main")
     project.model()
     repo.commit()
     hook(repo, "cd backend && slicedrift analyze --require-staged")
     repo.git("worktree", "add", "--quiet", "../linked")
-    Workspace(tmp_path / "linked/backend").write(c.BOOK_TEST, DRIFTING)
+    ScratchProject(tmp_path / "linked/backend").write(c.BOOK_TEST, DRIFTING)
     for expected in (1, 0):
         repo.git("-C", "../linked", "add", "--all")
         code, output = repo.run("git", "-C", "../linked", "commit", "--message", "Drift")

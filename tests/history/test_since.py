@@ -4,7 +4,7 @@ import pytest
 
 from slicedrift import UsageError
 from tests.support.cinema import BOOK, BOOK_TEST, PLAN_TEST, book_design, deciders, it, message, refusal, refuses
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 from tests.tools.repo import Repo
 
 
@@ -24,7 +24,7 @@ def branch_off(project, repo):
 
 @pytest.mark.parametrize("below", ["", "services/cinema"])
 def test_only_what_the_branch_brought_and_fixed(tmp_path, below):
-    project, repo = Workspace(tmp_path / below), Repo(tmp_path)
+    project, repo = ScratchProject(tmp_path / below), Repo(tmp_path)
     branch_off(project, repo)
     project.write(PLAN_TEST, deciders(it("not committed", when=message("PlanScreening"))))
     before = {file: file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()}
@@ -77,7 +77,7 @@ def test_errors_name_the_cause(project, tmp_path):
             project.check(since=reference)
     repo.git("clone", "--quiet", "--depth=1", "--no-single-branch", project.root.as_uri(), str(tmp_path / "shallow"))
     with pytest.raises(UsageError, match="fetch-depth: 0"):
-        Workspace(tmp_path / "shallow").check(since="origin/main")
+        ScratchProject(tmp_path / "shallow").check(since="origin/main")
 
 
 @pytest.fixture
@@ -150,7 +150,7 @@ def test_a_past_that_a_partial_clone_lacks_is_refused(drifted, tmp_path):
     repo.git("config", "uploadpack.allowFilter", "true")
     repo.git("clone", "--quiet", "--filter=blob:none", drifted.root.as_uri(), str(tmp_path / "clone"))
     with pytest.raises(UsageError, match="partial clone"):
-        Workspace(tmp_path / "clone").check(since="HEAD~")
+        ScratchProject(tmp_path / "clone").check(since="HEAD~")
 
 
 def test_a_fixture_that_git_ignores_is_the_same_on_both_sides(project):

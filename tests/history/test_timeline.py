@@ -4,7 +4,7 @@ import pytest
 
 from slicedrift.core.schemas import schema_error
 from tests.support.cinema import BOOK_TEST, book_design, deciders, refusal, refuses
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 from tests.tools.repo import Repo
 
 
@@ -73,7 +73,7 @@ def test_days_before_the_first_commit_are_left_out(project, commits):
 
 def test_a_shallow_clone_says_so(project, commits, tmp_path):
     Repo(project.root).git("clone", "--quiet", "--depth=2", project.root.as_uri(), str(tmp_path / "shallow"))
-    data, output = report(Workspace(tmp_path / "shallow"), "--history", "30d")
+    data, output = report(ScratchProject(tmp_path / "shallow"), "--history", "30d")
     assert "shallow" in output and "shallow" in data["history_note"]
     assert (len(data["trend"]), data["last_day"], data["findings"][0]["origin"]) == (1, None, None)
 

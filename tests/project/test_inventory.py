@@ -7,7 +7,7 @@ import pytest
 from slicedrift.project.opening import Overrides
 from slicedrift.workspace import open_projects
 from tests.support import cinema as c
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 
 
 def found(folder):
@@ -48,7 +48,7 @@ def test_what_a_test_file_is(project):
 
 @pytest.mark.parametrize("setting", ["no git", "git", "hook", "submodule", "ignored from above"])
 def test_what_git_ignores(project, monkeypatch, setting):
-    app = Workspace(project.root / "app")
+    app = ScratchProject(project.root / "app")
     app.write("slicedrift.toml", "")
     app.write("lib/.gitignore", "out/\n*.gen.test.ts\n!kept.gen.test.ts\n")
     for name in ("a", "out/a", "é.gen", "kept.gen"):
@@ -66,7 +66,7 @@ def test_what_git_ignores(project, monkeypatch, setting):
 
 
 def test_a_hook_in_a_package_knows_the_rules_above_it_and_the_tracked_files(project, monkeypatch):
-    app = Workspace(project.root / "app")
+    app = ScratchProject(project.root / "app")
     project.write(".gitignore", "*.gen.test.ts")
     for name in ("tracked.gen", "other.gen"):
         app.write(f"{name}.test.ts", "")

@@ -4,13 +4,13 @@ import pytest
 
 import slicedrift
 from tests.support import cinema as c
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 
 ONE = c.deciders(c.refuses("a"))
 
 
 def package(project, folder, slices=None):
-    made = Workspace(project.root / folder)
+    made = ScratchProject(project.root / folder)
     made.write(c.BOOK_TEST, ONE)
     if slices:
         made.write("slicedrift.toml", f'slices = "{slices}"')

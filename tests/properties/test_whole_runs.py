@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tests.support import cinema as c
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 
 TITLES = ["scenario", "full", "hall full", "late", "too late", "spec: two seats"]
 FILES = [
@@ -145,7 +145,7 @@ def test_damage_removes_no_result_unreported(project, dice):
 def test_the_number_of_jobs_changes_no_byte(tmp_path, seed):
     outputs = []
     for jobs in ("1", "3"):
-        project = Workspace(tmp_path / jobs)
+        project = ScratchProject(tmp_path / jobs)
         with_history(project, random.Random(seed))
         outputs.append((project.run("analyze", "--format", "json", "--jobs", jobs), project.written()))
     assert outputs[0] == outputs[1]

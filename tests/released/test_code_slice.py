@@ -7,7 +7,7 @@ import pytest
 from slicedrift.core.schemas import schema_error
 from tests.released.stored import key_paths
 from tests.support.cinema import BOOK, BOOK_TEST, PROGRAMME
-from tests.support.workspace import CODE_SLICE
+from tests.support.scratch_project import CODE_SLICE
 
 UNDESIGNED = ".slices/General/sellpopcorn"
 

@@ -12,7 +12,7 @@ from slicedrift.core.schemas import schema_error
 from slicedrift.reports.formats import FORMATS, render
 from tests.reports import hostile
 from tests.support.cinema import BOOK, BOOK_TEST, PLAN_TEST, book_design, deciders, refusal, refuses
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 from tests.tools.programs import node_modules
 from tests.tools.repo import Repo
 
@@ -25,7 +25,7 @@ def rendered(project, name):
 def drifting(tmp_path):
     """It lies below the top of its repository. Two of its tests share a title, and one file is broken."""
     Repo(tmp_path)
-    project = Workspace(tmp_path / "my app")
+    project = ScratchProject(tmp_path / "my app")
     project.model(book_design(refusal("s1", "in sync"), refusal("s2", "no test")))
     project.write(BOOK_TEST, deciders(refuses("in sync"), refuses("twin", seats=1), refuses("twin", seats=3)))
     project.write(PLAN_TEST, "it(")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.reports import hostile
 from tests.support import cinema
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 from tests.tools.programs import program
 from tests.tools.repo import Repo
 
@@ -24,7 +24,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def reported(tmp_path_factory):
-    project = Workspace(tmp_path_factory.mktemp("cinema"))
+    project = ScratchProject(tmp_path_factory.mktemp("cinema"))
     snacks = {"id": "snacks", "title": "slice: Sell Snacks", "context": "Foyer", "status": "Done"}
     project.model(
         cinema.book_design(cinema.booking("s1", "two seats", seats="2", price="20")),

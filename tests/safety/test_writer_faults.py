@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from tests.support import cinema as c
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 
 NEW = {c.BOOK: ["new"], c.PROGRAMME: ["new"]}
 
@@ -55,7 +55,7 @@ def test_a_write_that_stops_halfway(outdated):
 
 def test_a_read_only_folder_costs_only_its_slice(outdated):
     with tempfile.TemporaryDirectory() as folder:  # pytest's own folders are closed to other users
-        project = Workspace(shutil.copytree(outdated.root, Path(folder, "project")))
+        project = ScratchProject(shutil.copytree(outdated.root, Path(folder, "project")))
         for path, mode in ((folder, 0o755), (project.root / c.PROGRAMME, 0o777), (project.root / c.BOOK, 0o555)):
             os.chmod(path, mode)
         before, others = project.written(), project.other_files()

@@ -8,7 +8,7 @@ import pytest
 from slicedrift.languages.typescript.imports.config_files import read_config
 from slicedrift.languages.typescript.imports.resolver import Resolver
 from slicedrift.project.disk_files import DiskFiles
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 from tests.tools.programs import program
 
 APP = "apps/cinema"
@@ -88,7 +88,7 @@ DECOYS += ["packages/testing/dist/index.js", "packages/testing/src/events/privat
 
 @pytest.fixture
 def monorepo(tmp_path):
-    repository = Workspace(tmp_path / "monorepo")
+    repository = ScratchProject(tmp_path / "monorepo")
     for path in [*filter(None, LEADS_TO.values()), *DECOYS, ".git/HEAD"]:
         repository.write(path, "{}")
     for path, config in CONFIGS.items():

@@ -14,7 +14,7 @@ from slicedrift.core.errors import BrokenFile
 from slicedrift.core.paths import is_within, parent
 from slicedrift.core.steps import Scenario, Style
 from slicedrift.drift.judgement import Judgement
-from slicedrift.frontends.emmett.test_files import has_test_name
+from slicedrift.frontends.emmett.test_files import has_test_name, is_test_file
 from slicedrift.frontends.emmett.testing_tools import resolver_for_tests
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.nodes import descendants, string_value
@@ -78,7 +78,7 @@ def is_chosen(decider: Decider, judgement: Judgement, paths: list[str]) -> bool:
 def _specifications(resolver: NameResolver, judgement: Judgement) -> Iterator[tuple[str, SourceNode, SourceNode]]:
     """The test file, the options and the `decide` of each `DeciderSpecification.for(options)`."""
     for path, test_file in sorted(judgement.test_files.items()):
-        if not any(scenario.style is Style.DECIDER for scenario in test_file.scenarios):
+        if not is_test_file(path) or all(scenario.style is not Style.DECIDER for scenario in test_file.scenarios):
             continue
         for options in _specification_options(resolver, path):
             decide = function_in(resolver.member(options, "decide"))

@@ -10,6 +10,7 @@ from slicedrift.commands.cover.journal import RUN_LOG, AttemptStatus
 from slicedrift.commands.cover.targets import NewTest
 from slicedrift.core.errors import UsageError
 from slicedrift.core.settings import SETTINGS_FILE
+from slicedrift.frontends.emmett.test_files import is_test_file
 from slicedrift.project.writing import write_file
 from slicedrift.toolchain.coverage_reports import Coverage, CoverageTotals, read_coverage
 from slicedrift.toolchain.machine_paths import without_machine_paths
@@ -146,6 +147,6 @@ def _failure_in(results: dict[str, Any], title: str) -> str | None:
 
 def _runner_of_tests(code: Codebase) -> str:
     """The one that the deciders' tests are written for, else that of the other tests."""
-    tests = code.project.inventory.tests
+    tests = list(filter(is_test_file, code.project.inventory.tests))
     of_deciders = [path for path in tests if "DeciderSpecification" in code.text(path)]
     return detect_style(code, of_deciders or tests, []).runner

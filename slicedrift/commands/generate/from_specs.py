@@ -41,7 +41,10 @@ def generate_from_specs(projects: list[JudgedProject], overrides: Overrides, ext
         raise UnjudgedInput(analysis)
     plans = [_plan(project) for project in projects]  # all of them first: one that is refused leaves nothing written
 
-    generation = Generation(analysis, if_none="Every spec has a test or a todo. Nothing to write.")
+    if_none = "Every spec has a test or a todo. Nothing to write."
+    if any(plan.remarks for plan in plans):
+        if_none = "No test was written."
+    generation = Generation(analysis, if_none=if_none)
     for project, plan in zip(projects, plans, strict=True):
         project_path = analysis.path_of(project.judgement)
         remarks = list(plan.remarks)
@@ -64,7 +67,7 @@ def _plan(project: JudgedProject) -> PlannedTests:
     whole = judgement
     if any(specs.values()) and not judgement.project.is_wholly_selected:
         everything = judgement.project._replace(selected=WHOLE_PROJECT)
-        whole = judge(project.workspace.after(everything, changed=set(), added=set()), _QUIETLY)
+        whole = judge(project.workspace.with_changes(everything, changed=set(), added=set()), _QUIETLY)
     return plan_tests(judgement, whole, WantedTests(specs))
 
 
@@ -86,7 +89,7 @@ def _judge_written_files(plan: PlannedTests, before: Workspace, overrides: Overr
     project = open_project(root, DiskFiles(root), overrides, before.project.conventions, None)
     written = tuple(path for path in plan.files if path in project.inventory.tests)
     added = {path for path, file in plan.files.items() if file.text.is_new}
-    return judge(before.after(project._replace(selected=written), plan.files.keys(), added), _QUIETLY)
+    return judge(before.with_changes(project._replace(selected=written), plan.files.keys(), added), _QUIETLY)
 
 
 def _unpaired_tests(plan: PlannedTests, judgement: Judgement) -> Iterator[str]:

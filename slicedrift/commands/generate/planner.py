@@ -28,7 +28,7 @@ from slicedrift.core.steps import Kind, Spec, Style
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.placing.placer import Placer
 from slicedrift.drift.verdict import Verdict
-from slicedrift.frontends.emmett.test_files import tested_name
+from slicedrift.frontends.emmett.test_files import is_test_file, tested_name
 from slicedrift.languages.typescript.syntax import parse
 
 
@@ -81,6 +81,10 @@ def plan_tests(judgement: Judgement, whole: Judgement, wanted: WantedTests) -> P
     planner = _Planner(judgement, whole, wanted)
     for verdict in judgement.verdicts:
         specs = wanted.specs.get(verdict.slice, [])
+        if specs and verdict.test_paths and not any(map(is_test_file, verdict.test_paths)):
+            reason = "its tests are of another stack, and `generate` writes only TypeScript"
+            planner.plan.remarks.append(f"'{bare_title(verdict.slice.title)}' is passed over: {reason}.")
+            continue
         for kind in (Style.DECIDER, Style.VIEW):
             if of_this_kind := [spec for spec in specs if _kind_of(spec) is kind]:
                 planner.add(verdict, of_this_kind, kind)

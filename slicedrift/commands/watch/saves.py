@@ -53,7 +53,7 @@ def after_save(earlier: list[Workspace], projects: list[Project], saved: set[Pat
     for project in projects:
         if workspace := by_root.get(project.root):
             changed = {relative(path, project.root) for path in saved} | _unwatched_inputs(workspace)
-            workspaces.append(workspace.after(project, changed, added=changed))
+            workspaces.append(workspace.with_changes(project, changed, added=changed))
         else:
             workspaces.append(Workspace(project))
     return workspaces

@@ -10,10 +10,13 @@ from slicedrift.drift.verdict import Verdict
 
 SliceRule = Callable[[Verdict, Model], Iterable[Finding]]
 
+# These also see a slice that could not be judged, such as a stub. Its verdict has no pairs.
 FOR_EVERY_SLICE: tuple[SliceRule, ...] = (
     about_slices.incomplete_design,
     about_slices.stale_copies,
 )
+
+# These see only a slice whose tests were paired with its specs. Most rules belong here.
 FOR_JUDGED_SLICES: tuple[SliceRule, ...] = (
     about_slices.undesigned_slice,
     about_slices.only_unknown_tests,
@@ -21,7 +24,6 @@ FOR_JUDGED_SLICES: tuple[SliceRule, ...] = (
     about_pairs.of_each_pair,
     about_elements.of_each_step,
 )
-"""These see only a slice whose tests were paired with its specs."""
 
 
 def findings_of(verdict: Verdict, model: Model) -> list[Finding]:
@@ -31,5 +33,15 @@ def findings_of(verdict: Verdict, model: Model) -> list[Finding]:
     findings = []
     for rule in rules:
         for finding in rule(verdict, model):
-            findings.append(finding.about(verdict.slice)._replace(claims=claims_of(finding, verdict)))
+            finding = _with_place(finding, verdict).about(verdict.slice)
+            findings.append(finding._replace(claims=claims_of(finding, verdict)))
     return findings
+
+
+def _with_place(finding: Finding, verdict: Verdict) -> Finding:
+    """Where a rule names no file, it is that of the finding's test, else of the design."""
+    if finding.file:
+        return finding
+    if finding.scenario:
+        return finding._replace(file=finding.scenario.file, line=finding.scenario.line)
+    return finding._replace(file=verdict.slice.file, line=finding.design.line if finding.design else None)

@@ -62,8 +62,6 @@ def untested_specs(verdict: Verdict, model: Model) -> Iterator[Finding]:
             "untested-spec",
             f"No test covers the spec '{spec.title}'.",
             f"Write one, or pin an existing test with `// @spec {spec.id}`.",
-            file=verdict.slice.file,
-            line=spec.line,
             design=spec,
             at_most=severity,
         )

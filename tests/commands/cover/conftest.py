@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 from tests.tools.programs import CHECKOUT, node_modules
 
 DECIDER = """
@@ -45,7 +45,7 @@ RUNNERS = {
 ONE_PASS = "from slicedrift.commands.cover import suite_runner; suite_runner.PASSES = 1"
 
 
-class Bikes(Workspace):
+class Bikes(ScratchProject):
     test_file = "src/Rent.test.ts"
 
     def start(self, *arguments, prelude=ONE_PASS, **options):

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.support.workspace import Workspace
+from tests.support.scratch_project import ScratchProject
 from tests.tools.programs import CHECKOUT, node_modules
 
 SCRIPTS = {"node": "node --import tsx --test", "vitest": "vitest run", "jest": "jest"}
@@ -17,7 +17,7 @@ ACTIVATE = "src/slices/ActivateShift/ActivateShift.ts"
 def example(folder, restaurant, runner="node", keep=()):
     # The runners lie one folder up, where Node finds them after the example's own packages.
     (folder / "node_modules").symlink_to(node_modules())
-    project = Workspace(folder / "restaurant")
+    project = ScratchProject(folder / "restaurant")
     (project.root / "node_modules").symlink_to(restaurant / "node_modules")
     shutil.copytree(restaurant / "src", project.root / "src")
     shutil.copytree(CHECKOUT / ".slices-example", project.root / ".slices")

@@ -14,7 +14,7 @@ CODE_SLICE = "code-slice.json"
 _HEAR_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
 
 
-class Workspace:
+class ScratchProject:
     def __init__(self, root):
         self.root = Path(root).resolve()
         self.write("package.json", {})

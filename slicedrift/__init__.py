@@ -1,13 +1,24 @@
 """Keeps an Event Model and its Emmett tests telling the same story."""
 
-from slicedrift.api import analyze, check
-from slicedrift.core.errors import UsageError
-from slicedrift.core.findings import Finding, Severity
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from slicedrift.core.version import __version__
-from slicedrift.drift.code_slice.plan import Action, Change
-from slicedrift.drift.counts import Counts
-from slicedrift.drift.results import Analysis, SliceResult
-from slicedrift.drift.verdict import Status
+
+if TYPE_CHECKING:
+    from slicedrift.api import (
+        Action,
+        Analysis,
+        Change,
+        Counts,
+        Finding,
+        Severity,
+        SliceResult,
+        Status,
+        UsageError,
+        analyze,
+        check,
+    )
 
 __all__ = [
     "Action",
@@ -23,3 +34,10 @@ __all__ = [
     "analyze",
     "check",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Loads the API on first use, so that the command line can set Python up before anything large is imported."""
+    if name not in __all__:
+        raise AttributeError(f"module 'slicedrift' has no attribute '{name}'")
+    return getattr(import_module("slicedrift.api"), name)

@@ -4,14 +4,32 @@ from collections.abc import Iterable
 
 from slicedrift.analysis import judge
 from slicedrift.core.errors import UsageError
+from slicedrift.core.findings import Finding, Severity
 from slicedrift.core.text import count
+from slicedrift.drift.code_slice.plan import Action, Change
 from slicedrift.drift.code_slice.writer import write_changes
+from slicedrift.drift.counts import Counts
 from slicedrift.drift.judgement import Judgement
-from slicedrift.drift.results import Analysis, Past
+from slicedrift.drift.results import Analysis, Past, SliceResult
+from slicedrift.drift.verdict import Status
 from slicedrift.frontends.reading import Progress, ReadOptions
 from slicedrift.history.baseline import past_by_baseline
 from slicedrift.project.opening import Overrides, Project, StrPath
 from slicedrift.workspace import Workspace, open_projects
+
+__all__ = [
+    "Action",
+    "Analysis",
+    "Change",
+    "Counts",
+    "Finding",
+    "Severity",
+    "SliceResult",
+    "Status",
+    "UsageError",
+    "analyze",
+    "check",
+]
 
 
 def analyze(

@@ -80,7 +80,7 @@ class Workspace:
         """The earlier verdict if the slice and its tests are the same, else a new one."""
         judged = self._verdicts.get(slice_tests.slice)
         if judged is None or judged.slice_tests != slice_tests:
-            judged = _Judged(slice_tests, judge_slice(self.model, slice_tests))
+            judged = _Judged(slice_tests, judge_slice(self.model, slice_tests, self.project.settings.dialect))
             self._verdicts[slice_tests.slice] = judged
         return judged.verdict
 
@@ -150,6 +150,8 @@ class Workspace:
 
     def _unchanged_verdicts(self, other: "Workspace", changed: Set[str]) -> dict[Slice, _Judged]:
         """A verdict depends on its slice's design, on its tests, and on the elements of other slices that they name."""
+        if other.project.settings.dialect != self.project.settings.dialect:
+            return {}
         if other.model.has_unread_elements != self.model.has_unread_elements:
             return {}
         elements = changed_elements(self.model, other.model)

@@ -1,10 +1,14 @@
 """The one argument parser. Each command is the module of its name, which is loaded only when it is needed."""
 
+import sys
 from importlib import import_module
 
 import click
 
 from slicedrift.cli import options
+from slicedrift.cli.console import complain, prepare_streams
+from slicedrift.cli.exit_codes import INTERRUPTED, NOT_JUDGED
+from slicedrift.core.errors import BUG_ADVICE, UsageError
 from slicedrift.core.spelling import suggestion
 from slicedrift.core.version import __version__
 
@@ -37,3 +41,23 @@ def app() -> None:
       slicedrift analyze                  write it to each slice's code-slice.json
       slicedrift explain src/a.test.ts    see how a test was read and paired
     """
+
+
+def run_command() -> int:
+    """The one error boundary."""
+    prepare_streams()
+    try:
+        return int(app.main(prog_name="slicedrift", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (KeyboardInterrupt, click.Abort):
+        return INTERRUPTED
+    except UsageError as error:
+        complain(str(error))
+        return NOT_JUDGED
+    except Exception as error:
+        if "--debug" in sys.argv:
+            sys.excepthook(type(error), error, error.__traceback__)
+        complain(f"unexpected {type(error).__name__}: {error}. {BUG_ADVICE}")
+        return NOT_JUDGED

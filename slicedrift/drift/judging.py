@@ -6,8 +6,10 @@ from slicedrift.core.errors import blame_on_bug
 from slicedrift.core.findings import Finding, broken_file
 from slicedrift.core.model import Model, Slice, State
 from slicedrift.core.names import title_key
+from slicedrift.core.settings import Dialect
 from slicedrift.core.steps import Scenario
 from slicedrift.drift import rules
+from slicedrift.drift.code_slice.entries import entry
 from slicedrift.drift.pairing.pair import Pair, Result
 from slicedrift.drift.pairing.pass_by_pass import pair_scenarios
 from slicedrift.drift.pairing.slice_design import SliceDesign
@@ -16,7 +18,7 @@ from slicedrift.drift.placing.assignment import SliceTests
 from slicedrift.drift.verdict import DRIFT, Verdict
 
 
-def judge_slice(model: Model, slice_tests: SliceTests) -> Verdict:
+def judge_slice(model: Model, slice_tests: SliceTests, dialect: Dialect) -> Verdict:
     slice_ = slice_tests.slice
     behaviour = model.behaviour(slice_)
     unjudged = Verdict(
@@ -31,9 +33,8 @@ def judge_slice(model: Model, slice_tests: SliceTests) -> Verdict:
         verdict = unjudged
         if is_readable and not slice_tests.is_blocked:
             verdict = _paired(unjudged)
-        if findings := rules.findings_of(verdict, model):
-            return replace(verdict, findings=findings)
-        return verdict
+        entries = [entry(slice_, pair.scenario, verdict.vocabulary, dialect) for pair in verdict.drift]
+        return replace(verdict, entries=entries, findings=rules.findings_of(verdict, model))
     except Exception as error:
         return replace(unjudged, findings=[bug_in(unjudged, error)])
 

@@ -9,6 +9,7 @@ from slicedrift.core.findings import Finding
 from slicedrift.core.model import Slice, State
 from slicedrift.core.names import short_key
 from slicedrift.core.steps import Kind, Scenario, Spec, Step, Style
+from slicedrift.drift.code_slice.entries import Json
 from slicedrift.drift.counts import Counts, counted
 from slicedrift.drift.pairing.pair import Pair, Result
 from slicedrift.drift.pairing.slice_design import SliceDesign
@@ -47,6 +48,8 @@ class Verdict:
     untested: Sequence[Spec] = ()
     plain: Sequence[Scenario] = ()
     """Tests of the slice that are no scenarios."""
+    entries: Sequence[Json] = ()
+    """For each pair of `drift`: its entry in `code-slice.json`."""
     findings: Sequence[Finding] = ()
     """They get their severity and fingerprint with those of the whole project."""
 

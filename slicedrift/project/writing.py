@@ -50,7 +50,8 @@ def refuse_design(path: Path) -> None:
 
 def stays_inside(folder: Path, path: str) -> bool:
     """False where a symbolic link leads the path out of the folder."""
-    return Path(os.path.realpath(folder / path)).is_relative_to(os.path.realpath(folder))
+    real_path = os.path.realpath(os.path.join(folder, path))
+    return f"{real_path}{os.sep}".startswith(os.path.join(os.path.realpath(folder), ""))
 
 
 def _is_a_design(path: Path) -> bool:

@@ -56,7 +56,12 @@ CHOICES = {
         None,
     ],
     "src/BookSeats/.slice.json": [{"id": "plan"}, {"id": "gone"}, None, None, None],
-    "slicedrift.toml": ["", "", "[severity]\nuntested-spec = 'off'\n"],
+    "slicedrift.toml": [
+        "",
+        "dialect = 'eventmodeling'",
+        "require-prefix = true",
+        "[severity]\nuntested-spec = 'off'\n",
+    ],
 }
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import slicedrift
 from slicedrift.drift import judging, rules
-from slicedrift.drift.code_slice import merging
+from slicedrift.drift.code_slice import plan
 from tests.support import cinema as c
 
 DESIGN = f"{c.BOOK}/slice.json"
@@ -115,7 +115,7 @@ setattr(module, name, lambda *given: 1 / 0 if 'BookSeats' in repr(given).replace
     assert ("Traceback (most" in output) == bool(debug)
 
 
-@pytest.mark.parametrize("owner, name", [(judging, "pair_scenarios"), (rules, "findings_of"), (merging, "entry")])
+@pytest.mark.parametrize("owner, name", [(judging, "pair_scenarios"), (rules, "findings_of"), (plan, "merged_entries")])
 def test_a_bug_in_judging_costs_only_that_slice(outdated, monkeypatch, owner, name):
     real = getattr(owner, name)
 

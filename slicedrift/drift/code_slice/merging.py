@@ -11,7 +11,7 @@ from slicedrift.core.names import name_key
 from slicedrift.core.steps import Kind, Scenario, Spec
 from slicedrift.design.behaviour import read_spec
 from slicedrift.drift.blind_spots import BlindSpots
-from slicedrift.drift.code_slice.entries import PARTS, Json, entry
+from slicedrift.drift.code_slice.entries import PARTS, Json
 from slicedrift.drift.pairing.pair import Pair, Result
 from slicedrift.drift.verdict import DRIFT, Verdict
 
@@ -29,11 +29,10 @@ class Kept(NamedTuple):
 
 
 def merged_entries(verdict: Verdict, old: list[Json], blind_spots: BlindSpots) -> tuple[list[Json], Kept]:
-    dialect = blind_spots.project.settings.dialect
-    new = {id(pair): entry(verdict.slice, pair.scenario, verdict.vocabulary, dialect) for pair in verdict.drift}
     if not old:
-        return _each_id_once(list(new.values())), Kept()
-    _keep_links(list(new.values()), old, blind_spots)
+        return _each_id_once(list(verdict.entries)), Kept()
+    linked = _with_links_kept(list(verdict.entries), old, blind_spots)
+    new = {id(pair): one for pair, one in zip(verdict.drift, linked, strict=True)}
     entries, left_over = _entries_of_todays_tests(verdict, new, old)
     kept = _kept(verdict, _titles_gone(entries, left_over, old), blind_spots)
     return _in_old_order(entries, [one for title in kept.titles for one in left_over[title]], old), kept
@@ -111,13 +110,17 @@ def _names_and_values(spec: Spec) -> list[object]:
     return [None if step.kind is Kind.ERROR else (name_key(step.name), step.data, step.empty) for step in steps]
 
 
-def _keep_links(new: list[Json], old: list[Json], blind_spots: BlindSpots) -> None:
+def _with_links_kept(new: list[Json], old: list[Json], blind_spots: BlindSpots) -> list[Json]:
     """Gives new steps the `linkedId` that they had, while their element may lie in a design that cannot be read."""
     linked = {_element_key(step): step for step in _steps(old) if step.get("linkedId")}
-    for step in _steps(new):
+
+    def with_link(step: Json) -> Json:
         earlier = linked.get(_element_key(step))
         if earlier and not step.get("linkedId") and blind_spots.broken_designs:
-            step.update(title=earlier["title"], linkedId=earlier["linkedId"])
+            return step | {"title": earlier["title"], "linkedId": earlier["linkedId"]}
+        return step
+
+    return [one | {part: list(map(with_link, one[part])) for part in PARTS} for one in new]
 
 
 def _element_key(step: Json) -> tuple[str, str]:

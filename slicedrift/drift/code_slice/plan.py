@@ -48,9 +48,7 @@ class Plan(NamedTuple):
 def plan_changes(
     verdicts: list[Verdict], abandoned: list[Slice], existing: ExistingCodeSlices, blind_spots: BlindSpots
 ) -> Plan:
-    # While a design file is broken, an abandoned slice may be designed in it.
-    if abandoned and not blind_spots.broken_designs:
-        verdicts = verdicts + [judge_slice(blind_spots.model, SliceTests(slice_)) for slice_ in abandoned]
+    verdicts = verdicts + _without_tests(abandoned, blind_spots)
     plan = Plan({}, [], [])
     for verdict in verdicts:
         needs_a_file = verdict.drift and not verdict.has_only_unknown_tests
@@ -67,6 +65,14 @@ def plan_changes(
         else:
             plan.changes[verdict.slice] = change
     return plan
+
+
+def _without_tests(abandoned: list[Slice], blind_spots: BlindSpots) -> list[Verdict]:
+    """None while a design file is broken: an abandoned slice may be designed in that file."""
+    if not abandoned or blind_spots.broken_designs:
+        return []
+    dialect = blind_spots.project.settings.dialect
+    return [judge_slice(blind_spots.model, SliceTests(slice_), dialect) for slice_ in abandoned]
 
 
 def _change(verdict: Verdict, existing: ExistingCodeSlices, blind_spots: BlindSpots) -> tuple[Change, Kept]:

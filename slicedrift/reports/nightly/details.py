@@ -4,9 +4,7 @@ from typing import Any
 
 from slicedrift.core.findings import Finding
 from slicedrift.core.jsonio import dump_json
-from slicedrift.core.settings import Dialect
 from slicedrift.core.steps import Spec, Step
-from slicedrift.drift.code_slice.entries import entry
 from slicedrift.drift.pairing.pair import Pair, Result
 from slicedrift.drift.results import SliceResult, rebased
 from slicedrift.drift.verdict import DRIFT
@@ -19,10 +17,11 @@ Json = dict[str, Any]
 _ORDER = [*DRIFT, "untested", Result.UNREADABLE, Result.UNVERIFIED, Result.SKIPPED, Result.IGNORED, Result.IN_SYNC]
 
 
-def details(report: NightlyReport, card: Card, dialect: Dialect) -> Json:
+def details(report: NightlyReport, card: Card) -> Json:
     result = card.result
     verdict = result.verdict
-    items = {id(pair.scenario): _pair(report, result, pair, dialect) for pair in verdict.pairs}
+    entries = dict(zip(map(id, verdict.drift), verdict.entries, strict=True))
+    items = {id(pair.scenario): _pair(report, result, pair, entries.get(id(pair))) for pair in verdict.pairs}
     items |= {id(spec): _untested(report, result, spec) for spec in verdict.untested}
     for item in items.values():
         item["findings"] = []
@@ -58,11 +57,8 @@ def _remark(pair: Pair) -> str | None:
     return None
 
 
-def _pair(report: NightlyReport, result: SliceResult, pair: Pair, dialect: Dialect) -> Json:
+def _pair(report: NightlyReport, result: SliceResult, pair: Pair, entry: Json | None) -> Json:
     verdict, scenario, spec = result.verdict, pair.scenario, pair.spec
-    as_json = None
-    if pair.result in DRIFT:
-        as_json = dump_json(entry(verdict.slice, scenario, verdict.vocabulary, dialect)).decode()
     return {
         "state": pair.result,
         "title": scenario.title,
@@ -70,7 +66,7 @@ def _pair(report: NightlyReport, result: SliceResult, pair: Pair, dialect: Diale
         "design": spec and _place(report, result.design, spec.line),
         "test": _place(report, rebased(result.project, scenario.file), scenario.line),
         "rows": list(map(_row, side_by_side(verdict.vocabulary, spec, scenario, pair.comparison.differences))),
-        "json": as_json,
+        "json": entry and dump_json(entry).decode(),
     }
 
 

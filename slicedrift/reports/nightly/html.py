@@ -61,9 +61,7 @@ def _hash(source: str) -> str:
 
 def _packed(report: NightlyReport, all_cards: list[Card]) -> Markup:
     """Every value of every test is in here. Packed, that is small, and it cannot be taken for markup."""
-    analysis = report.analysis
-    dialects = {analysis.path_of(judgement): judgement.project.settings.dialect for judgement in analysis.judgements}
-    document = [details(report, card, dialects[card.result.project]) for card in all_cards]
+    document = [details(report, card) for card in all_cards]
     try:
         text = orjson.dumps(document)
     except orjson.JSONEncodeError:  # a lone surrogate

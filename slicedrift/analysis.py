@@ -12,15 +12,19 @@ from slicedrift.drift.placing.assignment import assign_tests
 from slicedrift.drift.placing.selection import other_tests_of, select_slices, selected_tests
 from slicedrift.drift.placing.sorted_tests import sort_into_slices
 from slicedrift.drift.results import Analysis
+from slicedrift.drift.source.renames import with_causes
 from slicedrift.frontends.reading import IN_THIS_PROCESS, ReadOptions
 from slicedrift.project.opening import Project
 from slicedrift.workspace import Workspace
 
 
-def judge(workspace: Workspace, options: ReadOptions = IN_THIS_PROCESS, *, is_check: bool = True) -> Judgement:
+def judge(
+    workspace: Workspace, options: ReadOptions = IN_THIS_PROCESS, *, is_check: bool = True, with_source: bool = False
+) -> Judgement:
     """Holds one project's tests against its designs. It writes nothing.
 
-    With `is_check`, a `code-slice.json` that is out of date or damaged is a finding.
+    With `is_check`, a `code-slice.json` that is out of date or damaged is a finding. With `with_source`, the source
+    is held against the designs too, unless the settings switch that off.
     """
     project = workspace.project
 
@@ -56,16 +60,27 @@ def judge(workspace: Workspace, options: ReadOptions = IN_THIS_PROCESS, *, is_ch
     findings += project_findings.about_plan(plan, blind_spots, is_check)
     findings += project_findings.about_tests(project, placer, tests, assignment)
     findings += project_findings.about_designs(verdicts, assignment, abandoned, blind_spots)
+    findings += project_findings.about_aliases(model)
+
+    # Hold the source against the board. A rename that it shows may explain some of the findings so far.
+    source = None
+    if with_source and project.settings.source and model.has_designs:
+        from slicedrift.drift.source.source_rules import with_source_findings  # `analyze` never needs it
+
+        on_board = workspace.source_against_board(options)
+        findings = with_source_findings(findings, on_board, verdicts, blind_spots)
+        source = on_board.source
 
     return Judgement(
         project,
         model,
         verdicts=[verdict for verdict in verdicts if verdict.has_design_or_tests],
-        findings=finalized(findings, project.settings),
+        findings=with_causes(finalized(findings, project.settings)),
         changes=list(plan.changes.values()),
         unplaced_tests=assignment.unplaced_tests,
         test_files=test_files,
         blind_spots=blind_spots,
+        source=source,
     )
 
 

@@ -74,7 +74,7 @@ def check(
     jobs: int | None = 1,
     progress: Progress | None = None,
 ) -> Analysis:
-    """Compare tests and designs in both directions, and write nothing.
+    """Compare tests and source with the designs, in both directions, and write nothing.
 
     Findings that are in `slicedrift.baseline`, or that were there where HEAD branched from the git reference `since`,
     go to `known` and not to `findings`. The other arguments are those of `analyze`.
@@ -85,7 +85,7 @@ def check(
     pasts = []
     for project in open_projects(_as_list(paths), overrides):
         workspace = Workspace(project)
-        judgement = judge(workspace, ReadOptions(jobs, progress))
+        judgement = judge(workspace, ReadOptions(jobs, progress), with_source=True)
         past = past_by_baseline(judgement) if baseline else Past()
         if since is not None:
             from slicedrift.history.since import compare_with_commit  # imported here, as hooks never need it

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Set
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from slicedrift.core.declarations import SourceFile
 from slicedrift.core.model import Model, Slice
 from slicedrift.core.paths import folders_above
 from slicedrift.core.steps import UNRESOLVED, TestFile
@@ -14,12 +15,16 @@ from slicedrift.drift.judging import judge_slice
 from slicedrift.drift.placing.assignment import SliceTests
 from slicedrift.drift.placing.placed_files import PlacedFile, place_file
 from slicedrift.drift.placing.placer import Placer
+from slicedrift.drift.source.places import SourcePlaces
 from slicedrift.drift.verdict import Verdict
-from slicedrift.frontends.reading import ReadOptions, read_test_files
-from slicedrift.frontends.registry import FILE_CONVENTIONS, may_move_imports
+from slicedrift.frontends.reading import ReadOptions, read_source_files, read_test_files
+from slicedrift.frontends.registry import FILE_CONVENTIONS, is_source_file, may_move_imports
 from slicedrift.project.opening import Overrides, Project, StrPath
 from slicedrift.project.parsed_files import ParsedFiles
 from slicedrift.project.roots import find_projects
+
+if TYPE_CHECKING:
+    from slicedrift.drift.source.against_the_board import BoardFindings
 
 
 def open_projects(paths: Iterable[StrPath], overrides: Overrides) -> list[Project]:
@@ -43,10 +48,15 @@ class Workspace:
 
     def __init__(self, project: Project) -> None:
         self.project = project
+        self.changed_paths: Set[str] = frozenset()
+        """Those that may differ from the workspace that this one was made from."""
         self._parsed = ParsedFiles()
         self._test_files: dict[str, TestFile] = {}
         self._placed_files: dict[str, PlacedFile] = {}
         self._verdicts: dict[Slice, _Judged] = {}
+        self._source_files: dict[tuple[str, bool], SourceFile] = {}
+        """By path, and by whether it was read as a file of a slice."""
+        self._board_findings: BoardFindings | None = None
 
     @cached_property
     def model(self) -> Model:
@@ -84,6 +94,34 @@ class Workspace:
             self._verdicts[slice_tests.slice] = judged
         return judged.verdict
 
+    @cached_property
+    def source_paths(self) -> list[str]:
+        return list(filter(is_source_file, self.project.inventory.all_files()))
+
+    @cached_property
+    def source_places(self) -> SourcePlaces:
+        return SourcePlaces(self.placer)
+
+    def read_sources(self, options: ReadOptions) -> list[SourceFile]:
+        """All of them, as a slice's events may be declared anywhere. Only those that are new are read now."""
+        known = self._source_files
+        of_slices = frozenset(filter(self.source_places.slices_of, self.source_paths))
+        unread = [path for path in self.source_paths if (path, path in of_slices) not in known]
+        for file in read_source_files(self.project.files, unread, of_slices, options):
+            known[file.path, file.path in of_slices] = file
+        return [known[path, path in of_slices] for path in self.source_paths]
+
+    def source_against_board(self, options: ReadOptions) -> "BoardFindings":
+        """The earlier findings if the source and the board's elements are the same, else new ones."""
+        # Imported here, as `analyze` never needs them.
+        from slicedrift.drift.source.against_the_board import BoardFindings
+        from slicedrift.drift.source.compared import ComparedSource
+
+        files = self.read_sources(options)
+        if self._board_findings is None or self._board_findings.source.files != files:
+            self._board_findings = BoardFindings(ComparedSource(self.model, self.source_places, files))
+        return self._board_findings
+
     @property
     def imported_paths(self) -> set[str]:
         """The other files that the reading of tests has depended on."""
@@ -100,19 +138,45 @@ class Workspace:
     def input_paths(self) -> set[str]:
         """Every file that a result may depend on."""
         inventory = self.project.inventory
-        return {*inventory.model_files, *inventory.code_slices, *inventory.tests, *self.imported_paths}
+        sources = (path for path, _ in self._source_files)
+        return {
+            *inventory.model_files,
+            *inventory.code_slices,
+            *inventory.tests,
+            *self.imported_paths,
+            *sources,
+        }
 
     def with_changes(self, project: Project, changed: Set[str], added: Set[str]) -> "Workspace":
         """The workspace of the same project, where some files or folders differ. `added` are the new ones of them."""
         other = Workspace(project)
         changed = {*changed, *self._reached_through(changed, project)}
+        other.changed_paths = changed
         other._test_files = self._unchanged_test_files(changed, added)
+        other._source_files = self._unchanged_source_files(changed, added)
         if project.named_tree != self.project.named_tree:
             return other  # the same files may make another model now
         other._parsed = self._parsed.without(changed)
-        other._placed_files = self._unchanged_placed_files(other, changed)
-        other._verdicts = self._unchanged_verdicts(other, changed)
+        self._hand_over_judgements(other, changed)
         return other
+
+    def with_model_of(self, donor: "Workspace", changed: Set[str]) -> "Workspace":
+        """These tests and this source, with the designs of another moment. `changed` are the designs that differ."""
+        other = Workspace(self.project)
+        other.model = donor.model
+        other._test_files = dict(self._test_files)
+        other._source_files = dict(self._source_files)
+        self._hand_over_judgements(other, changed)
+        return other
+
+    def _hand_over_judgements(self, other: "Workspace", changed: Set[str]) -> None:
+        if other.model.aliases != self.model.aliases:
+            return
+        other._verdicts = self._unchanged_verdicts(other, changed)
+        if other.model.slices == self.model.slices and other.model.pointers == self.model.pointers:
+            other._placed_files = self._unchanged_placed_files(other, changed)
+            other._board_findings = self._board_findings
+            other.source_places = self.source_places
 
     def _reached_through(self, changed: Set[str], project: Project) -> list[str]:
         """The inputs that lie in a changed folder, or are a changed file under another name, as behind a link."""
@@ -135,11 +199,19 @@ class Workspace:
 
         return {path: file for path, file in self._test_files.items() if is_unchanged(file)}
 
+    def _unchanged_source_files(self, changed: Set[str], added: Set[str]) -> dict[tuple[str, bool], SourceFile]:
+        if not self._source_files or may_move_imports(changed, added):
+            return {}
+        code_has_changed = not changed <= {*self.project.inventory.model_files, *self.project.inventory.code_slices}
+        return {
+            key: file
+            for key, file in self._source_files.items()
+            if file.path not in changed and not (file.follows_imports and code_has_changed)
+        }
+
     def _unchanged_placed_files(self, other: "Workspace", changed: Set[str]) -> dict[str, PlacedFile]:
         """Placing looks at the names and elements of all slices, and for a `@spec` pin at their specs too."""
         if other.project.settings.require_prefix != self.project.settings.require_prefix:
-            return {}
-        if other.model.slices != self.model.slices or other.model.pointers != self.model.pointers:
             return {}
         specs_may_differ = any(slice_.file in changed for slice_ in other.model.slices)
         return {

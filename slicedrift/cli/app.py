@@ -12,7 +12,7 @@ from slicedrift.core.errors import BUG_ADVICE, UsageError
 from slicedrift.core.spelling import suggestion
 from slicedrift.core.version import __version__
 
-COMMANDS = ("analyze", "check", "report", "explain", "extract", "generate", "audit", "cover", "story")
+COMMANDS = ("analyze", "check", "breaking", "report", "explain", "extract", "generate", "audit", "cover", "story")
 """In the order of the help. Each module has a `command`, whose function returns the exit code."""
 
 
@@ -33,7 +33,7 @@ class _LazyCommands(click.Group):
 @click.version_option(__version__, message="slicedrift %(version)s")
 @options.debug
 def app() -> None:
-    """Keeps an Event Model and its Emmett tests telling the same story.
+    """Keeps an Event Model and its code telling the same story.
 
     \b
     Examples:

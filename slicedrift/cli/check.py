@@ -51,7 +51,7 @@ def command(
     jobs: int | None,
     verbose: bool,
 ) -> int:
-    """List where tests and design disagree.
+    """List where the design and the tests or the source disagree.
 
     Exits 1 on a finding at or above --fail-on, and 2 if some input could not be judged.
 

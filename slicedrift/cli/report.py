@@ -73,7 +73,8 @@ def command(
     scope = Scope((), root, slices, dialect, jobs)
     workspaces = [Workspace(project) for project in scope.projects()]
     with progress_bar() as progress:
-        result = Analysis([judge(workspace, ReadOptions(jobs, progress)) for workspace in workspaces])
+        reading = ReadOptions(jobs, progress)
+        result = Analysis([judge(workspace, reading, with_source=True) for workspace in workspaces])
     now = datetime.now(UTC)
     made = NightlyReport(result, timeline(result, workspaces, scope.overrides, days, now), now, source_url)
 

@@ -8,13 +8,14 @@ from tree_sitter import Node
 
 from slicedrift.codegen.codebase import Codebase
 from slicedrift.core.names import NameIndex
+from slicedrift.frontends.emmett.source.message_types import message_types_in, type_reader
 from slicedrift.languages.typescript.definitions import External
 from slicedrift.languages.typescript.imports.config_files import is_relative
 from slicedrift.languages.typescript.nodes import declarers_in
 from slicedrift.languages.typescript.symbols import SourceNode
 from slicedrift.languages.typescript.syntax import field, text_of
-from slicedrift.languages.typescript.type_shapes import UNKNOWN, Type
-from slicedrift.languages.typescript.types import TYPE_DECLARATIONS, TypeReader
+from slicedrift.languages.typescript.type_shapes import Type
+from slicedrift.languages.typescript.types import TYPE_DECLARATIONS
 
 _DECLARES_A_TYPE = re.compile(r"\b(type|interface|enum)\s+\w+")
 
@@ -38,7 +39,7 @@ class ProjectTypes:
 
     def __init__(self, code: Codebase) -> None:
         self._code = code
-        self._reader = TypeReader(code.resolver, _emmett_type, self._declaration_named)
+        self._reader = type_reader(code.resolver, self._declaration_named)
         self._messages_by_user: dict[str, list[Message]] = {}
 
     def of(self, annotation: Node, path: str) -> Type:
@@ -105,21 +106,5 @@ class ProjectTypes:
 
 
 def messages_in(type_: Type, name: str, path: str) -> list[Message]:
-    """The commands and events among a type and the types of its union: those with `data` and one text as `type`."""
-    messages = []
-    for option in type_.alternatives:
-        members = option.members or {}
-        tags = list(members.get("type", UNKNOWN).choices or ())
-        if len(tags) == 1 and tags[0] and "data" in members:
-            messages.append(Message(tags[0], members["data"], members.get("metadata"), name, path))
-    return messages
-
-
-def _emmett_type(name: str, arguments: list[Type]) -> Type | None:
-    if name in ("Event", "Command") and len(arguments) > 1:
-        return Type("object", dict(zip(("type", "data", "metadata"), arguments, strict=False)))
-    if name in ("Flavour", "Brand", "DeepReadonly") and arguments:
-        return arguments[0]
-    if name == "DefaultCommandMetadata":
-        return Type("object", {"now": Type("Date")})
-    return None
+    """The commands and events among a type and the types of its union."""
+    return [Message(one.type, one.data, one.metadata, name, path) for one in message_types_in(type_)]

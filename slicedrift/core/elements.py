@@ -1,15 +1,30 @@
 """The commands, events and read models of a design."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from slicedrift.core.declarations import Family
 from slicedrift.core.names import name_key, same_stem
 from slicedrift.core.steps import Kind, Marks
 from slicedrift.core.values import Data
 
 NUMBER_TYPES = ("int", "integer", "long", "double", "decimal", "number", "float")
 BOOLEAN_TYPES = ("boolean", "bool")
+
+_FAMILIES = {
+    **dict.fromkeys(("string", "text", "uuid", "date", "datetime"), Family.TEXT),
+    **dict.fromkeys(NUMBER_TYPES, Family.NUMBER),
+    **dict.fromkeys(BOOLEAN_TYPES, Family.BOOLEAN),
+    "list": Family.LIST,
+}
+
+
+def family_of(design_type: str) -> Family | None:
+    """None for `Custom`, which takes anything."""
+    return _FAMILIES.get(name_key(design_type))
 
 
 class Field(NamedTuple):
@@ -19,6 +34,9 @@ class Field(NamedTuple):
     type: str
     is_list: bool
     required: bool
+    is_technical: bool = False
+    is_generated: bool = False
+    subfields: tuple[Field, ...] = ()
 
 
 class FieldList(NamedTuple):
@@ -49,6 +67,25 @@ class SavedFields:
 _NO_FIELDS = SavedFields([], lambda _: FieldList({}, {}, {}))
 
 
+class Link(NamedTuple):
+    """An arrow on the board, as one of its ends lists it."""
+
+    is_inbound: bool
+    id: str | None
+    """That of the other end, as are the title and the kind."""
+    title: str
+    kind: Kind | None
+    """None for an automation."""
+
+
+class Processor(NamedTuple):
+    """An automation on the board."""
+
+    id: str | None
+    title: str
+    links: tuple[Link, ...]
+
+
 class Element(NamedTuple):
     """A command, event or read model on the board."""
 
@@ -59,6 +96,9 @@ class Element(NamedTuple):
     aggregate: str | None = None
     is_reference: bool = False
     """Known only as another element's dependency, so its fields are not."""
+    is_external: bool = False
+    """An event of another system."""
+    links: tuple[Link, ...] = ()
 
     @property
     def fields(self) -> dict[str, Field]:

@@ -38,6 +38,23 @@ class Claim(NamedTuple):
     """Its steps and compared values."""
 
 
+class Rename(NamedTuple):
+    """Something that seems to have one name on the board and another in the code."""
+
+    what: str
+    """`command`, `event`, `read model`, `field` or `slice`."""
+    designed: str
+    coded: str
+
+
+class Side(StrEnum):
+    """What has to have changed, since an earlier commit, for a finding to appear."""
+
+    DESIGN = "design"
+    CODE = "code"
+    BOTH = "both"
+
+
 class Finding(NamedTuple):
     """One thing that a rule reports: what is wrong, where, and what to do next."""
 
@@ -64,6 +81,12 @@ class Finding(NamedTuple):
     """The path of its project's root: empty, but for a package in a monorepo."""
     at_most: Severity = Severity.ERROR
     """Lower where this case is milder than its rule, such as a spec of a slice that is not built yet."""
+    rename: Rename | None = None
+    """The one that it reports, or follows from."""
+    cause: str | None = None
+    """The fingerprint of the `likely-rename` that it follows from."""
+    moved: Side | None = None
+    """Only with `--since`."""
 
     @property
     def message(self) -> str:

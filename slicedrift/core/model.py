@@ -1,11 +1,11 @@
 """An Event Model: slices and their elements."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
-from slicedrift.core.elements import Element
+from slicedrift.core.elements import Element, Processor
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.names import NameIndex, name_key
 from slicedrift.core.paths import join
@@ -15,7 +15,7 @@ from slicedrift.core.steps import Kind, Spec, Storyline
 CODE_SLICE = "code-slice.json"
 DEFAULT_CONTEXT = "General"
 BUILT = ("done", "review")
-"""The keys of the statuses in which a slice should have tests."""
+"""The keys of the statuses in which a slice should have tests and source."""
 
 
 class State(Enum):
@@ -45,6 +45,7 @@ class Slice(NamedTuple):
     dependencies: tuple[Element, ...] = ()
     copies: tuple[str, ...] = ()
     """Other `slice.json` files with its id."""
+    processors: tuple[Processor, ...] = ()
 
     def __hash__(self) -> int:
         return hash(self.id)  # elements hold dicts, which have no hash
@@ -61,6 +62,10 @@ class Slice(NamedTuple):
     def keys(self) -> tuple[str, ...]:
         """The name keys of its titles."""
         return tuple(map(name_key, self.titles))
+
+    @property
+    def is_built(self) -> bool:
+        return name_key(self.status) in BUILT
 
     def own(self, kind: Kind) -> list[Element]:
         return [element for element in self.elements if element.kind is kind]
@@ -94,7 +99,9 @@ class Model:
         broken: dict[str, BrokenFile],
         tree: str,
         read_behaviour: Callable[[Slice], Behaviour],
+        aliases: Mapping[str, str],
     ) -> None:
+        """`aliases` are names in the code, each with the title or id of its element."""
         self.slices = list(slices)
         self._positions = positions
         self.pointers = pointers
@@ -108,9 +115,29 @@ class Model:
             (one.title, (one, slice_)) for slice_ in self.slices for one in slice_.dependencies
         )
         self.elements_by_id = _elements_by_id(self.slices)
+        self.aliases = aliases
+        self.aliased_titles = self._add_aliases()
+        """By alias, for those that name an element."""
         self.has_unread_elements = any(slice_.state is State.BROKEN for slice_ in self.slices)
         self._read_behaviour = cache(read_behaviour)
         self._spellers: dict[Kind, Speller] = {}
+
+    def _add_aliases(self) -> dict[str, str]:
+        by_id = self.elements_by_id
+        titles = {alias: by_id[target].title if target in by_id else target for alias, target in self.aliases.items()}
+        additions = [
+            (index, alias, found)
+            for alias, title in titles.items()
+            for index in (self.elements, self.dependencies)
+            for found in index.exact(title)
+        ]
+        for index, alias, found in additions:
+            index.add(alias, found)
+        return {alias: element.title for _, alias, (element, _) in additions}
+
+    def aliases_of(self, title: str) -> list[str]:
+        """What the code calls an element, where that is not its title."""
+        return [alias for alias, aliased in self.aliased_titles.items() if name_key(aliased) == name_key(title)]
 
     @property
     def has_designs(self) -> bool:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from slicedrift.core.audit_rules import AUDIT_RULES
 from slicedrift.core.findings import Severity
+from slicedrift.core.source_rules import BREAKING_RULES, SOURCE_RULES
 
 
 class Rule(NamedTuple):
@@ -141,7 +142,8 @@ _CATALOGUE = (
     Rule(
         "stale-pin",
         Severity.WARNING,
-        "A `@spec` or `@slice` comment, or a .slice.json, names something that the model lacks. It is disregarded.",
+        "A `@spec` or `@slice` comment, a .slice.json or an alias names something that the model lacks. "
+        "It is disregarded.",
         "`// @spec 3458764` names a spec that was deleted from the board.",
         "Correct the pin, or remove it.",
     ),
@@ -189,6 +191,8 @@ _CATALOGUE = (
     ),
 )
 
-RULES = {rule.name: rule for rule in (*_CATALOGUE, *map(Rule._make, AUDIT_RULES))}
+RULES = {rule.name: rule for rule in (*_CATALOGUE, *map(Rule._make, (*SOURCE_RULES, *BREAKING_RULES, *AUDIT_RULES)))}
+ABOUT_SOURCE = frozenset(name for name, *_ in SOURCE_RULES)
+ABOUT_STORED_EVENTS = frozenset(name for name, *_ in BREAKING_RULES)
 UNJUDGED = frozenset({"broken-file", "ambiguous-slice"})
 """Findings of these rules mean that some input could not be judged."""

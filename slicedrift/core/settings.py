@@ -33,6 +33,9 @@ class Settings(NamedTuple):
     context_hints: Mapping[str, str] = MappingProxyType(
         {"restaurantId": "Restaurant Management", "locationId": "Restaurant Management"}
     )
+    source: bool = True
+    aliases: Mapping[str, str] = MappingProxyType({})
+    """Names in the code, each with the title or id of its element."""
     severity: Mapping[str, Severity | None] = MappingProxyType({})
     """None switches a rule off."""
     cover: Mapping[str, Any] = MappingProxyType({})
@@ -76,6 +79,20 @@ def _text(key: str, value: Any) -> str:
     return str(value)
 
 
+def _true_or_false(key: str, value: Any) -> bool:
+    return bool(_of_type(key, value, bool, "true or false"))
+
+
+def _texts_by_name(key: str, value: Any) -> dict[str, str]:
+    return {name: _text(f"{key}.{name}", text) for name, text in _of_type(key, value, dict, "a table").items()}
+
+
+def _aliases(key: str, value: Any) -> dict[str, str]:
+    """Many boards have ids of digits alone, which people leave unquoted."""
+    table = _of_type(key, value, dict, "a table")
+    return _texts_by_name(key, {name: str(one) if type(one) is int else one for name, one in table.items()})
+
+
 def _choice(key: str, value: Any, choices: Iterable[str]) -> str:
     choice = _text(key, value).strip().lower()
     _refuse_unknown(f"'{key}' value", [choice], list(choices))
@@ -110,11 +127,11 @@ def _table(readers: dict[str, Reader]) -> Reader:
 _READERS: dict[str, Reader] = {
     "slices": lambda key, value: _text(key, value).replace("\\", "/"),
     "dialect": lambda key, value: Dialect(_choice(key, value, Dialect)),
-    "require-prefix": lambda key, value: _of_type(key, value, bool, "true or false"),
+    "require-prefix": _true_or_false,
     "exclude": lambda key, value: tuple(_text(key, item) for item in _of_type(key, value, list, "a list")),
-    "context-hints": lambda key, value: {
-        name: _text(f"{key}.{name}", context) for name, context in _of_type(key, value, dict, "a table").items()
-    },
+    "context-hints": _texts_by_name,
+    "source": _true_or_false,
+    "aliases": _aliases,
     "severity": _severities,
     "cover": _table(
         {

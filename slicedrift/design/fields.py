@@ -71,8 +71,17 @@ def _read_field_list(fields: list[Raw]) -> FieldList:
 
 
 def _declaration(field: Raw) -> Field:
-    may_be_left_out = flag(field, "optional") or flag(field, "generated") or flag(field, "technicalAttribute")
-    return Field(text(field, "name"), text(field, "type"), _is_list(field), required=not may_be_left_out)
+    is_technical = flag(field, "technicalAttribute")
+    is_generated = flag(field, "generated")
+    return Field(
+        text(field, "name"),
+        text(field, "type"),
+        _is_list(field),
+        required=not (flag(field, "optional") or is_generated or is_technical),
+        is_technical=is_technical,
+        is_generated=is_generated,
+        subfields=tuple(map(_declaration, _listed(field, "subfields"))) if field.get("subfields") else (),
+    )
 
 
 def _is_list(field: Raw) -> bool:

@@ -28,6 +28,7 @@ def load_model(project: Project, parsed: ParsedFiles) -> Model:
         broken=files.broken,
         tree=_main_tree(files, inventory),
         read_behaviour=lambda slice_: files.behaviour(designs[slice_.id]),
+        aliases=project.settings.aliases,
     )
 
 

@@ -86,6 +86,7 @@ def _slice(records: _SliceRecords, folder: str, design_files: DesignFiles) -> Sl
         is_indexed=bool(records.entries),
         elements=outline.elements,
         dependencies=outline.dependencies,
+        processors=outline.processors,
         copies=tuple(copy.path for copy in records.own_files[1:]),
     )
 

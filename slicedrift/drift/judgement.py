@@ -1,6 +1,6 @@
 """The result of the pipeline for one project."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from slicedrift.core.findings import Finding
 from slicedrift.core.model import Model
@@ -11,6 +11,9 @@ from slicedrift.drift.code_slice.plan import Change
 from slicedrift.drift.placing.placed_files import PlacedTest
 from slicedrift.drift.verdict import Verdict
 from slicedrift.project.opening import Project
+
+if TYPE_CHECKING:
+    from slicedrift.drift.source.compared import ComparedSource
 
 
 class Judgement(NamedTuple):
@@ -25,6 +28,8 @@ class Judgement(NamedTuple):
     """Tests that are in no verdict: they fit no slice or several."""
     test_files: dict[str, TestFile]
     blind_spots: BlindSpots
+    source: "ComparedSource | None" = None
+    """None where the source was not compared."""
 
     @property
     def is_of_everything(self) -> bool:

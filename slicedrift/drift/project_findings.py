@@ -7,6 +7,7 @@ from slicedrift.core.findings import Finding, broken_file
 from slicedrift.core.grouping import grouped
 from slicedrift.core.model import Model, Slice
 from slicedrift.core.paths import base_name
+from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.core.text import count
 from slicedrift.drift.blind_spots import BlindSpots
 from slicedrift.drift.code_slice.existing import ExistingCodeSlices
@@ -87,6 +88,15 @@ def _broken_designs(model: Model, broken: dict[str, BrokenFile], only_of: Set[Sl
 def _may_lack_a_design(verdicts: list[Verdict], blind_spots: BlindSpots) -> bool:
     """What a test names and the model lacks may lie in a broken design."""
     return any(verdict.names_unknown_elements or verdict.slice in blind_spots.tests.blocked for verdict in verdicts)
+
+
+def about_aliases(model: Model) -> Iterator[Finding]:
+    if model.has_unread_elements:
+        return
+    for alias, target in model.aliases.items():
+        if alias not in model.aliased_titles:
+            problem = f"The alias {alias} names '{target}', which is neither the title nor the id of an element."
+            yield Finding("stale-pin", problem, "Correct it, or remove it.", file=SETTINGS_FILE, subject=alias)
 
 
 def about_plan(plan: Plan, blind_spots: BlindSpots, is_check: bool) -> Iterator[Finding]:

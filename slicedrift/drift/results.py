@@ -3,15 +3,20 @@
 import os
 from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from slicedrift.core.findings import Finding, Severity
+from slicedrift.core.grouping import grouped
 from slicedrift.core.paths import relative
 from slicedrift.core.rules import UNJUDGED
 from slicedrift.drift.code_slice.plan import Action, Change
 from slicedrift.drift.counts import Counts, total
 from slicedrift.drift.judgement import Judgement
+from slicedrift.drift.source.standing import SourceCounts, source_counts, status_with_source
 from slicedrift.drift.verdict import Status, Verdict
+
+if TYPE_CHECKING:
+    from slicedrift.drift.source.compared import ComparedSource
 
 
 class SliceResult(NamedTuple):
@@ -30,6 +35,8 @@ class SliceResult(NamedTuple):
     """The details. Not part of the public API."""
     project: str
     """The path of its project's root: empty, but for a package in a monorepo."""
+    source: SourceCounts | None = None
+    """None where the source was not compared."""
 
 
 class Past(NamedTuple):
@@ -42,6 +49,13 @@ class Past(NamedTuple):
     fixed: Sequence[Finding] = ()
     accepted: Set[str] = frozenset()
     """The fingerprints of those that the baseline accepts now, and did not at the earlier commit."""
+
+
+class StoredEvents(NamedTuple):
+    """How many event types an earlier commit declares, and how many of them could be compared with today's."""
+
+    earlier: int
+    compared: int
 
 
 class Analysis:
@@ -58,6 +72,8 @@ class Analysis:
         """With `since`: the findings of that commit that are gone."""
         self.accepted: list[Finding] = []
         """With `since`: those of `known` that the change itself added to the baseline."""
+        self.stored_events: StoredEvents | None = None
+        """Only for `breaking`."""
         self.changes: list[Change] = []
         """For `analyze`, what it did to each `code-slice.json`. For `check` and a dry run, what it would do."""
         for judgement, past in zip(judgements, pasts or [Past()] * len(judgements), strict=True):
@@ -67,7 +83,11 @@ class Analysis:
     def _add_slices(self, judgement: Judgement) -> None:
         project = self.path_of(judgement)
         verdicts = sorted(judgement.verdicts, key=lambda verdict: judgement.model.order_of(verdict.slice))
-        self.slices += [_slice_result(verdict, project) for verdict in verdicts]
+        results = [_slice_result(verdict, project) for verdict in verdicts]
+        if judgement.source:
+            findings = grouped(judgement.findings, lambda finding: [finding.slice_id])
+            results = [_with_source(one, judgement.source, findings.get(one.id, [])) for one in results]
+        self.slices += results
         self.changes += [change._replace(path=rebased(project, change.path)) for change in judgement.changes]
 
     def _add_findings(self, judgement: Judgement, past: Past) -> None:
@@ -89,6 +109,12 @@ class Analysis:
     @property
     def counts(self) -> Counts:
         return total(result.counts for result in self.slices)
+
+    @property
+    def source_counts(self) -> SourceCounts | None:
+        """None where no source was compared."""
+        of_slices = [result.source for result in self.slices if result.source]
+        return SourceCounts(*map(sum, zip(*of_slices, strict=True))) if of_slices else None
 
     @property
     def is_staged(self) -> bool:
@@ -141,3 +167,10 @@ def _slice_result(verdict: Verdict, project: str) -> SliceResult:
         verdict=verdict,
         project=project,
     )
+
+
+def _with_source(result: SliceResult, source: "ComparedSource", findings: list[Finding]) -> SliceResult:
+    slice_ = result.verdict.slice
+    counts = source_counts(source, slice_, findings)
+    is_partly_unread = slice_ in source.partly_unread_slices
+    return result._replace(source=counts, status=status_with_source(result.status, counts, is_partly_unread))

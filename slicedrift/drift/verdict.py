@@ -25,11 +25,15 @@ class Status(StrEnum):
 
     NOT_JUDGED = "not-judged"
     DRIFT = "drift"
+    SOURCE_DRIFT = "source-drift"
+    """Its tests do not drift, and its source does."""
     UNVERIFIED = "unverified"
     UNTESTED = "untested"
     IN_SYNC = "in-sync"
+    SOURCE_IN_SYNC = "source-in-sync"
+    """It has neither specs nor scenarios, and its source agrees with all its elements."""
     EMPTY = "empty"
-    """It has neither specs nor scenarios."""
+    """It has no specs, no scenarios and no source."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +120,7 @@ class Verdict:
 
     @property
     def status(self) -> Status:
+        """By its tests alone."""
         if not self.is_judged:
             return Status.NOT_JUDGED
         if self.drift:

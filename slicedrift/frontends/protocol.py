@@ -3,15 +3,21 @@
 from collections.abc import Callable, Set
 from typing import Protocol
 
+from slicedrift.core.declarations import SourceFile
 from slicedrift.core.files import Files
 from slicedrift.core.steps import TestFile
 
 Reader = Callable[[str], TestFile]
 """Reads the test file at a path. It may raise BrokenFile."""
+SourceReader = Callable[[str, bool], SourceFile]
+"""Reads the source file at a path, and is told whether that lies in a slice's folder. It may raise BrokenFile.
+
+Any type in a slice's folder may be a read model. Elsewhere only messages and handlers count, so it may skip the file.
+"""
 
 
 class FrontEnd(Protocol):
-    """Reads the tests of one stack, such as Emmett in TypeScript. Paths are relative to the project's root.
+    """Reads the tests and source of one stack, such as Emmett in TypeScript. Paths are from the project's root.
 
     A class that inherits from it gets the default of each method that has one.
     """
@@ -39,6 +45,14 @@ class FrontEnd(Protocol):
     def is_helper(self, files: Files, path: str) -> bool:
         """For a file that is read only for its folder: whether a quick look finds no test in it."""
         return False
+
+    def is_source_file(self, path: str) -> bool:
+        """For a file that is no test: whether it may declare something. By default no source is read."""
+        return False
+
+    def source_reader(self, files: Files) -> SourceReader:
+        """Like `reader`, for the files that `is_source_file` accepts."""
+        return lambda path, is_of_a_slice: SourceFile(path)
 
     def may_move_imports(self, changed: Set[str], added: Set[str]) -> bool:
         """Whether these files can change where an import leads, even for a test that has never read them."""

@@ -1,15 +1,16 @@
-"""Reading many test files, in worker processes where there are enough to pay for them."""
+"""Reading many files, in worker processes where there are enough to pay for them."""
 
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
+from slicedrift.core.declarations import SourceFile
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import Files
 from slicedrift.core.steps import TestFile
 from slicedrift.frontends.file_task import FileTask
-from slicedrift.frontends.registry import TestReader
+from slicedrift.frontends.registry import DeclarationReader, TestReader
 
 Result = TypeVar("Result")
 
@@ -41,6 +42,26 @@ class _ReadTests(NamedTuple):
 
     def lost(self, path: str, error: BrokenFile) -> TestFile:
         return TestFile(path, (), error)
+
+
+class _ReadSources(NamedTuple):
+    """The task of reading each source file with its front end."""
+
+    files: Files
+    of_slices: frozenset[str]
+
+    def start(self) -> Callable[[str], SourceFile]:
+        return DeclarationReader(self.files, self.of_slices).read
+
+    def lost(self, path: str, error: BrokenFile) -> SourceFile:
+        return SourceFile(path, broken=error)
+
+
+def read_source_files(
+    files: Files, paths: list[str], of_slices: frozenset[str], options: ReadOptions
+) -> list[SourceFile]:
+    """`of_slices` are those of the paths that lie in a slice's folder. Progress counts only test files."""
+    return read_each(_ReadSources(files, of_slices), paths, options._replace(progress=None))
 
 
 def read_test_files(files: Files, paths: list[str], options: ReadOptions) -> list[TestFile]:

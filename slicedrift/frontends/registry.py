@@ -2,12 +2,13 @@
 
 from collections.abc import Set
 
+from slicedrift.core.declarations import SourceFile
 from slicedrift.core.errors import BrokenFile, blame_on_bug
 from slicedrift.core.files import Files
 from slicedrift.core.paths import base_name
 from slicedrift.core.steps import TestFile
 from slicedrift.frontends.emmett.front_end import Emmett
-from slicedrift.frontends.protocol import FrontEnd, Reader
+from slicedrift.frontends.protocol import FrontEnd, Reader, SourceReader
 from slicedrift.project.conventions import FileConventions
 from slicedrift.project.other_languages import name_tested_by
 
@@ -24,6 +25,18 @@ def front_end_of(path: str) -> FrontEnd | None:
 
 def is_test_file(path: str) -> bool:
     return front_end_of(path) is not None
+
+
+def source_front_end_of(path: str) -> FrontEnd | None:
+    """Test files declare nothing."""
+    for front_end in FRONT_ENDS:
+        if front_end.is_source_file(path):
+            return None if is_test_file(path) else front_end
+    return None
+
+
+def is_source_file(path: str) -> bool:
+    return source_front_end_of(path) is not None
 
 
 def tested_name(path: str) -> str:
@@ -72,3 +85,25 @@ class TestReader:
             return TestFile(path, (), error)
         except Exception as error:
             return TestFile(path, (), blame_on_bug(error))
+
+
+class DeclarationReader:
+    """Reads each source file with its front end. A fault, or a bug in slicedrift, costs only that file."""
+
+    def __init__(self, files: Files, of_slices: Set[str]) -> None:
+        """`of_slices` are the paths that lie in a slice's folder."""
+        self._files = files
+        self._of_slices = of_slices
+        self._readers: dict[FrontEnd, SourceReader] = {}
+
+    def read(self, path: str) -> SourceFile:
+        front_end = source_front_end_of(path)
+        assert front_end is not None, "only source files are read"
+        try:
+            if front_end not in self._readers:
+                self._readers[front_end] = front_end.source_reader(self._files)
+            return self._readers[front_end](path, path in self._of_slices)
+        except BrokenFile as error:
+            return SourceFile(path, broken=error)
+        except Exception as error:
+            return SourceFile(path, broken=blame_on_bug(error))

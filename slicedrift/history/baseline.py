@@ -9,6 +9,7 @@ from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import MAX_DESIGN_BYTES, Files
 from slicedrift.core.findings import Claim, Finding, Severity, broken_file
 from slicedrift.core.names import bare_title
+from slicedrift.core.rules import ABOUT_SOURCE
 from slicedrift.core.source_faults import merge_conflict
 from slicedrift.core.text import shorten
 from slicedrift.drift.fingerprints import finalized
@@ -44,10 +45,14 @@ def baseline_text(findings: Iterable[Finding]) -> bytes:
     lines = []
     for finding in findings:
         where = _first_cell(bare_title(finding.slice) if finding.slice else finding.file)
-        what = _cell(finding.test or (finding.design.title if finding.design else None))
+        what = _cell(finding.test or (finding.design.title if finding.design else None) or _source_subject(finding))
         for fingerprint, claim in records_of(finding):
             lines.append(f"{where} | {finding.rule} | {what} | {':'.join((fingerprint, *(claim or ())))}\n")
     return (_HEADER + "".join(sorted(lines))).encode()
+
+
+def _source_subject(finding: Finding) -> str | None:
+    return finding.subject if finding.rule in ABOUT_SOURCE else None
 
 
 def _first_cell(text: str | None) -> str:
@@ -126,7 +131,16 @@ def _against(judgement: Judgement, lines: list[BaselineLine]) -> tuple[set[str],
     if not unused or not judgement.is_of_everything or judgement.blind_spots.may_hide_tests_of_any_slice:
         return known, []
     uncertain = _starts_of_uncertain_lines(judgement)
-    return known, [line for line in unused if not line.about.startswith(uncertain)]
+    unused = [line for line in unused if not line.about.startswith(uncertain)]
+    return known, [line for line in unused if not _may_be_in_unread_source(line, judgement)]
+
+
+def _may_be_in_unread_source(line: BaselineLine, judgement: Judgement) -> bool:
+    source = judgement.source
+    if source is None or not any(f"| {rule} |" in line.about for rule in ABOUT_SOURCE):
+        return False
+    starts = tuple(f"{_first_cell(bare_title(slice_.title))} | " for slice_ in source.partly_unread_slices)
+    return bool(source.code.broken_files) or line.about.startswith(starts)
 
 
 def _starts_of_uncertain_lines(judgement: Judgement) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import posixpath
 
 from slicedrift.core.findings import Finding
 from slicedrift.core.names import title_key
-from slicedrift.core.rules import UNJUDGED
+from slicedrift.core.rules import ABOUT_SOURCE, UNJUDGED
 from slicedrift.core.steps import Scenario
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.pairing.pair import Result
@@ -37,6 +37,7 @@ class _TestsToday:
 
     def __init__(self, today: Judgement) -> None:
         self._verdicts = {verdict.slice.id: verdict for verdict in today.verdicts}
+        self._source = today.source
         self._saw_all_slices = today.is_of_everything
         self._may_be_hidden = today.blind_spots.may_hide_tests_of_any_slice
         not_in_sync = _not_in_sync(today)
@@ -51,6 +52,8 @@ class _TestsToday:
         is_judged = verdict.is_judged if verdict else self._saw_all_slices
         if finding.rule in _OF_AN_UNJUDGED_SLICE or not is_judged:
             return False
+        if finding.rule in ABOUT_SOURCE:
+            return self._source is not None and not self._source.may_hide(finding)
         if finding.rule == "untested-spec":
             return verdict is None or _spec_is_in_sync_or_gone(finding.spec, verdict)
         if finding.rule == "undesigned-slice":

@@ -7,15 +7,24 @@ from slicedrift.core.paths import is_within, relative
 from slicedrift.drift.judgement import Judgement
 from slicedrift.project.commit_files import CommitFiles
 from slicedrift.project.ignores import ignored_by_git
+from slicedrift.project.opening import Project
 from slicedrift.project.out_of_sight import may_hold_designs, may_hold_tests
 from slicedrift.project.repository import Repository
 
 
 def gap_in_the_past(today: Judgement, repository: Repository, files: CommitFiles) -> str | None:
     """The reason, with what to do about it. Ask after the commit has been judged."""
+    if gap := missing_files(today.project, repository, files):
+        return gap
+    designs = sorted({slice_.file for slice_ in today.model.slices if slice_.file})
+    absent = [path for path in designs if not files.is_file(path)]
+    return _outside_git(absent, today, repository) if absent else None
+
+
+def missing_files(project: Project, repository: Repository, files: CommitFiles) -> str | None:
+    """The same, for a run that needs no model."""
     if repository.missing_objects:
         return "this partial clone lacks some of its files. Clone without `--filter`, or check that commit out once."
-    project = today.project
     for submodule in sorted(files.missing_submodules):
         path = posixpath.relpath(f"/{submodule}", f"/{files.from_top('')}")
         if may_hold_designs(project, path) or may_hold_tests(project, path):
@@ -23,9 +32,7 @@ def gap_in_the_past(today: Judgement, repository: Repository, files: CommitFiles
                 f"the submodule {path} is not checked out, or lacks its commit of that time. Run `git submodule "
                 "update --init`, or list it under `exclude` if it holds no tests."
             )
-    designs = sorted({slice_.file for slice_ in today.model.slices if slice_.file})
-    absent = [path for path in designs if not files.is_file(path)]
-    return _outside_git(absent, today, repository) if absent else None
+    return None
 
 
 def _outside_git(designs: list[str], today: Judgement, repository: Repository) -> str | None:

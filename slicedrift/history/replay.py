@@ -33,6 +33,9 @@ class Replay:
 
     def at(self, commit: str) -> Judgement:
         """The whole project, whichever paths were selected today."""
+        return judge(self.workspace_at(commit), with_source=True)
+
+    def workspace_at(self, commit: str) -> Workspace:
         project = self._workspace.project
         is_first_step = project is self._today
         uncommitted = self._move_to_head(fallback=commit) if is_first_step else set()
@@ -44,7 +47,7 @@ class Replay:
         self._workspace = self._workspace.with_changes(
             project, changed, set(filter(self.files.is_file, added_or_removed))
         )
-        return judge(self._workspace)
+        return self._workspace
 
     def _move_to_head(self, fallback: str) -> set[str]:
         """Returns the paths in which the work tree may differ from HEAD."""

@@ -1,4 +1,4 @@
-"""Test files in a language that no front end reads."""
+"""Files in a language that no front end reads."""
 
 import re
 
@@ -10,6 +10,7 @@ _LANGUAGES = {
     "cs": "C#",
     "fs": "F#",
     "go": "Go",
+    "ex": "Elixir",
     "exs": "Elixir",
     "rb": "Ruby",
     "php": "PHP",
@@ -19,10 +20,14 @@ _TEST_NAME = re.compile(r"^test_|(?:_tests?|_spec|Tests?|Specs?)\.\w+$")
 _TEST_MARK = re.compile(r"^test_|(?:_tests?|_spec|Tests?|Specs?)$")
 
 
+def other_language(path: str) -> str | None:
+    return _LANGUAGES.get(path.rpartition(".")[2])
+
+
 def unsupported_language(file_name: str) -> str | None:
     """The language of a test file, by the way its runners name them. None for any other file."""
-    language = _LANGUAGES.get(file_name.rpartition(".")[2])
-    if language and _TEST_NAME.search(file_name):
+    language = other_language(file_name)
+    if language and not file_name.endswith(".ex") and _TEST_NAME.search(file_name):
         return language
     return None
 

@@ -25,21 +25,25 @@ class UnseenPath(NamedTuple):
 
 
 class OutOfSight(NamedTuple):
-    """The places that may hold tests or designs which were not read."""
+    """The places that may hold tests, designs or source which were not read."""
 
     tests: list[UnseenPath]
     designs: list[UnseenPath]
+    others: list[UnseenPath]
+    """Every file that a sparse checkout leaves out of the code. Some may be source."""
 
 
 def out_of_sight(project: Project) -> OutOfSight:
     """This asks git for all its files."""
-    unseen = OutOfSight(tests=_links_that_may_lead_to_tests(project), designs=[])
+    unseen = OutOfSight(tests=_links_that_may_lead_to_tests(project), designs=[], others=[])
     for missing in _not_checked_out(project):
         path = missing.path
         if (missing.is_folder or project.conventions.is_test_file(path)) and may_hold_tests(project, path):
             unseen.tests.append(missing)
         if (missing.is_folder or _is_named_like_a_design(path)) and may_hold_designs(project, path):
             unseen.designs.append(missing)
+        if not missing.is_folder and may_hold_tests(project, path):
+            unseen.others.append(missing)
     return unseen
 
 

@@ -18,6 +18,8 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
             **analysis.counts._asdict(),
             **{f"{severity}s": severities.count(severity) for severity in Severity},
             "known": len(analysis.known),
+            "source": analysis.source_counts and analysis.source_counts._asdict(),
+            **({"stored_events": analysis.stored_events._asdict()} if analysis.stored_events else {}),
         },
         "slices": [slice_as_json(result) for result in analysis.slices],
         "findings": [finding_as_json(finding) for finding in analysis.findings],
@@ -36,6 +38,7 @@ def slice_as_json(result: SliceResult) -> dict[str, Any]:
         "design": result.design,
         "code_slice": result.code_slice,
         "counts": result.counts._asdict(),
+        "source": result.source and result.source._asdict(),
     }
 
 
@@ -51,4 +54,6 @@ def finding_as_json(finding: Finding) -> dict[str, Any]:
         "file": finding.file,
         "line": finding.line,
         "fingerprint": finding.fingerprint,
+        "cause": finding.cause,
+        "moved": finding.moved and finding.moved.value,
     }

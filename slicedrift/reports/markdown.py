@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from slicedrift.core.findings import Finding
 from slicedrift.core.text import shorten
 from slicedrift.drift.results import Analysis
-from slicedrift.reports.wording import about, closing_line, outline_of, place, printable, shown
+from slicedrift.reports.wording import Folded, about, closing_line, folded, outline_of, place, printable, shown
 
 ROOM = 55_000
 """In bytes. A comment on GitHub holds 65,536 characters."""
@@ -60,8 +60,10 @@ def table(header: list[str], rows: Iterable[list[str]], room: int) -> list[str]:
     return lines
 
 
-def finding_cells(finding: Finding) -> list[str]:
-    said = [escaped(shorten(finding.problem, 600)), escaped(outline_of(finding)), _advice(finding.advice)]
+def finding_cells(listed: Folded) -> list[str]:
+    finding = listed.finding
+    details = outline_of(finding) or listed.summary
+    said = [escaped(shorten(finding.problem, 600)), escaped(details), _advice(finding.advice)]
     return [
         f"{finding.severity} `{finding.rule}`",
         escaped(shorten(about(finding), 100)),
@@ -83,10 +85,10 @@ def summary(analysis: Analysis, verbose: bool) -> str:
     if not analysis.complete:
         lines += ["**Some input could not be judged, so this list may be incomplete.**", ""]
     if findings := shown(analysis.findings, verbose):
-        lines += table(FINDING_COLUMNS, map(finding_cells, findings), ROOM * 3 // 5)
+        lines += table(FINDING_COLUMNS, map(finding_cells, folded(findings)), ROOM * 3 // 5)
     if accepted := shown(analysis.accepted, verbose):
         lines += ["### Accepted here", "", "This change adds these to the baseline.", ""]
-        lines += table(FINDING_COLUMNS, map(finding_cells, accepted), ROOM // 5)
+        lines += table(FINDING_COLUMNS, map(finding_cells, folded(accepted)), ROOM // 5)
     if fixed := shown(analysis.fixed, verbose):
         lines += ["### Fixed", "", *fixed_table(fixed, ROOM // 5)]
     return "\n".join(lines)

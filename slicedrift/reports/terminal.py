@@ -7,10 +7,22 @@ from typing import NamedTuple
 from slicedrift.core.findings import Finding, Severity
 from slicedrift.core.grouping import grouped
 from slicedrift.core.names import bare_title
+from slicedrift.core.rules import ABOUT_STORED_EVENTS
 from slicedrift.core.text import count, shorten
 from slicedrift.drift.results import Analysis, SliceResult
 from slicedrift.reports.side_by_side import StepRow, label, side_by_side
-from slicedrift.reports.wording import about, outline_of, place, printable, scope, set_aside, shown, tally
+from slicedrift.reports.wording import (
+    Folded,
+    about,
+    folded,
+    outline_of,
+    place,
+    printable,
+    scope,
+    set_aside,
+    shown,
+    tally,
+)
 
 _STYLES = {"bold": 1, "dim": 2, "error": 31, "good": 32, "warning": 33, "note": 36}
 _REPEATED = ("unknown-element", "unknown-field", "missing-field", "field-type")
@@ -64,23 +76,24 @@ class Terminal:
 
     def findings(self, analysis: Analysis, findings: list[Finding]) -> Iterator[str]:
         """Grouped by slice, in the model's order."""
-        by_slice = grouped(findings, lambda finding: [(finding.project, finding.slice_id)])
+        by_slice = grouped(folded(findings), lambda one: [(one.finding.project, one.finding.slice_id)])
         for result in analysis.slices:
             if own := by_slice.pop((result.project, result.id), None):
                 yield from self._group(own, result)
         for others in by_slice.values():
             yield from self._group(others, None)
 
-    def _group(self, findings: list[Finding], result: SliceResult | None) -> Iterator[str]:
-        heading = self.paint(bare_title(findings[0].slice or "Other files"), "bold")
+    def _group(self, listed: list[Folded], result: SliceResult | None) -> Iterator[str]:
+        heading = self.paint(bare_title(listed[0].finding.slice or _heading_without_slice(listed[0].finding)), "bold")
         if result and result.context:
             heading += f"  {self.paint(result.context, 'dim')}"
         yield heading
-        for first, *repeats in _same_problems(findings):
+        for first, *repeats in _same_problems(listed):
             yield from self._finding(first, len(repeats), result)
         yield ""
 
-    def _finding(self, finding: Finding, repeats: int, result: SliceResult | None) -> Iterator[str]:
+    def _finding(self, listed: Folded, repeats: int, result: SliceResult | None) -> Iterator[str]:
+        finding = listed.finding
         heading = f"  {self.paint(finding.severity, finding.severity)} {self.paint(finding.rule, 'bold')}"
         heading += f"  {self.paint(place(finding))}"
         if repeats:
@@ -92,7 +105,16 @@ class Terminal:
             yield from self.table(rows)
         else:
             yield from self.paragraph(outline_of(finding), "    ", "dim")
+        yield from self._consequences(listed)
         yield from self.paragraph(finding.advice, "    ", lead="Next: ")
+
+    def _consequences(self, listed: Folded) -> Iterator[str]:
+        has_errors = any(finding.severity is Severity.ERROR for finding in listed.consequences)
+        yield from self.paragraph(listed.summary, "    ", "error" if has_errors else "dim")
+        if self.verbose:
+            for finding in listed.consequences:
+                said = f"{finding.severity} {finding.rule} {place(finding)}: {finding.problem}"
+                yield from self.paragraph(said, "      ", "dim", lead="- ")
 
     def table(self, rows: list[StepRow]) -> Iterator[str]:
         """Design and test side by side. `!` marks what differs, so colour is not needed."""
@@ -112,6 +134,10 @@ class Terminal:
                 yield "    " + self.paint(text_of(line, "!"), "error")
             else:
                 yield "    " + self.paint(text_of(line, " "))
+
+
+def _heading_without_slice(finding: Finding) -> str:
+    return "Stored events" if finding.rule in ABOUT_STORED_EVENTS else "Other files"
 
 
 def gravest_style(analysis: Analysis) -> str:
@@ -142,10 +168,13 @@ def _field_cell(name: str, value: str | None) -> str:
     return "" if value is None else f"  {name}: {value}"
 
 
-def _same_problems(findings: list[Finding]) -> list[list[Finding]]:
+def _same_problems(listed: list[Folded]) -> list[list[Folded]]:
     """The gravest first. One wrong field that many tests share is said once, so those make one group."""
 
-    def problem_of(finding: Finding) -> list[object]:
-        return [finding.problem if finding.rule in _REPEATED else id(finding)]
+    def problem_of(one: Folded) -> list[object]:
+        return [one.finding.problem if one.finding.rule in _REPEATED else id(one)]
 
-    return list(grouped(shown(findings, verbose=True), problem_of).values())
+    def gravity(one: Folded) -> int:
+        return min(list(Severity).index(finding.severity) for finding in (one.finding, *one.consequences))
+
+    return list(grouped(sorted(listed, key=gravity), problem_of).values())

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from slicedrift.core.findings import Finding, Severity
 from slicedrift.core.names import as_title, bare_title
@@ -77,6 +78,33 @@ def shown(findings: list[Finding], verbose: bool) -> list[Finding]:
     return sorted(wanted, key=lambda finding: list(Severity).index(finding.severity))
 
 
+class Folded(NamedTuple):
+    """A finding, with those that follow from it if it is a `likely-rename`."""
+
+    finding: Finding
+    consequences: list[Finding]
+
+    @property
+    def summary(self) -> str:
+        """Empty where nothing follows from it."""
+        if not self.consequences:
+            return ""
+        rules = with_repeats_counted(sorted(finding.rule for finding in self.consequences))
+        return f"It causes {tally(self.consequences)}: {rules}."
+
+
+def folded(findings: list[Finding]) -> list[Folded]:
+    """A consequence stands by itself where its cause is not among the findings, as when a baseline accepts that."""
+    by_fingerprint = {(finding.project, finding.fingerprint): Folded(finding, []) for finding in findings}
+    listed = []
+    for finding in findings:
+        if finding.cause and (cause := by_fingerprint.get((finding.project, finding.cause))):
+            cause.consequences.append(finding)
+        else:
+            listed.append(by_fingerprint[finding.project, finding.fingerprint]._replace(finding=finding))
+    return listed
+
+
 def closing_line(analysis: Analysis) -> str:
     return f"{scope(analysis)}: {tally(analysis.findings)}{set_aside(analysis)}."
 
@@ -93,10 +121,16 @@ def set_aside(analysis: Analysis) -> str:
 
 def scope(analysis: Analysis) -> str:
     """The start of the closing line: what was judged, and how much of it is in sync."""
+    if events := analysis.stored_events:
+        return f"{events.compared:,} of {count(events.earlier, 'stored event type')} compared"
     counts = analysis.counts
     slices = count(len(analysis.slices), "slice")
     if analysis.is_staged:
         slices += " as staged"
     in_sync = f"{counts.in_sync:,} of {count(counts.scenarios, 'scenario')} in sync ({counts.confirmed:,} confirmed)"
     others = {"unverified": counts.unverified, "skipped": counts.skipped, "ignored": counts.ignored}
-    return ", ".join([slices, in_sync, *(f"{number:,} {word}" for word, number in others.items() if number)])
+    parts = [slices, in_sync, *(f"{number:,} {word}" for word, number in others.items() if number)]
+    source = analysis.source_counts
+    if source and (source.compared or source.findings):
+        parts.append(f"{source.compared:,} of {count(source.elements, 'element')} read in the source")
+    return ", ".join(parts)

@@ -121,10 +121,12 @@ class MessageWriter:
         context = self._context
         element = context.verdict.vocabulary.design_element(step)
         titles = [title for title in (element and element.title, step.name) if title] or ["Unnamed"]
-        for title in titles:
+        aliases = context.verdict.vocabulary.aliases_of(titles[0])
+        for title in aliases + titles:
             if declared := context.types.message(title, context.files):
                 return _MessageType(declared.type, declared, context.known_fields(step, declared.data, step.data))
-        return _MessageType(pascal_case(titles[0]), None, context.known_fields(step, UNKNOWN, step.data))
+        name = next(iter(aliases), pascal_case(titles[0]))
+        return _MessageType(name, None, context.known_fields(step, UNKNOWN, step.data))
 
     def _for_blank(self, key: str, type_: _MessageType) -> Value:
         field = type_.fields[key]

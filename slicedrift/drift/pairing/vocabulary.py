@@ -99,6 +99,9 @@ class Vocabulary:
             return step.name
         return as_title(step.name)
 
+    def aliases_of(self, title: str) -> list[str]:
+        return self._model.aliases_of(title)
+
     def is_of_another_slice(self, read_model: Step) -> bool:
         own_keys = {name_key(element.title) for element in self._slice.own(Kind.READMODEL)}
         element = self.design_element(read_model)

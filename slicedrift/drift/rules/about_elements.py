@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from slicedrift.core.elements import BOOLEAN_TYPES, NUMBER_TYPES, Element, Field
+from slicedrift.core.declarations import Family
+from slicedrift.core.elements import Element, Field, family_of
 from slicedrift.core.findings import Finding
 from slicedrift.core.model import Model, State
 from slicedrift.core.names import name_key
@@ -14,19 +15,13 @@ from slicedrift.drift.rules.about_pairs import about
 from slicedrift.drift.verdict import Verdict
 
 _MESSAGES = (Kind.EVENT, Kind.COMMAND)
-_TYPE_FAMILIES = {
-    **dict.fromkeys(("string", "text", "uuid", "date", "datetime"), "text"),
-    **dict.fromkeys(NUMBER_TYPES, "a number"),
-    **dict.fromkeys(BOOLEAN_TYPES, "a boolean"),
-    "list": "a list",
-}
 _VALUE_FAMILIES = {
-    str: "text",
-    int: "a number",
-    float: "a number",
-    bool: "a boolean",
-    list: "a list",
-    dict: "an object",
+    str: Family.TEXT,
+    int: Family.NUMBER,
+    float: Family.NUMBER,
+    bool: Family.BOOLEAN,
+    list: Family.LIST,
+    dict: Family.OBJECT,
 }
 
 
@@ -130,15 +125,15 @@ def _subject(element: Element, names: list[str]) -> str:
     return " ".join([name_key(element.title), *sorted(map(name_key, names))])
 
 
-def _field_family(field: Field | None) -> str | None:
+def _field_family(field: Field | None) -> Family | None:
     if field is None or name_key(field.type) == "custom":
         return None
     if field.is_list:
-        return "a list"
-    return _TYPE_FAMILIES.get(name_key(field.type))
+        return Family.LIST
+    return family_of(field.type)
 
 
-def _value_family(value: Value) -> str | None:
+def _value_family(value: Value) -> Family | None:
     if type(value) is RunTime:
-        return _TYPE_FAMILIES.get(name_key(value.type or ""))
+        return family_of(value.type or "")
     return _VALUE_FAMILIES.get(type(value))

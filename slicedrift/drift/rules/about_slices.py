@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from slicedrift.core.findings import Finding, Severity
-from slicedrift.core.model import BUILT, Model, State
-from slicedrift.core.names import name_key
+from slicedrift.core.model import Model, State
 from slicedrift.core.text import count
 from slicedrift.drift.verdict import Verdict
 
@@ -55,7 +54,7 @@ def only_unknown_tests(verdict: Verdict, model: Model) -> Iterator[Finding]:
 def untested_specs(verdict: Verdict, model: Model) -> Iterator[Finding]:
     if verdict.has_unsupported_tests:
         return
-    is_built = name_key(verdict.slice.status) in BUILT or any(not test.scenario.skipped for test in verdict.tests)
+    is_built = verdict.slice.is_built or any(not test.scenario.skipped for test in verdict.tests)
     severity = Severity.ERROR if is_built else Severity.NOTE
     for spec in verdict.untested:
         yield Finding(

@@ -7,10 +7,11 @@ from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import MAX_SOURCE_BYTES, Files
 from slicedrift.core.paths import base_name
 from slicedrift.frontends.emmett import test_files
-from slicedrift.frontends.protocol import FrontEnd, Reader
+from slicedrift.frontends.protocol import FrontEnd, Reader, SourceReader
 
 _CONFIGURATION = ("tsconfig", "jsconfig", "package.json")
 _NEVER_IMPORTED = ("slice.json", "index.json")
+_NO_SOURCE = (".json", ".min.js")
 _DECLARES_TESTS = re.compile(rb"^(?:describe|suite|it|test)\s*[.(]", re.MULTILINE)
 
 
@@ -36,6 +37,15 @@ class Emmett(FrontEnd):
         from slicedrift.languages.typescript.source_files import SourceFiles
 
         return EmmettReader(SourceFiles(files)).read
+
+    def is_source_file(self, path: str) -> bool:
+        return path.endswith(self.suffixes) and not path.endswith(_NO_SOURCE)
+
+    def source_reader(self, files: Files) -> SourceReader:
+        from slicedrift.frontends.emmett.source.reader import EmmettSourceReader
+        from slicedrift.languages.typescript.source_files import SourceFiles
+
+        return EmmettSourceReader(SourceFiles(files)).read
 
     def is_helper(self, files: Files, path: str) -> bool:
         if self.has_test_name(path):

@@ -10,6 +10,7 @@ from slicedrift.core.paths import parent
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.bindings import IMPORTS, Binding, Scopes
 from slicedrift.languages.typescript.exports import DeclaredName
+from slicedrift.languages.typescript.imports.config_files import is_relative
 from slicedrift.languages.typescript.module_syntax import WHOLE_MODULE, imported_names
 from slicedrift.languages.typescript.source_files import SourceFiles
 from slicedrift.languages.typescript.syntax import has_token, text_of
@@ -47,6 +48,7 @@ class Definitions:
         self._stand_in = stand_in
         self._trees: dict[str, Node] = {}
         self._imported: dict[tuple[Node, bool], Definition | External | None] = {}
+        self.followed_imports: set[str] = set()
 
     def tree(self, path: str) -> Node:
         if path not in self._trees:
@@ -73,7 +75,10 @@ class Definitions:
     def of_import(
         self, importer: str, specifier: str, name: str, is_type: bool = False
     ) -> Definition | External | None:
+        self.followed_imports.add(specifier)
         path = self._sources.resolve(parent(importer), specifier)
+        if path is None and is_type and is_relative(specifier):
+            path = self._sources.resolve(parent(importer), f"{specifier.removesuffix('.js')}.d.ts")
         if path is None:
             return External(specifier, name)
         try:

@@ -84,6 +84,8 @@ def _add_export(exports: ModuleExports, statement: Node) -> dict[str, str]:
 
 
 def _add_declaration(exports: ModuleExports, declaration: Node, is_default: bool) -> None:
+    if declaration.type == "ambient_declaration":  # after `declare`
+        declaration = parts(declaration)[0]
     for name in _declared_names(declaration):
         public = "default" if is_default else name
         if declaration.type not in _ONLY_TYPES:

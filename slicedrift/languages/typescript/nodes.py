@@ -74,6 +74,19 @@ def parameters_of(function: Node) -> list[Node]:
     return parts(field(function, "parameters"))
 
 
+def operands_of(combination: Node) -> list[Node]:
+    """Those of a union or an intersection, which the grammar nests two by two."""
+    operands = []
+    pending = [combination]
+    while pending:
+        current = pending.pop()
+        if current.type == combination.type:
+            pending += reversed(parts(current))
+        else:
+            operands.append(current)
+    return operands
+
+
 def returned_by(function: Node) -> list[Node]:
     """Each expression that the function may return."""
     body = field(function, "body")
@@ -106,6 +119,8 @@ def number_value(node: Node) -> float:
 def declarers_in(statement: Node) -> list[Node]:
     """The nodes that each declare something in a statement, exported or not. An import has none."""
     declaration = statement.child_by_field_name("declaration") or statement
+    if declaration.type == "ambient_declaration":  # after `declare`
+        declaration = parts(declaration)[0]
     if declaration.type in VARIABLES:
         return parts(declaration)
     if declaration.type.endswith("_declaration"):

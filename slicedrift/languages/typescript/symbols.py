@@ -99,11 +99,31 @@ class NameResolver:
         return self._scopes.binding(name)
 
     def definition(self, name: SourceNode, is_type: bool = False) -> Referent | None:
-        """The node that declares a value's or a type's name, through any imports and barrels."""
-        found = self._definitions.of_name(name.node, name.path, is_type)
+        """The node that declares a value's or a type's name, through any imports and barrels.
+
+        A type's name may be qualified by its module, as in `events.Booked`.
+        """
+        if name.node.type in ("nested_type_identifier", "nested_identifier"):
+            found = self._in_module(name, is_type)
+        else:
+            found = self._definitions.of_name(name.node, name.path, is_type)
         if isinstance(found, Definition):
             return SourceNode(found.binding.declarer, found.path)
         return found
+
+    def _in_module(self, qualified: SourceNode, is_type: bool) -> Definition | External | None:
+        module_name, name = parts(qualified.node)
+        module = self.definition(qualified.at(module_name), is_type)
+        if isinstance(module, External):
+            return External(module.package, text_of(name))
+        if module and module.node.type == "program":
+            return self._definitions.of_export(module.path, text_of(name), is_type)
+        return None
+
+    @property
+    def followed_imports(self) -> set[str]:
+        """The specifiers of all the imports that it has followed."""
+        return self._definitions.followed_imports
 
     def type_names(self, path: str) -> list[SourceNode]:
         """The names that a file's top level declares or imports, and that may be types."""
@@ -116,6 +136,25 @@ class NameResolver:
         self._steps = 0
         self._gave_up = False
         return self._value(code, 0)
+
+    def text(self, code: SourceNode) -> str | None:
+        """The text that an expression stands for, be it written there, in a constant or in an enum."""
+        value = self.value(code)
+        if not isinstance(value, SourceNode):
+            return None
+        if value.node.type == "member_expression":
+            return self._text_in_enum(value)
+        if value.node.type == "template_string" and b"${" not in (value.node.text or b""):
+            return nodes.plain_text(value.node)
+        return nodes.string_value(value.node)
+
+    def _text_in_enum(self, member: SourceNode) -> str | None:
+        enum = self.definition(member.at(field(member.node, "object")))
+        if not isinstance(enum, SourceNode) or enum.node.type != "enum_declaration":
+            return None
+        name = text_of(field(member.node, "property"))
+        named = (one for one in parts(field(enum.node, "body")) if nodes.key_of(one) == name)
+        return next((nodes.string_value(one.child_by_field_name("value")) for one in named), None)
 
     def member(self, code: SourceNode, name: str) -> Referent | None:
         """What a member of an object or of a module stands for."""

@@ -12,10 +12,12 @@ from slicedrift.drift.verdict import Status, Verdict
 
 STATUSES = {
     Status.DRIFT: ("≠", "Drift"),
+    Status.SOURCE_DRIFT: ("≠", "Source drift"),
     Status.NOT_JUDGED: ("!", "Not judged"),
     Status.UNVERIFIED: ("?", "Unverified"),
     Status.UNTESTED: ("○", "Untested"),
     Status.IN_SYNC: ("✓", "In sync"),
+    Status.SOURCE_IN_SYNC: ("✓", "Source in sync"),
     Status.EMPTY: ("–", "No specs"),
 }
 """A sign and a word for each, so that no state rests on colour."""

@@ -3,7 +3,7 @@
 from slicedrift.core.text import count
 from slicedrift.reports.markdown import FINDING_COLUMNS, escaped, finding_cells, fixed_table, table
 from slicedrift.reports.nightly.data import NightlyReport, designed, tested
-from slicedrift.reports.wording import closing_line, shown
+from slicedrift.reports.wording import closing_line, folded, shown
 
 _ROOM = 800_000
 """In bytes. A step summary on GitHub holds 1 MiB."""
@@ -35,19 +35,19 @@ def _since_yesterday(report: NightlyReport) -> list[str]:
         return []
     lines = ["## Since yesterday", "", f"{len(report.new):,} new, {len(report.fixed):,} fixed.", ""]
     if report.new:
-        lines += table(FINDING_COLUMNS, map(finding_cells, report.new), _ROOM // 8)
+        lines += table(FINDING_COLUMNS, map(finding_cells, folded(report.new)), _ROOM // 8)
     if report.fixed:
         lines += ["Fixed:", "", *fixed_table(report.fixed, _ROOM // 8)]
     return lines
 
 
 def _open_findings(report: NightlyReport) -> list[str]:
-    findings = shown(report.analysis.findings, verbose=False)
+    findings = folded(shown(report.analysis.findings, verbose=False))
     if not findings:
         return []
     if not report.timeline.origins:
         return ["## Open", "", *table(FINDING_COLUMNS, map(finding_cells, findings), _ROOM // 2)]
-    rows = ([*finding_cells(finding), escaped(report.origin(finding))] for finding in findings)
+    rows = ([*finding_cells(one), escaped(report.origin(one.finding))] for one in findings)
     return ["## Open", "", *table([*FINDING_COLUMNS, "Age"], rows, _ROOM // 2)]
 
 

@@ -1,0 +1,1 @@
+"""Holding what the source declares against the design: its elements, their fields, and the flows between them."""

@@ -1,0 +1,145 @@
+"""The fields of an element beside those of its declared type."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from slicedrift.core.declarations import DeclaredType, Family, Shape
+from slicedrift.core.elements import Element, Field, family_of
+from slicedrift.core.names import name_key, same_stem
+from slicedrift.core.steps import Kind
+
+_BOOKKEEPING = frozenset(("id", "createdat", "updatedat", "insertedat", "modifiedat", "lastupdated", "lastupdatedat"))
+"""The keys of a read model's own key and timestamps."""
+_DOCUMENT_VERSION = "_version"
+_ROWS = "data"
+
+
+class FieldPair(NamedTuple):
+    """One field as the design has it and as the code has it. One of the two may lack it."""
+
+    above: str
+    """The path of the object that it is in, with a final dot. Empty at the top."""
+    designed: Field | None
+    name: str | None
+    """In the code."""
+    shape: Shape | None
+    rule: str | None = None
+    """The one that it breaks."""
+
+    @property
+    def path(self) -> str:
+        return self.above + (self.name or (self.designed.name if self.designed else ""))
+
+
+def comparable_fields(element: Element, declared: DeclaredType) -> Mapping[str, Shape] | None:
+    """None where the type cannot be followed. For a read model, they are those of a row."""
+    shape = declared.shape
+    if element.kind is not Kind.READMODEL:
+        return shape.whole_fields
+    shape = shape.item or shape
+    # The build kits wrap a read model's rows in `data`, beside the state of their processing.
+    rows = (shape.fields or {}).get(_ROWS)
+    if rows and not element.field(_ROWS) and (rows.item or rows).families <= {Family.OBJECT}:
+        shape = rows.item or rows
+    return shape.whole_fields
+
+
+def field_pairs(element: Element, declared: DeclaredType, copies: Sequence[Element]) -> list[FieldPair] | None:
+    """None where the type cannot be followed. A field that one of the element's `copies` has is not undesigned."""
+    coded = comparable_fields(element, declared)
+    if coded is None:
+        return None
+    if element.kind is Kind.READMODEL:
+        coded = _flattened(element, coded)
+    pairs = _pairs(element.fields, coded, "")
+    return [_unless_free(pair, element, declared, copies) if pair.rule else pair for pair in pairs]
+
+
+def _flattened(element: Element, coded: Mapping[str, Shape]) -> Mapping[str, Shape]:
+    """A document with a list inside is flat on the board, with one row for each item."""
+    lacking = element.fields.keys() - set(map(name_key, coded))
+    if not lacking:
+        return coded
+    flat: dict[str, Shape] = {}
+    for name, shape in coded.items():
+        inner = (shape.item or shape).whole_fields
+        if inner and not element.field(name) and not lacking.isdisjoint(map(name_key, inner)):
+            flat = {**inner, **flat}
+        else:
+            flat[name] = shape
+    return flat
+
+
+def _pairs(designed: Mapping[str, Field], coded: Mapping[str, Shape], above: str) -> Iterator[FieldPair]:
+    lacking = dict(designed)
+    keys = {name: name_key(name) for name in coded}
+    for name, shape in coded.items():
+        key = keys[name]
+        field = designed.get(key) or lacking.get(same_stem(key, lacking.keys() - keys.values()) or "")
+        if field is None:
+            yield FieldPair(above, None, name, shape, "undesigned-field")
+            continue
+        lacking.pop(name_key(field.name), None)
+        yield FieldPair(above, field, name, shape, None if fits(field, shape) else "declared-type")
+        if field.subfields and (inner := (shape.item or shape).whole_fields) is not None:
+            yield from _pairs(_by_key(field.subfields), inner, f"{above}{name}.")
+    for field in lacking.values():
+        yield FieldPair(above, field, None, None, "unimplemented-field")
+
+
+def _by_key(fields: Iterable[Field]) -> dict[str, Field]:
+    return {name_key(field.name): field for field in fields if field.name}
+
+
+def fits(field: Field, shape: Shape) -> bool:
+    """Whether the code's type allows the design's. What is unknown on either side fits."""
+    family = family_of(field.type)
+    if not field.is_list:
+        return _allows(shape, family)
+    if not _allows(shape, Family.LIST):
+        return False
+    return family is Family.LIST or shape.item is None or _allows(shape.item, family)
+
+
+def _allows(shape: Shape, family: Family | None) -> bool:
+    return family is None or not shape.families or family in shape.families
+
+
+def _unless_free(pair: FieldPair, element: Element, declared: DeclaredType, copies: Sequence[Element]) -> FieldPair:
+    is_free = pair.path.partition(".")[0] in declared.ignored_fields or _is_free(pair, element, declared, copies)
+    return pair._replace(rule=None) if is_free else pair
+
+
+def _is_free(pair: FieldPair, element: Element, declared: DeclaredType, copies: Sequence[Element]) -> bool:
+    field = pair.designed
+    if field and field.is_technical:
+        return True
+    if pair.above or pair.rule == "declared-type":
+        return False
+    if element.kind is Kind.READMODEL and (name_key(pair.path) in _BOOKKEEPING or pair.path == _DOCUMENT_VERSION):
+        return True
+    if field is None:
+        return any(copy.field(pair.path) for copy in copies)
+    # Nobody passes a command what is generated for it, and a message may carry a field in its metadata.
+    is_not_passed = field.is_generated and element.kind is Kind.COMMAND
+    return is_not_passed or name_key(field.name) in map(name_key, declared.metadata)
+
+
+def designed_type(field: Field) -> str:
+    """As a message names it."""
+    family = family_of(field.type)
+    if not field.is_list:
+        return family or field.type
+    return _list_of(family if family is not Family.LIST else None)
+
+
+def declared_type(shape: Shape) -> str:
+    if shape.families == {Family.LIST} and shape.item and len(shape.item.families) == 1:
+        return _list_of(next(iter(shape.item.families)))
+    return shape.in_words
+
+
+def _list_of(family: Family | None) -> str:
+    if family is None:
+        return Family.LIST
+    return f"a list of {family.removeprefix('an ').removeprefix('a ')}s"

@@ -1,0 +1,1 @@
+"""`breaking`: the changes to event types that stored events would not survive."""

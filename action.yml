@@ -1,20 +1,24 @@
 name: slicedrift
-description: Checks that an Event Model and its Emmett tests tell the same story, or writes the drift report.
+description: Checks that an Event Model and its code tell the same story, or writes the drift report.
 branding:
   icon: git-pull-request
   color: orange
 inputs:
   command:
-    description: "`check` annotates the findings and fails on them. `report` writes the drift report."
+    description: >-
+      `check` annotates the findings and fails on them. `breaking` does the same for changes that stored events would
+      not survive. `report` writes the drift report.
     default: check
   working-directory:
     description: The folder to run in.
     default: .
   since:
-    description: For `check`, a git reference. Only what came since HEAD branched from it is shown. Needs `fetch-depth` 0.
+    description: >-
+      A git reference. Only what came since HEAD branched from it is shown. `breaking` needs it, and it needs
+      `fetch-depth` 0.
     default: ""
   fail-on:
-    description: For `check`, the mildest severity that fails the step (error, warning, note or never).
+    description: For `check` and `breaking`, the mildest severity that fails the step (error, warning, note or never).
     default: error
   out:
     description: For `report`, the folder to write to.
@@ -49,11 +53,11 @@ runs:
         export PATH="$home/bin:$home/Scripts:$PATH"
         status=0
         case "$COMMAND" in
-          check)
+          check | breaking)
             options=("--fail-on=$FAIL_ON")
             [ -z "$SINCE" ] || options+=("--since=$SINCE")
-            slicedrift check "${options[@]}" --format markdown >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
-            slicedrift check "${options[@]}" --format github || status=$?
+            slicedrift "$COMMAND" "${options[@]}" --format markdown >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
+            slicedrift "$COMMAND" "${options[@]}" --format github || status=$?
             ;;
           report)
             slicedrift report "--out=$OUT" "--history=$HISTORY" \
@@ -61,7 +65,7 @@ runs:
             [ ! -f "$OUT/report.md" ] || cat "$OUT/report.md" >>"$GITHUB_STEP_SUMMARY"
             ;;
           *)
-            echo "::error::The input 'command' must be check or report."
+            echo "::error::The input 'command' must be check, breaking or report."
             status=2
             ;;
         esac

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import slicedrift
-from benchmarks import edits
+from benchmarks import edits, source_edits
 from benchmarks.edits import Edit, Subject
 from slicedrift.core.steps import Kind, Steps
 from slicedrift.drift.pairing.pair import Pair, Result
+from slicedrift.languages.typescript.syntax import parse
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PROJECTS = ("fixtures/restaurant", "fixtures/library", "fixtures/ferry")
@@ -24,6 +25,7 @@ class Trial(NamedTuple):
     is_noticed: bool
     """It brought an error or a warning that was not there before."""
     about: str
+    is_of_source: bool
 
 
 def trials(scratch: Path) -> Iterator[Trial]:
@@ -32,15 +34,17 @@ def trials(scratch: Path) -> Iterator[Trial]:
         shutil.copytree(CHECKOUT / folder, scratch / folder, ignore=shutil.ignore_patterns("node_modules"))
     for root in (scratch / project for project in PROJECTS):
         before = slicedrift.check(root)
-        for path, about, edit, is_harmless in _edits(root, before, chance):
+        of_tests = [(*one, False) for one in _edits(root, before, chance)]
+        of_source = [(*one, True) for one in _source_edits(root, before, random.Random(SEED))]
+        for path, about, edit, is_harmless, is_of_source in of_tests + of_source:
             original = (root / path).read_bytes()
             if edit.text.encode() != original:
                 (root / path).write_bytes(edit.text.encode())
                 after = slicedrift.check(root)
                 (root / path).write_bytes(original)
-                if not after.complete:
+                if not after.complete or after.judgements[0].source.code.broken_files:
                     raise SystemExit(f"The edit '{edit.kind}' broke {path}, so it measures nothing.")
-                yield Trial(edit.kind, is_harmless, bool(_alarms(after) - _alarms(before)), about)
+                yield Trial(edit.kind, is_harmless, bool(_alarms(after) - _alarms(before)), about, is_of_source)
 
 
 def _alarms(analysis: slicedrift.Analysis) -> Counter[object]:
@@ -64,6 +68,20 @@ def _edits(root: Path, analysis: slicedrift.Analysis, chance: random.Random) -> 
             yield from ((path, path, edit, True) for edit in edits.restyled_tests((root / path).read_text(), chance))
         if design:
             yield from ((result.design, result.design, edit, True) for edit in edits.restyled_designs(design))
+
+
+def _source_edits(
+    root: Path, analysis: slicedrift.Analysis, chance: random.Random
+) -> Iterator[tuple[str, str, Edit, bool]]:
+    compared = analysis.judgements[0].source
+    types = [type_.declared for element in compared.elements for type_ in element.types]
+    events = sorted({type_.name for type_ in types if type_.kind is Kind.EVENT})
+    paths = {type_.file for type_ in types} | {handler.file for flow in compared.flows for handler in flow.handlers}
+    for path in sorted(paths):
+        text = (root / path).read_bytes()
+        source = source_edits.Source(text, parse(text, path), {type_.type_name for type_ in types}, events)
+        for make in (*source_edits.CHANGES, *source_edits.HARMLESS):
+            yield from ((path, path, edit, make in source_edits.HARMLESS) for edit in make(source, chance))
 
 
 def _designed(pair: Pair) -> Steps:

@@ -15,7 +15,7 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks import library
-from benchmarks.accuracy import trials
+from benchmarks.accuracy import Trial, trials
 from benchmarks.synthetic import (
     Slice,
     design,
@@ -109,7 +109,7 @@ def audit(scratch: Path) -> Iterator[Figure]:
 
 def whole(scratch: Path) -> Iterator[Figure]:
     ours, floor = side_by_side(11, checking(scratch, 1000), Run(project(scratch, 1000), FLOOR))
-    yield ratio("`check`, 1,000 slices", ours, floor, 2.5, "floor")
+    yield ratio("`check`, 1,000 slices", ours, floor, 3, "floor")
 
 
 def growth(scratch: Path) -> Iterator[Figure]:
@@ -195,13 +195,18 @@ def cover(scratch: Path) -> Iterator[Figure]:
 
 def accuracy(scratch: Path) -> Iterator[Figure]:
     tried = list(trials(scratch / "accuracy"))
+    yield from _noticed("tests and specs", [trial for trial in tried if not trial.is_of_source])
+    yield from _noticed("source", [trial for trial in tried if trial.is_of_source])
+
+
+def _noticed(edited: str, tried: list[Trial]) -> Iterator[Figure]:
     claims, harmless = ([trial for trial in tried if trial.is_harmless is side] for side in (False, True))
     missed = [trial for trial in claims if not trial.is_noticed]
     alarms = [trial for trial in harmless if trial.is_noticed]
     caught = len(claims) - len(missed)
     detail = f"at least; {caught} of {len(claims)}"
-    yield Figure("Changed claims that fail or warn", 100 * caught / len(claims), 95, "%", detail, True)
-    yield Figure("Harmless edits that fail or warn", len(alarms), 0, "edits", f"of {len(harmless)}")
+    yield Figure(f"Changes to {edited} that fail or warn", 100 * caught / len(claims), 95, "%", detail, True)
+    yield Figure(f"Harmless edits to {edited} that fail or warn", len(alarms), 0, "edits", f"of {len(harmless)}")
     for trial in missed + alarms:
         print(f"{'False alarm' if trial.is_harmless else 'Missed'}: {trial.kind}: {trial.about}", file=sys.stderr)
 

@@ -47,9 +47,11 @@ def _depot(number: int) -> str:
     return "Box" + f"{number:05d}".translate(str.maketrans("0123456789", "klmnopqrst"))
 
 
-def _element(kind: str, title: str) -> Json:
+def _element(kind: str, title: str, *causes: tuple[str, str]) -> Json:
+    """`causes` are the kind and title of each element with an arrow to it."""
+    arrows = [{"id": f"id-{other}", "type": "INBOUND", "title": other, "elementType": of} for of, other in causes]
     fields = [{"name": name, "type": type_, "subfields": [], "cardinality": "Single"} for name, type_ in FIELDS.items()]
-    return {"id": f"id-{title}", "title": title, "type": kind, "fields": fields, "dependencies": []}
+    return {"id": f"id-{title}", "title": title, "type": kind, "fields": fields, "dependencies": arrows}
 
 
 def _step(kind: str, title: str, weight: int, index: int = 0) -> Json:
@@ -79,8 +81,8 @@ def design(slice_: Slice, specs: int, title: str = "spec: case {}") -> str:
         "status": "Done",
         "sliceType": "STATE_VIEW" if slice_.is_view else "STATE_CHANGE",
         "commands": [] if slice_.is_view else [_element("COMMAND", slice_.name)],
-        "events": [] if slice_.is_view else [_element("EVENT", slice_.event)],
-        "readmodels": [_element("READMODEL", slice_.name)] if slice_.is_view else [],
+        "events": [] if slice_.is_view else [_element("EVENT", slice_.event, ("COMMAND", slice_.name))],
+        "readmodels": [_element("READMODEL", slice_.name, ("EVENT", slice_.event))] if slice_.is_view else [],
         "specifications": [_spec(slice_, case, title) for case in range(specs)],
     }
     return json.dumps(document, indent=2)

@@ -13,3 +13,8 @@ jobs:
       - uses: OWNER/slicedrift@main
         with:
           since: origin/${{ github.base_ref }}
+      - uses: OWNER/slicedrift@main
+        if: ${{ !cancelled() }} # also where the check has failed
+        with:
+          command: breaking
+          since: origin/${{ github.base_ref }}

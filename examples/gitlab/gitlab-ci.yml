@@ -20,6 +20,13 @@ drift:
       codequality: code-quality.json
       junit: junit.xml
 
+stored-events:
+  extends: .slicedrift
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  script:
+    - slicedrift breaking --since "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+
 drift-report:
   extends: .slicedrift
   rules:

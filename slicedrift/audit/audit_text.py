@@ -11,7 +11,7 @@ from slicedrift.core.names import bare_title
 from slicedrift.core.text import count, shorten
 from slicedrift.reports.markdown import ROOM, code, escaped, finding_cells, table
 from slicedrift.reports.terminal import Terminal, gravest_style
-from slicedrift.reports.wording import place, shown, tally
+from slicedrift.reports.wording import folded, place, shown, tally
 
 
 def closing_line(audit: Audit) -> str:
@@ -108,7 +108,7 @@ def markdown(audit: Audit, verbose: bool) -> str:
     if not audit.analysis.complete:
         lines += ["**Some input could not be judged, so this list may be incomplete.**", ""]
     if findings := shown(audit.analysis.findings, verbose):
-        lines += table(["Finding", "Slice", "Where", "What"], map(finding_cells, findings), ROOM // 2)
+        lines += table(["Finding", "Slice", "Where", "What"], map(finding_cells, folded(findings)), ROOM // 2)
     if audit.files:
         rows = map(_score_cells, sorted(audit.files, key=lambda file: file.score))
         lines += ["### Scores", "", *table(["File", "Score", *map(str.capitalize, POINTS), "Next"], rows, ROOM // 3)]

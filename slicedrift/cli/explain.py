@@ -15,8 +15,19 @@ from slicedrift.core.paths import relative
 from slicedrift.core.rules import RULES
 from slicedrift.core.spelling import suggestion
 from slicedrift.drift.results import Analysis
-from slicedrift.frontends.registry import is_test_file
-from slicedrift.reports.explanation import Explained, explain_rule, explain_test, list_rules, tests_in
+from slicedrift.frontends.reading import ReadOptions
+from slicedrift.frontends.registry import is_source_file, is_test_file
+from slicedrift.project.opening import Project
+from slicedrift.reports.explanation import (
+    Explained,
+    explain_declaration,
+    explain_rule,
+    explain_test,
+    list_rules,
+    tests_in,
+)
+from slicedrift.reports.source_sides import blocks_in_file
+from slicedrift.workspace import Workspace
 
 
 @click.command("explain")
@@ -25,7 +36,7 @@ from slicedrift.reports.explanation import Explained, explain_rule, explain_test
 @options.slices
 @options.debug
 def command(subject: str | None, root: Path | None, slices: Path | None) -> int:
-    """Say what a rule means, or how a test was read and paired.
+    """Say what a rule means, or how a test or a source file was read.
 
     With no argument, it lists the rules.
 
@@ -34,6 +45,7 @@ def command(subject: str | None, root: Path | None, slices: Path | None) -> int:
       slicedrift explain changed-spec
       slicedrift explain src/slices/ActivateShift/ActivateShift.test.ts
       slicedrift explain src/slices/ActivateShift/ActivateShift.test.ts:25
+      slicedrift explain src/events.ts
     """
     if subject is None:
         say(list_rules(terminal()))
@@ -42,7 +54,10 @@ def command(subject: str | None, root: Path | None, slices: Path | None) -> int:
         say(explain_rule(terminal(), RULES[subject]))
         return 0
     file, line = _file_and_line(subject)
-    return _explain_file(file, line, Scope([file], root, slices).judge())
+    scope = Scope([file], root, slices)
+    if is_test_file(file.as_posix()):
+        return _explain_tests(file, line, scope.judge())
+    return _explain_source(file, line, scope.projects()[0])
 
 
 def _file_and_line(subject: str) -> tuple[Path, int | None]:
@@ -51,15 +66,38 @@ def _file_and_line(subject: str) -> tuple[Path, int | None]:
     with_line = re.fullmatch(r"(.+?):(\d{1,9})(:\d+)?", subject)
     if with_line and not os.path.exists(subject):
         name, line = with_line[1], int(with_line[2])
-    if not is_test_file(name):
-        raise UsageError(f"'{subject}' is neither a rule nor a test file. {suggestion(subject, RULES)}")
+    if not is_test_file(name) and not is_source_file(name):
+        raise UsageError(f"'{subject}' is no rule, no test file and no source file. {suggestion(subject, RULES)}")
     return Path(name), line
 
 
-def _explain_file(file: Path, line: int | None, result: Analysis) -> int:
+def _in_project(file: Path, project: Project) -> str:
+    return relative(file.absolute().parent.resolve() / file.name, project.root)
+
+
+def _explain_source(file: Path, line: int | None, project: Project) -> int:
+    screen = terminal()
+    path = _in_project(file, project)
+    source = Workspace(project).source_against_board(ReadOptions(jobs=None)).source
+    read = next((one for one in source.files if one.path == path), None)
+    if read is None:
+        raise UsageError(f"{file} is not read: it is hidden, built, excluded, or ignored by git")
+    blocks = blocks_in_file(source, read)
+    if line is not None and (above := [block.line for block in blocks if (block.line or 0) <= line]):
+        blocks = [block for block in blocks if block.line == above[-1]]
+    say(text for block in blocks for text in explain_declaration(screen, block))
+    if read.broken:
+        place = f"{path}:{read.broken.line}" if read.broken.line else path
+        say([screen.paint(f"{place} cannot be read: {read.broken.cause}.")])
+    elif not blocks:
+        say([screen.paint(f"{path} declares no command, event, read model, decider, projection or reactor.")])
+    return 0
+
+
+def _explain_tests(file: Path, line: int | None, result: Analysis) -> int:
     screen = terminal()
     (judgement,) = result.judgements
-    path = relative(file.absolute().parent.resolve() / file.name, judgement.project.root)
+    path = _in_project(file, judgement.project)
     tests = tests_in(judgement, path)
     if tests and line is not None:
         tests = _at_line(tests, file, line)

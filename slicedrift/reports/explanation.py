@@ -13,6 +13,7 @@ from slicedrift.drift.placing.placed_files import PlacedTest
 from slicedrift.drift.verdict import Verdict
 from slicedrift.reports.compared_values import compared_values
 from slicedrift.reports.side_by_side import label, side_by_side
+from slicedrift.reports.source_sides import SourceBlock
 from slicedrift.reports.terminal import Terminal
 
 _PASSES: dict[PairedBy | None, str] = {
@@ -34,6 +35,15 @@ def list_rules(terminal: Terminal) -> Iterator[str]:
     name_width = max(map(len, RULES)) + 2
     for rule in RULES.values():
         yield from terminal.paragraph(rule.summary, "", lead=f"{rule.name:<{name_width}}{rule.severity:<9}")
+
+
+def explain_declaration(terminal: Terminal, block: SourceBlock) -> Iterator[str]:
+    place = f"{block.file}:{block.line}"
+    yield f"{terminal.paint(place, 'dim')} {terminal.paint(block.title, 'bold')}"
+    yield from terminal.paragraph(block.remark, "  ")
+    if block.rows:
+        yield from terminal.source_table(block.rows)
+    yield ""
 
 
 Explained = tuple[PlacedTest, Verdict | None]

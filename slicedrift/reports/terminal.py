@@ -1,6 +1,6 @@
 """Findings and tables for a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from textwrap import wrap
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ _REPEATED = ("unknown-element", "unknown-field", "missing-field", "field-type")
 
 
 class _TableLine(NamedTuple):
-    """One line of the table that shows a spec beside its test."""
+    """One line of the table that shows the design beside a test or the source."""
 
     part: str
     design: str
@@ -118,15 +118,27 @@ class Terminal:
 
     def table(self, rows: list[StepRow]) -> Iterator[str]:
         """Design and test side by side. `!` marks what differs, so colour is not needed."""
-        heading = _TableLine("", "design", "test", differs=False)
-        lines = list(_table_lines(rows))
-        room = (self._width - 16) // 2
+        return self._columns(list(_table_lines(rows)), "test")
+
+    def source_table(self, rows: Iterable[tuple[str, str, str, bool]]) -> Iterator[str]:
+        """Design and source side by side. Each row has what it is, the two sides, and whether they differ."""
+        lines = []
+        last_part = ""
+        for part, design, source, differs in rows:
+            lines.append(_TableLine("" if part == last_part else part, design or "-", source or "-", differs))
+            last_part = part
+        return self._columns(lines, "source")
+
+    def _columns(self, lines: list[_TableLine], other_side: str) -> Iterator[str]:
+        heading = _TableLine("", "design", other_side, differs=False)
+        part_width = max([6, *(len(line.part) + 1 for line in lines)])
+        room = (self._width - 10 - part_width) // 2
         column = min(max(len(printable(line.design)) for line in (heading, *lines)), room)
 
         def text_of(line: _TableLine, mark: str) -> str:
             design = shorten(printable(line.design), room)
             test = shorten(printable(line.test), room)
-            return f"{mark} {line.part:<6}{design:<{column}} | {test}".rstrip()
+            return f"{mark} {line.part:<{part_width}}{design:<{column}} | {test}".rstrip()
 
         yield "    " + self.paint(text_of(heading, " "), "dim")
         for line in lines:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.support import cinema_source
 from tests.support.cinema import BOOK_TEST, deciders, refuses
 from tests.tools.programs import CHECKOUT, program
 from tests.tools.repo import Repo
@@ -75,3 +76,14 @@ def test_the_gitlab_jobs_leave_their_artifacts(branch):
         assert code == expected, output
         for path in [*artifacts.get("paths", ()), *artifacts.get("reports", {}).values()]:
             assert (branch.root / path).exists()
+
+
+def test_the_action_and_the_gitlab_job_stop_a_change_that_breaks_stored_events(project, tmp_path):
+    cinema_source.build(project)
+    repo = Repo(project.root)
+    repo.git("tag", "base", repo.commit())
+    cinema_source.edit(project, cinema_source.EVENTS, "price: number", "price: string")
+    code, output, summary = run_action(repo, tmp_path, command="breaking", since="base")
+    assert (code, output.count("::error file=src/events.ts")) == (1, 1) and "field-type-changed" in summary
+    job = yaml.safe_load((CHECKOUT / "examples/gitlab/gitlab-ci.yml").read_text())["stored-events"]
+    assert repo.run("bash", "-ec", "\n".join(job["script"]), CI_MERGE_REQUEST_DIFF_BASE_SHA="base")[0] == 1

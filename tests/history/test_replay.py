@@ -14,6 +14,7 @@ from slicedrift.project.opening import Overrides
 from slicedrift.project.repository import Repository
 from slicedrift.workspace import Workspace, open_projects
 from tests.support import cinema
+from tests.support import cinema_source as source
 from tests.support.cinema import BOOK, BOOK_TEST, PLAN, PROGRAMME, PROGRAMME_TEST, deciders, it, message, refuses
 from tests.tools.repo import Repo
 
@@ -55,11 +56,20 @@ CHOICES = {
         None,
         None,
     ],
+    source.EVENTS: [source.FILES[source.EVENTS], source.FILES[source.EVENTS].replace("price", "total"), "type =", None],
+    source.DECIDER: [
+        source.FILES[source.DECIDER],
+        "import { Seat } from '../seat'; type B = Command<'BookSeats', Seat>;",
+    ],
+    "src/seat.ts": ["export type Seat = { seats: number };", "export type Seat = { row: string };", None],
+    "src/Reserve/notes.ts": ["type Programme = { free: string };", "type =", None],
     "src/BookSeats/.slice.json": [{"id": "plan"}, {"id": "gone"}, None, None, None],
     "slicedrift.toml": [
         "",
         "dialect = 'eventmodeling'",
         "require-prefix = true",
+        "source = false",
+        "[aliases]\nRefund = 'Book Seats'\n",
         "[severity]\nuntested-spec = 'off'\n",
     ],
 }
@@ -89,7 +99,7 @@ def test_every_commit_in_any_order(project, seed):
         expected[repo.commit()] = essence(project.check())
     change(project, chance, chance.sample(list(CHOICES), 2))
     (workspace,) = map(Workspace, open_projects([project.root], Overrides()))
-    judge(workspace)
+    judge(workspace, with_source=True)
     with closing(Repository(project.root)) as repository:
         replay = Replay(repository, workspace, Overrides())
         for commit in [*reversed(expected), *chance.sample(list(expected), 10)]:
@@ -106,7 +116,7 @@ def test_a_workspace_that_is_carried_from_save_to_save(project, seed):
         change(project, chance, saved)
         projects = open_projects([project.root], Overrides())
         workspaces = after_save(workspaces, projects, {project.root / path for path in saved})
-        assert essence(Analysis([judge(workspaces[0])])) == essence(project.check())
+        assert essence(Analysis([judge(workspaces[0], with_source=True)])) == essence(project.check())
 
 
 def test_a_save_costs_only_what_depends_on_it(project):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.reports import hostile
-from tests.support import cinema
+from tests.support import cinema, cinema_source
 from tests.support.scratch_project import ScratchProject
 from tests.tools.programs import program
 from tests.tools.repo import Repo
@@ -132,3 +132,18 @@ def test_hostile_text_stays_text(browser, project):
             expect(page.get_by_role("dialog")).to_contain_text("<script>alert(1)</script> a|b")
             page.keyboard.press("Escape")
         expect(page.locator("script")).to_have_count(2)
+
+
+def test_a_slice_shows_its_source_and_a_rename_is_one_item(browser, project):
+    cinema_source.build(project)
+    cinema_source.edit_all(project, "src", "SeatsBooked", "SeatsTaken")
+    cinema_source.edit(project, cinema_source.PROJECTION, "free: number", "free: number; '<b>hall': string")
+    assert project.run("report")[0] == 0
+    with opened(browser, project, "#slice=programme") as page:
+        expect(page.locator(".slice .badge")).to_have_text(["✓ Source in sync", "≠ Drift", "≠ Source drift"])
+        expect(page.locator(".declaration .differs").first).to_contain_text("<b>hall: text")
+        expect(page.locator("dialog .finding")).to_contain_text(["undesigned-field"])
+    with opened(browser, project, "#slice=book") as page:
+        expect(page.locator("dialog .finding:visible")).to_have_count(1)
+        page.get_by_text("It causes 1 error, 3 warnings").click()
+        expect(page.locator("dialog .finding:visible")).to_have_count(5)

@@ -1,1 +1,1 @@
-"""`extract`: the model that the tests imply."""
+"""`extract`: the model that the tests and the source imply."""

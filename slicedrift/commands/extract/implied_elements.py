@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from slicedrift.core.declarations import Shape
 from slicedrift.core.elements import Element
 from slicedrift.core.jsonio import digest
+from slicedrift.core.model import Slice
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Kind, Scenario, Step, Style
 from slicedrift.core.values import Data
@@ -24,13 +26,13 @@ class Ownership(NamedTuple):
 
 @dataclass(eq=False)
 class ImpliedElement:
-    """A command, event or read model, as all the tests that use it show it."""
+    """A command, event or read model, as the tests that use it and the source show it."""
 
     id: str
     title: str
     kind: Kind
     designed: Element | None
-    owner: Verdict
+    owner: Slice
     ownership: Ownership = field(default_factory=Ownership)
     samples: list[Data] = field(default_factory=list)
     """The data of each use."""
@@ -38,6 +40,8 @@ class ImpliedElement:
     """Those that have to give every field that is not optional."""
     links: dict[tuple[str, "ImpliedElement"], None] = field(default_factory=dict)
     """Each direction and the element at its other end, in the order in which they were found."""
+    declared: Shape | None = None
+    """Its fields, where the source has a type for it."""
 
 
 class ImpliedElements:
@@ -75,7 +79,7 @@ class ImpliedElements:
                 is_its_outcome=part == "then",
             )
             if ownership > element.ownership:
-                element.owner = verdict
+                element.owner = verdict.slice
                 element.ownership = ownership
             elements.append(element)
         return elements
@@ -91,10 +95,16 @@ class ImpliedElements:
             first_decider = self._first_deciders.setdefault(key, verdict)
             if first_decider is not verdict:
                 key = f"{key} {verdict.slice.id}"
-        if (step.kind, key) not in self.by_key:
-            id_ = designed_id or f"GENERATED-{step.kind}-{digest(key)}"
-            self.by_key[step.kind, key] = ImpliedElement(id_, title, step.kind, designed, owner=verdict)
-        return self.by_key[step.kind, key]
+        return self.named(step.kind, title, designed, verdict.slice, key)
+
+    def named(self, kind: Kind, title: str, designed: Element | None, owner: Slice, key: str = "") -> ImpliedElement:
+        """It is created on first use, and `owner` has it then."""
+        designed_id = designed.id if designed else None
+        key = key or designed_id or name_key(title)
+        if (kind, key) not in self.by_key:
+            id_ = designed_id or f"GENERATED-{kind}-{digest(key)}"
+            self.by_key[kind, key] = ImpliedElement(id_, title, kind, designed, owner)
+        return self.by_key[kind, key]
 
 
 def _is_the_command(scenario: Scenario, step: Step) -> bool:

@@ -1,7 +1,12 @@
-"""The model that the tests imply, in the official Event Modeling format."""
+"""The model that the tests and the source imply, in the official Event Modeling format."""
 
+from collections.abc import Collection, Iterator, Sequence
+
+from slicedrift.commands.extract.declared_elements import DeclaredElements, ImpliedProcessor
+from slicedrift.commands.extract.declared_fields import with_declared_fields
 from slicedrift.commands.extract.implied_elements import ImpliedElement, ImpliedElements
 from slicedrift.core.grouping import grouped
+from slicedrift.core.model import Slice
 from slicedrift.core.names import is_identifier
 from slicedrift.core.settings import Dialect
 from slicedrift.core.steps import Kind, Scenario, Style
@@ -9,20 +14,33 @@ from slicedrift.core.values import Data, Value, type_of
 from slicedrift.drift.code_slice.entries import PARTS, Json, entry, fields
 from slicedrift.drift.judging import distinct
 from slicedrift.drift.pairing.pair import Result
+from slicedrift.drift.source.compared import ComparedSource
 from slicedrift.drift.verdict import Verdict
+from slicedrift.project.opening import Project
 
 _SECTIONS = {Kind.COMMAND: "commands", Kind.EVENT: "events", Kind.READMODEL: "readmodels"}
 
 
-def extract(verdicts: list[Verdict]) -> Json:
+def extract(verdicts: list[Verdict], sources: Sequence[tuple[Project, ComparedSource]] = ()) -> Json:
+    """The slices with tests come first, and then those that only the source shows."""
     scenarios = {verdict: _scenarios(verdict) for verdict in verdicts}
     tested = [verdict for verdict in verdicts if scenarios[verdict]]
     elements = ImpliedElements()
     for verdict in tested:
         for scenario in scenarios[verdict]:
             elements.add(verdict, scenario)
-    owned = grouped(elements.by_key.values(), lambda element: [element.owner])
-    return {"slices": [_slice(verdict, scenarios[verdict], owned.get(verdict, []), elements) for verdict in tested]}
+    judged = {verdict.slice for verdict in verdicts}
+    processors: dict[str, ImpliedProcessor] = {}
+    for project, source in sources:
+        processors |= {one.id: one for one in DeclaredElements(elements, source, project, judged).add_all()}
+
+    owned = grouped(elements.by_key.values(), lambda element: [element.owner.id])
+    written = [_slice(verdict.slice, owned.pop(verdict.slice.id, []), processors.values()) for verdict in tested]
+    for slice_, verdict in zip(written, tested, strict=True):
+        slice_["specifications"] = [_specification(verdict, one, elements) for one in scenarios[verdict]]
+        if not slice_["processors"]:
+            slice_["sliceType"] = _type_by_tests(scenarios[verdict])
+    return {"slices": written + [_slice(same[0].owner, same, processors.values()) for same in owned.values()]}
 
 
 def _scenarios(verdict: Verdict) -> list[Scenario]:
@@ -34,24 +52,46 @@ def _scenarios(verdict: Verdict) -> list[Scenario]:
     return [scenario for scenario in counted if scenario.steps]
 
 
-def _slice(verdict: Verdict, scenarios: list[Scenario], owned: list[ImpliedElement], elements: ImpliedElements) -> Json:
+def _slice(slice_: Slice, owned: list[ImpliedElement], processors: Collection[ImpliedProcessor]) -> Json:
     sections = {
-        section: [_element(element) for element in owned if element.kind is kind] for kind, section in _SECTIONS.items()
+        section: [_element(element, processors) for element in owned if element.kind is kind]
+        for kind, section in _SECTIONS.items()
     }
+    own_processors = [_processor(processor) for processor in processors if processor.slice.id == slice_.id]
+    slice_type = "STATE_VIEW" if sections["readmodels"] else "STATE_CHANGE"
     return {
-        "id": verdict.slice.id,
-        "title": verdict.slice.title,
-        "context": verdict.slice.context,
-        "sliceType": _slice_type(scenarios),
+        "id": slice_.id,
+        "title": slice_.title,
+        "context": slice_.context,
+        "sliceType": "AUTOMATION" if own_processors else slice_type,
         **sections,
         "screens": [],
-        "processors": [],
+        "processors": own_processors,
         "tables": [],
-        "specifications": [_specification(verdict, scenario, elements) for scenario in scenarios],
+        "specifications": [],
     }
 
 
-def _slice_type(scenarios: list[Scenario]) -> str:
+def _processor(processor: ImpliedProcessor) -> Json:
+    dependencies = [_dependency("INBOUND", event) for event in processor.triggers]
+    dependencies += [_dependency("OUTBOUND", command) for command in processor.commands]
+    title = processor.commands[0].title
+    return {"id": processor.id, "title": title, "type": "AUTOMATION", "fields": [], "dependencies": dependencies}
+
+
+def _dependency(direction: str, other: ImpliedElement) -> Json:
+    return {"id": other.id, "type": direction, "title": other.title, "elementType": other.kind.value}
+
+
+def _arrows_to_processors(element: ImpliedElement, processors: Collection[ImpliedProcessor]) -> Iterator[Json]:
+    for processor in processors:
+        for direction, ends in (("OUTBOUND", processor.triggers), ("INBOUND", processor.commands)):
+            if element in ends:
+                title = processor.commands[0].title
+                yield {"id": processor.id, "type": direction, "title": title, "elementType": "AUTOMATION"}
+
+
+def _type_by_tests(scenarios: list[Scenario]) -> str:
     styles = {scenario.style for scenario in scenarios}
     if Style.DECIDER in styles:
         return "STATE_CHANGE"
@@ -71,17 +111,17 @@ def _specification(verdict: Verdict, scenario: Scenario, elements: ImpliedElemen
     return written
 
 
-def _element(element: ImpliedElement) -> Json:
+def _element(element: ImpliedElement, processors: Collection[ImpliedProcessor]) -> Json:
     written_fields = fields(_merged(element.samples), element.designed, Dialect.EVENTMODELING)
+    if element.declared and element.declared.whole_fields:
+        written_fields = with_declared_fields(written_fields, element.declared.whole_fields)
     for field in written_fields:
         if any(field["name"] not in sample for sample in element.complete_samples):
             field["optional"] = True
         if is_identifier(field["name"]):
             field["idAttribute"] = True
-    dependencies = [
-        {"id": other.id, "type": direction, "title": other.title, "elementType": other.kind.value}
-        for direction, other in element.links
-    ]
+    dependencies = [_dependency(direction, other) for direction, other in element.links]
+    dependencies += _arrows_to_processors(element, processors)
     return {
         "id": element.id,
         "title": element.title,

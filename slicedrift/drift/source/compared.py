@@ -57,6 +57,7 @@ class ComparedSource:
         self.elements = [self._compared(one) for one in implementations if one.types or not one.own.element.is_external]
         self.flows: list[Flow] = list(FlowComparer(self.board, self.code, places).flows(implementations))
         self.elements_by_slice = grouped(self.elements, lambda element: [element.own.slice])
+        self.flows_by_slice = grouped(self.flows, lambda flow: [flow.slice])
         self._flows_by_handler = {id(handler): flow for flow in self.flows[::-1] for handler in flow.handlers}
 
     def slice_of(self, handler: Handler) -> Slice | None:

@@ -13,13 +13,13 @@ class Connections(NamedTuple):
 
     kind: Kind
     required: list[Note]
-    allowed: set[str] | None
-    """The keys of all that it may have. None where the board does not say enough to rule any out."""
+    allowed: dict[str, str] | None
+    """The titles of all that it may have, by key. None where the board does not say enough to rule any out."""
 
 
-def _keys(notes: Iterable[Note]) -> set[str] | None:
-    keys = {note.key for note in notes}
-    return keys if keys and "" not in keys else None
+def _titles(notes: Iterable[Note]) -> dict[str, str] | None:
+    titles = {note.key: note.title for note in notes}
+    return titles if titles and "" not in titles else None
 
 
 def events_of_command(board: Board, command: OwnElement) -> Connections:
@@ -31,7 +31,7 @@ def events_of_command(board: Board, command: OwnElement) -> Connections:
     for copy in board.copies_of(command):
         allowed += board.after(copy.note, Kind.EVENT)
         allowed += [own.note for own in board.own(copy.slice, Kind.EVENT)]
-    return Connections(Kind.EVENT, required, _keys(allowed) if allowed else set())
+    return Connections(Kind.EVENT, required, _titles(allowed) if allowed else {})
 
 
 def _is_trigger(board: Board, event: OwnElement) -> bool:
@@ -46,7 +46,7 @@ def _is_trigger(board: Board, event: OwnElement) -> bool:
 
 def events_of_read_model(board: Board, read_model: OwnElement) -> Connections:
     allowed = [event for copy in board.copies_of(read_model) for event in board.before(copy.note, Kind.EVENT)]
-    return Connections(Kind.EVENT, board.before(read_model.note, Kind.EVENT), _keys(allowed))
+    return Connections(Kind.EVENT, board.before(read_model.note, Kind.EVENT), _titles(allowed))
 
 
 def _processors(board: Board, slice_: Slice) -> list[Note]:
@@ -64,14 +64,14 @@ def triggers_of_automation(board: Board, slice_: Slice) -> Connections:
     """Many boards draw a to-do read model before the processor. Any event that feeds it may be the trigger."""
     processors = _processors(board, slice_)
     if not processors:
-        return Connections(Kind.EVENT, [], set())
+        return Connections(Kind.EVENT, [], {})
     direct = [event for processor in processors for event in board.before(processor, Kind.EVENT)]
     to_do_lists = [to_do for processor in processors for to_do in board.before(processor, Kind.READMODEL)]
     if any(to_do.id not in board.listed_ids for to_do in to_do_lists):
         return Connections(Kind.EVENT, direct, None)  # its slice was not exported, so its events are not known
     copies = [own.note for to_do in to_do_lists for own in board.by_key.get((Kind.READMODEL, to_do.key), ())]
     feeding = [event for copy in copies for event in board.before(copy, Kind.EVENT)]
-    return Connections(Kind.EVENT, direct, _keys(direct + feeding))
+    return Connections(Kind.EVENT, direct, _titles(direct + feeding))
 
 
 def commands_of_automation(board: Board, slice_: Slice) -> Connections:
@@ -79,4 +79,4 @@ def commands_of_automation(board: Board, slice_: Slice) -> Connections:
     own = [command.note for command in board.own(slice_, Kind.COMMAND)]
     linked = [command for processor in _processors(board, slice_) for command in board.after(processor, Kind.COMMAND)]
     required = linked or (own if len(own) == 1 and slice_.processors else [])
-    return Connections(Kind.COMMAND, required, _keys(own + linked))
+    return Connections(Kind.COMMAND, required, _titles(own + linked))

@@ -11,7 +11,8 @@ from slicedrift.core.steps import Kind
 _BOOKKEEPING = frozenset(("id", "createdat", "updatedat", "insertedat", "modifiedat", "lastupdated", "lastupdatedat"))
 """The keys of a read model's own key and timestamps."""
 _DOCUMENT_VERSION = "_version"
-_ROWS = "data"
+ROWS = "data"
+"""The field in which the build kits wrap a read model's rows."""
 
 
 class FieldPair(NamedTuple):
@@ -33,15 +34,20 @@ class FieldPair(NamedTuple):
 
 def comparable_fields(element: Element, declared: DeclaredType) -> Mapping[str, Shape] | None:
     """None where the type cannot be followed. For a read model, they are those of a row."""
-    shape = declared.shape
     if element.kind is not Kind.READMODEL:
-        return shape.whole_fields
-    shape = shape.item or shape
-    # The build kits wrap a read model's rows in `data`, beside the state of their processing.
-    rows = (shape.fields or {}).get(_ROWS)
-    if rows and not element.field(_ROWS) and (rows.item or rows).families <= {Family.OBJECT}:
-        shape = rows.item or rows
-    return shape.whole_fields
+        return declared.shape.whole_fields
+    if element.field(ROWS):
+        return (declared.shape.item or declared.shape).whole_fields
+    return row_shape(declared.shape).whole_fields
+
+
+def row_shape(read_model: Shape) -> Shape:
+    """What stands beside the wrapped rows is the state of their processing, and is not on a board."""
+    shape = read_model.item or read_model
+    rows = (shape.fields or {}).get(ROWS)
+    if rows and (rows.item or rows).families <= {Family.OBJECT}:
+        return rows.item or rows
+    return shape
 
 
 def field_pairs(element: Element, declared: DeclaredType, copies: Sequence[Element]) -> list[FieldPair] | None:

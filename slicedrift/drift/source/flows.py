@@ -83,7 +83,7 @@ class FlowComparer:
     def _compared(self, flow: Flow, designed: Connections) -> Flow:
         titles = {note.key: note.title for note in designed.required if note.key}
         pairs = [
-            self._coded(flow, handler, name, titles, designed.allowed)
+            self._coded(flow, handler, name, designed.allowed)
             for handler in flow.handlers
             for name in (handler.inputs if flow.verb == "handle" else handler.outputs)
             if self._code.kind_of(name, flow.kind) is flow.kind
@@ -98,16 +98,14 @@ class FlowComparer:
                 )
         return flow._replace(messages=pairs, unread=unread)
 
-    def _coded(
-        self, flow: Flow, handler: Handler, name: str, titles: dict[str, str], allowed: set[str] | None
-    ) -> MessagePair:
+    def _coded(self, flow: Flow, handler: Handler, name: str, allowed: dict[str, str] | None) -> MessagePair:
         key = self._board.key_for(flow.kind, name) or ""
         if allowed is not None and key in allowed:
-            return MessagePair(key, titles.get(key, name), name, handler)
+            return MessagePair(key, allowed[key], name, handler)
         # A declared message that the model lacks is an undesigned element. A reactor builds other objects too.
         is_another_matter = not key and (name in self._code.messages or flow.verb == "send")
         is_undesigned = allowed is not None and not is_another_matter
-        return MessagePair(key, titles.get(key), name, handler, "undesigned-flow" if is_undesigned else None)
+        return MessagePair(key, None, name, handler, "undesigned-flow" if is_undesigned else None)
 
     def _unread(self, flow: Flow, pairs: list[MessagePair]) -> tuple[Handler, str] | None:
         for handler in flow.handlers:

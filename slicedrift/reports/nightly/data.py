@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from slicedrift.core.findings import Finding
+from slicedrift.core.grouping import grouped
 from slicedrift.core.text import count
 from slicedrift.drift.counts import Counts
 from slicedrift.drift.results import Analysis
@@ -13,7 +14,7 @@ from slicedrift.history.timeline import Timeline, key_of
 from slicedrift.project.repository import Commit
 from slicedrift.reports.ci.repository_paths import from_top
 from slicedrift.reports.json_report import as_json, finding_as_json
-from slicedrift.reports.wording import shown
+from slicedrift.reports.wording import Folded, folded, shown
 
 VERSION = 1
 
@@ -51,6 +52,11 @@ class NightlyReport:
         self.counts = analysis.counts
         self._source_url = source_url
         self._from_top = from_top(analysis)
+        self.sources = {analysis.path_of(judgement): judgement.source for judgement in analysis.judgements}
+        """By the project's path."""
+        listed = folded(analysis.findings)
+        self.folded_by_slice = grouped(listed, lambda one: [(one.finding.project, one.finding.slice_id)])
+        self._causes = {key_of(one.finding): one for one in listed if one.consequences}
         self.new: list[Finding] = []
         self.fixed: list[Finding] = []
         if timeline.yesterday:
@@ -63,6 +69,12 @@ class NightlyReport:
     @property
     def title(self) -> str:
         return self.analysis.root.name
+
+    def causes_in_other_slices(self, findings: list[Finding]) -> list[Folded]:
+        """The renames that some of one slice's findings follow from, and that belong to another slice."""
+        keys = {(finding.project, finding.cause): None for finding in findings if finding.cause}
+        causes = (self._causes[project, cause] for project, cause in keys if cause)
+        return [cause for cause in causes if cause.finding.slice_id != findings[0].slice_id]
 
     def link(self, file: str | None, line: int | None) -> str | None:
         """To a line of the source, for a path from the analysis's root."""

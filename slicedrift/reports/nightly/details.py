@@ -4,6 +4,7 @@ from typing import Any
 
 from slicedrift.core.findings import Finding
 from slicedrift.core.jsonio import dump_json
+from slicedrift.core.rules import ABOUT_SOURCE
 from slicedrift.core.steps import Spec, Step
 from slicedrift.drift.pairing.pair import Pair, Result
 from slicedrift.drift.results import SliceResult, rebased
@@ -11,9 +12,12 @@ from slicedrift.drift.verdict import DRIFT
 from slicedrift.reports.nightly.board import Card
 from slicedrift.reports.nightly.data import NightlyReport
 from slicedrift.reports.side_by_side import StepRow, label, side_by_side
+from slicedrift.reports.source_sides import SourceBlock, blocks_of_slice
+from slicedrift.reports.wording import Folded
 
 Json = dict[str, Any]
 
+_MOST_CONSEQUENCES = 50
 _ORDER = [*DRIFT, "untested", Result.UNREADABLE, Result.UNVERIFIED, Result.SKIPPED, Result.IGNORED, Result.IN_SYNC]
 
 
@@ -26,10 +30,37 @@ def details(report: NightlyReport, card: Card) -> Json:
     for item in items.values():
         item["findings"] = []
     whole_slice: Json = {"findings": [], "items": sorted(items.values(), key=lambda item: _ORDER.index(item["state"]))}
-    for finding in card.findings:
-        owner = items.get(id(finding.scenario or finding.design), whole_slice)
-        owner["findings"].append(_finding(report, finding))
-    return whole_slice
+    for listed in report.folded_by_slice.get((result.project, result.id), ()):
+        owner = items.get(id(listed.finding.scenario or listed.finding.design), whole_slice)
+        owner["findings"].append(_folded(report, listed))
+    for cause in report.causes_in_other_slices(card.findings):
+        whole_slice["findings"].append(_folded(report, cause))
+    source = report.sources.get(result.project)
+    blocks = blocks_of_slice(source, verdict.slice) if source else ()
+    return whole_slice | {"source": [_declaration(report, result, block) for block in blocks]}
+
+
+def _folded(report: NightlyReport, listed: Folded) -> Json:
+    finding = _finding(report, listed.finding)
+    if not listed.consequences:
+        return finding
+    consequences = [
+        _finding(report, one) | {"text": one.problem, "origin": ""} for one in listed.consequences[:_MOST_CONSEQUENCES]
+    ]
+    return finding | {"summary": listed.summary, "consequences": consequences}
+
+
+def _declaration(report: NightlyReport, result: SliceResult, block: SourceBlock) -> Json:
+    state = "in-sync" if block.is_compared else "unverified"
+    if any(row.differs for row in block.rows):
+        state = "changed"
+    return {
+        "state": state if block.file else "undeclared",
+        "title": block.title[:1].upper() + block.title[1:],
+        "remark": "" if block.is_compared else block.remark,
+        "place": _place(report, block.file and rebased(result.project, block.file), block.line),
+        "rows": list(map(tuple, block.rows)),
+    }
 
 
 def _finding(report: NightlyReport, finding: Finding) -> Json:
@@ -38,6 +69,7 @@ def _finding(report: NightlyReport, finding: Finding) -> Json:
         "severity": finding.severity,
         "text": finding.message,
         "origin": report.origin(finding),
+        "place": _place(report, finding.file, finding.line) if finding.rule in ABOUT_SOURCE else None,
     }
 
 

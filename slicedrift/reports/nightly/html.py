@@ -16,7 +16,7 @@ from slicedrift.reports.nightly.board import STATUSES, Card, by_context, cards
 from slicedrift.reports.nightly.chart import chart
 from slicedrift.reports.nightly.data import NightlyReport, designed, tested
 from slicedrift.reports.nightly.details import details
-from slicedrift.reports.wording import about, place, printable, shown, tally
+from slicedrift.reports.wording import about, folded, place, printable, shown, tally
 
 _PAGE = Path(__file__).with_name("page")
 
@@ -35,6 +35,7 @@ def as_html(report: NightlyReport) -> bytes:
         rows=by_context(all_cards),
         card_of=lambda finding: on_cards.get((finding.project, finding.slice_id)),
         without_slice=shown([f for f in analysis.findings if (f.project, f.slice_id) not in on_cards], False),
+        causes=lambda findings: [listed.finding for listed in folded(findings)],
         statuses=STATUSES,
         rules=[name for name in RULES if name in found_rules],
         chart=chart(report.timeline.days),

@@ -9,6 +9,7 @@ const STATES = {
   unreadable: "? Unreadable",
   skipped: "– Skipped",
   ignored: "– Ignored",
+  undeclared: "○ Not declared",
 };
 const KINDS = { command: "Command", event: "Event", readmodel: "Read model", error: "Error" };
 const FILTERS = ["q", "context", "status", "rule"];
@@ -82,13 +83,15 @@ async function unpack() {
 async function open(key) {
   const card = cards.find(({ node }) => node.dataset.key === key);
   if (!card) return;
-  const { findings, items } = (await (details ??= unpack()))[card.node.dataset.number];
+  const { findings, items, source } = (await (details ??= unpack()))[card.node.dataset.number];
   const allInSync = items.every((item) => item.state === "in-sync");
   byId("slice-title").textContent = card.node.querySelector("h3").textContent;
   byId("slice-body").replaceChildren(
     ...findings.map(findingView),
     ...items.map((item, number) => itemView(item, number < 20 && (item.state !== "in-sync" || (allInSync && !number)))),
-    items.length || findings.length ? "" : element("p", {}, "This slice has no specs and no tests."),
+    items.length ? "" : element("p", {}, "This slice has no specs and no tests."),
+    source.length ? element("h3", { className: "part" }, "Source") : "",
+    ...source.map(declarationView),
   );
   opened = key;
   saveState();
@@ -96,10 +99,38 @@ async function open(key) {
   dialog.scrollTop = 0;
 }
 
-function findingView({ rule, severity, text, origin }) {
+function placeView([text, href]) {
+  return href ? element("a", { href, target: "_blank", rel: "noopener noreferrer" }, text) : text;
+}
+
+function findingView({ rule, severity, text, origin, place, summary, consequences }) {
   const age = origin && element("span", { className: "quiet" }, origin[0].toUpperCase() + origin.slice(1));
   const said = text.split(/`([^`]+)`/).map((piece, number) => (number % 2 ? element("code", {}, piece) : piece));
-  return element("p", { className: "finding" }, element("b", {}, `${severity} ${rule} `), said, age);
+  const where = place && element("span", { className: "quiet" }, placeView(place));
+  const folded = summary && element("details", {}, element("summary", {}, summary), consequences.map(findingView));
+  return element("div", { className: "finding" }, element("b", {}, `${severity} ${rule} `), said, where, age, folded);
+}
+
+function declarationView({ state, title, remark, place, rows }) {
+  const badge = element("span", { className: `badge ${state}` }, state === "changed" ? "≠ Differs" : STATES[state]);
+  const where = place && element("span", { className: "quiet" }, placeView(place));
+  const headings = [element("th", { scope: "col" }, "Design"), element("th", { scope: "col" }, "Source", where)];
+  const body = rows.map(([part, designed, declared, differs], number) =>
+    element(
+      "tr",
+      { className: differs ? "differs" : "" },
+      element("th", { scope: "row" }, rows[number - 1]?.[0] === part ? "" : part),
+      [designed, declared].map((text) => element("td", {}, text || element("span", { className: "quiet" }, "–"))),
+    ),
+  );
+  const head = element("thead", {}, element("tr", {}, element("td"), headings));
+  return element(
+    "details",
+    { className: "declaration", open: state !== "in-sync" },
+    element("summary", {}, badge, " ", title),
+    remark && element("p", { className: "quiet" }, remark),
+    rows.length && element("table", { className: "sides" }, head, element("tbody", {}, body)),
+  );
 }
 
 function itemView(item, isOpen) {
@@ -116,9 +147,7 @@ function itemView(item, isOpen) {
 
 function sidesView({ design, test, rows }) {
   const heading = (name, place, missing) => {
-    const [text, href] = place ?? [missing];
-    const where = href ? element("a", { href, target: "_blank", rel: "noopener noreferrer" }, text) : text;
-    return element("th", { scope: "col" }, name, element("span", { className: "quiet" }, where));
+    return element("th", { scope: "col" }, name, element("span", { className: "quiet" }, placeView(place ?? [missing])));
   };
   const head = element("tr", {}, element("td"), heading("Design", design, "no spec"), heading("Test", test, "no test"));
   const body = rows.map(([part, designed, tested, differs, fields], number) =>

@@ -22,7 +22,7 @@ def page(name):
     return (CHECKOUT / name).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/walkthrough.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/walkthrough.md", "docs/source.md"])
 def test_the_output_that_is_shown_is_real(tmp_path, name):
     shutil.copytree(CHECKOUT / ".slices-example", tmp_path / ".slices-example")
     example = tmp_path / "fixtures/restaurant"
@@ -37,6 +37,7 @@ def test_the_output_that_is_shown_is_real(tmp_path, name):
         assert done.stdout == output
     assert [(finding.rule, finding.slice) for finding in slicedrift.check(example).findings] == [
         ("untested-spec", "slice: Activate Online Reservation"),
+        ("undesigned-field", "slice: Cancel Vacation"),
         ("undesigned-test", "slice: Activate Shift"),
         ("changed-spec", "slice: Plan Vacation"),
     ]

@@ -80,4 +80,7 @@ def test_a_folder_without_a_test_selects_the_slice_that_it_names(project):
 
 def test_a_project_in_the_kits_style_is_confirmed_throughout():
     result = slicedrift.check(CHECKOUT / "fixtures/ferry")
-    assert (result.counts.scenarios, result.counts.confirmed, result.fails("warning")) == (23, 23, False)
+    assert (result.counts.scenarios, result.counts.confirmed) == (23, 23)
+    assert {one.rule for one in result.findings if one.severity != "note"} == {
+        "unimplemented-element"
+    }  # it has no source

@@ -1,16 +1,17 @@
 """The model that the tests imply."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
-from slicedrift.commands.extract.implied_model import extract
 from tests.support import cinema as c
 
 
 def extracted(project):
-    return extract([slice_.verdict for slice_ in project.check().slices])["slices"]
+    with project.start("extract") as process:
+        return json.loads(process.communicate()[0])["slices"]
 
 
 def bare(project):
@@ -51,7 +52,7 @@ def test_saving_each_slice_as_its_design_leaves_no_drift(project, build):
     for slice_ in slices:
         project.write(f".slices/{slice_['context']}/{slice_['id']}/slice.json", slice_)
     assert project.drift() == {}
-    assert project.rules() <= {"stale-pin", "unreadable-test", "skipped-test"}
+    assert project.rules() <= {"stale-pin", "unreadable-test", "skipped-test", "undesigned-error"}
     assert project.check().counts.tested_specs == sum(len(slice_["specifications"]) for slice_ in slices) > 0
 
 

@@ -46,7 +46,10 @@ def test_the_generated_tests_compile_and_pass(tmp_path, restaurant, database_url
     code, output = project.run("generate", "--run", env={"TEST_DATABASE_URL": database_url})
     assert output.endswith("Wrote 19 tests and 1 todo. Confidence: 18 high, 1 medium. Run: 19 passed.\n"), output
     assert code == 0 and "type-checked" not in output
-    assert project.rules() == {"untested-spec", "skipped-test"}
+    # The example's source has a field that the board lacks, and a refusal that only a deleted test named.
+    assert project.rules() == {"untested-spec", "skipped-test", "undesigned-field", "undesigned-error"}
+    assert [one.subject for one in project.findings("undesigned-field")] == ["event vacationcancelled refund"]
+    assert [one.subject for one in project.findings("undesigned-error")] == ["shiftnotfound"]
     assert not [file for file in project.root.rglob("*slicedrift-*") if "node_modules" not in file.parts]
 
 

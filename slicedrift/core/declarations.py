@@ -104,7 +104,13 @@ class Handler(NamedTuple):
     unread_inputs: str | None = None
     """Why there may be more inputs."""
     unread_outputs: str | None = None
+    doubtful_outputs: frozenset[str] = frozenset()
+    """Those that are not built as messages are, with a `type` and a `data`. They may be results or errors."""
+    unseen_call: str | None = None
+    """A reactor's call that cannot be followed. It may send a command that is missed among the outputs."""
     refusals: tuple[Refusal, ...] = ()
+    unread_refusals: str | None = None
+    """Why there may be more."""
     document: DeclaredType | None = None
     """The type that a projection says it keeps."""
     types_from: frozenset[str] = frozenset()

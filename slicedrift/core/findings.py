@@ -45,6 +45,8 @@ class Rename(NamedTuple):
     """`command`, `event`, `read model`, `field` or `slice`."""
     designed: str
     coded: str
+    is_stored_field: bool = False
+    """It is a field of an event, so a store keeps it under its old name."""
 
 
 class Side(StrEnum):
@@ -85,6 +87,8 @@ class Finding(NamedTuple):
     """The one that it reports, or follows from."""
     cause: str | None = None
     """The fingerprint of the `likely-rename` that it follows from."""
+    own_advice: str = ""
+    """For one with a cause: the advice that holds if that is no rename after all."""
     moved: Side | None = None
     """Only with `--since`."""
 

@@ -11,6 +11,7 @@ from slicedrift.drift.pairing.pair import Result
 from slicedrift.drift.pairing.step_content import content_of
 from slicedrift.drift.results import Analysis
 from slicedrift.drift.verdict import Verdict
+from slicedrift.history.source_fixes import may_be_hidden
 
 _OF_AN_UNJUDGED_SLICE = (*UNJUDGED, "incomplete-design")
 
@@ -53,12 +54,16 @@ class _TestsToday:
         if finding.rule in _OF_AN_UNJUDGED_SLICE or not is_judged:
             return False
         if finding.rule in ABOUT_SOURCE:
-            return self._source is not None and not self._source.may_hide(finding)
+            return self._source_is_in_sight(finding, verdict)
         if finding.rule == "untested-spec":
             return verdict is None or _spec_is_in_sync_or_gone(finding.spec, verdict)
         if finding.rule == "undesigned-slice":
             return self._file_is_in_sync_or_gone(finding)
         return finding.scenario is None or self._test_is_in_sync_or_gone(finding.scenario, verdict)
+
+    def _source_is_in_sight(self, finding: Finding, verdict: Verdict | None) -> bool:
+        slice_ = verdict.slice if verdict else None
+        return self._source is not None and not may_be_hidden(finding, slice_, self._source)
 
     def _file_is_in_sync_or_gone(self, finding: Finding) -> bool:
         files = {posixpath.join(finding.project, path) for path in self._files_not_in_sync}

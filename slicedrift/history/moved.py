@@ -8,9 +8,11 @@ from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import MAX_SOURCE_BYTES, Files
 from slicedrift.core.findings import Finding, Rename, Side
+from slicedrift.core.names import split_words
 from slicedrift.core.paths import parent
 from slicedrift.drift.judgement import Judgement
-from slicedrift.drift.source.renames import advice_where_the_code_moved, advice_where_the_design_moved
+from slicedrift.drift.source.renames import advice_where_the_code_moved, advice_where_the_design_moved, without_renames
+from slicedrift.history.old_names import disproved_renames
 from slicedrift.history.recognition import recognise, records_of
 from slicedrift.workspace import Workspace
 
@@ -34,13 +36,16 @@ _ADVICE = {
 """By rule, and by the side that moved. Any other finding keeps its rule's own advice."""
 
 
-def with_moved_sides(today: Judgement, known: Set[str], now: Workspace, then: Workspace) -> Judgement:
-    """`then` was made from `now`, and `known` are the fingerprints of the findings that were there then."""
+def with_moved_sides(
+    today: Judgement, before: Judgement, known: Set[str], now: Workspace, then: Workspace
+) -> Judgement:
+    """`then` was made from `now`, and judged as `before`. `known` are the fingerprints of the findings it had too."""
     new = {finding.fingerprint for finding in today.findings} - known
     if not new:
         return today
     sides = _sides(today, new, now, then)
     findings = [finding._replace(moved=sides.get(finding.fingerprint)) for finding in today.findings]
+    findings = without_renames(findings, disproved_renames(findings, today, before))
     return today._replace(findings=[_with_advice(finding, findings, now) for finding in findings])
 
 
@@ -80,7 +85,8 @@ def _files_with_the_old_name(rename: Rename, concerned: Set[str], now: Workspace
     if rename.what == "field":
         folders = set(map(parent, concerned))
         paths = [path for path in paths if parent(path) in folders]
-        name = rf"\b{re.escape(rename.coded.rpartition('.')[2])}\b"
+        words = split_words(rename.coded.rpartition(".")[2])
+        name = rf"(?i)\b_?{'[_-]?'.join(map(re.escape, words))}\b"  # `bikeId` may be `bike_id` in a table
     return [path for path in paths if re.search(name, _text(now.project.files, path))]
 
 

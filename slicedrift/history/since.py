@@ -27,7 +27,7 @@ def compare_with_commit(
         earlier = [(finding, record) for finding in before.findings for record in records_of(finding)]
         known, used = recognise(today, [record for _, record in earlier])
         accepted = by_baseline.known - recognise(today, _baseline_of(then.files)).known
-        today = with_moved_sides(today, known, workspace, then.workspace)
+        today = with_moved_sides(today, before, known, workspace, then.workspace)
     still_there = {earlier[position][0].fingerprint for position in used}
     gone = [finding for finding in before.findings if finding.fingerprint not in still_there]
     fixed = really_fixed(gone, today)

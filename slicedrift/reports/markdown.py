@@ -23,7 +23,9 @@ _ENTITIES = {
     "www.": "www&#8203;.",
 }
 _SPECIAL = re.compile(r"[&<>@#\\`*_\[\]|~$!]|www\.|:(?=[\w/+-])")
-_OUR_CODE = re.compile(r"`((?:// @|slicedrift |// slicedrift-)[\w <>:.-]{1,100})`")
+_COMMAND_OR_COMMENT = r"(?:// @|slicedrift |// slicedrift-)[\w <>:.-]{1,100}"
+_ALIAS = r"[\w \".:/-]{1,100} = \"[\w '(),.:/-]{1,100}\""
+_OUR_CODE = re.compile(f"`({_COMMAND_OR_COMMENT}|{_ALIAS})`")
 
 
 def escaped(text: str) -> str:
@@ -37,7 +39,7 @@ def code(text: str) -> str:
 
 
 def _advice(text: str) -> str:
-    """Escaped, but for the commands and comments that it quotes: those stay code."""
+    """Escaped, but for the commands, comments and aliases that it quotes: those stay code."""
     pieces = _OUR_CODE.split(text)
     pieces[::2] = map(escaped, pieces[::2])
     return "`".join(pieces)

@@ -11,6 +11,7 @@ from slicedrift.drift.source.board import NOUNS
 from slicedrift.drift.source.compared import ComparedElement, ComparedSource, ComparedType
 from slicedrift.drift.source.fields import FieldPair, declared_type
 from slicedrift.drift.source.flows import Flow
+from slicedrift.drift.source.refusals import designed_texts
 
 _VERBS = {"emit": "emits", "handle": "handles", "send": "sends"}
 
@@ -47,7 +48,7 @@ def blocks_of_slice(source: ComparedSource, slice_: Slice) -> Iterator[SourceBlo
             )
     flows = source.flows_by_slice.get(slice_, [])
     for handler in {id(handler): handler for flow in flows for handler in flow.handlers}.values():
-        yield _handler_block(handler, [flow for flow in flows if handler in flow.handlers])
+        yield _handler_block(source, handler, [flow for flow in flows if handler in flow.handlers])
     if slice_.processors and all(flow.about for flow in flows):
         remark = "No reactor was found, so its trigger and its command are not compared. It may poll a to-do list."
         yield SourceBlock("automation", None, None, remark, [], is_compared=False)
@@ -60,7 +61,7 @@ def blocks_in_file(source: ComparedSource, file: SourceFile) -> list[SourceBlock
     blocks += [_unmatched_block(type_) for type_ in file.types if type_.is_message and not source.is_matched(type_)]
     for handler in source.code.handlers:
         if handler.file == file.path:
-            blocks.append(_handler_block(handler, [flow for flow in source.flows if handler in flow.handlers]))
+            blocks.append(_handler_block(source, handler, [flow for flow in source.flows if handler in flow.handlers]))
     return sorted(blocks, key=lambda block: block.line or 0)
 
 
@@ -101,20 +102,24 @@ def _declared_field(path: str, shape: Shape) -> str:
     return f"{path}{'?' if shape.optional else ''}: {declared_type(shape)}"
 
 
-def _handler_block(handler: Handler, flows: list[Flow]) -> SourceBlock:
+def _handler_block(source: ComparedSource, handler: Handler, flows: list[Flow]) -> SourceBlock:
     title = f"{handler.role} {handler.name}".strip()
     if handler.role is Role.DECIDER and handler.inputs:
         title = f"{handler.role} of {handler.inputs[0]}"
     unread = handler.unread_inputs or handler.unread_outputs
+    unread = unread or next((flow.unread[1] for flow in flows if flow.unread and flow.unread[0] is handler), None)
     if flows:
         remark = f"Of the slice '{bare_title(flows[0].slice.title)}'."
         rows = [row for flow in flows for row in _message_rows(flow, handler)]
     else:
         remark = "It is compared with nothing on the board."
         rows = _rows_of_the_code_alone(handler)
-    rows += [SourceRow("throws", "", refusal.texts[0]) for refusal in handler.refusals]
+    designed = designed_texts(source, flows[0].slice, handler.refusals) if flows else {}
+    rows += [SourceRow("throws", designed.get(refusal, ""), refusal.texts[0]) for refusal in handler.refusals]
     if unread:
         remark += f" It may have more messages: {unread}."
+    if handler.unread_refusals:
+        remark += f" It may have more refusals: {handler.unread_refusals}."
     return SourceBlock(title, handler.file, handler.line, remark, rows, is_compared=bool(flows) and not unread)
 
 

@@ -31,7 +31,7 @@ src/Programme/projection.ts:2 projection programmeProjection
 
 def test_explain_at_a_line_with_no_model_and_on_a_file_with_nothing_to_show(cinema):
     output = cinema.run("explain", f"{DECIDER}:6")[1]
-    assert "At least one seat" in output and "command BookSeats" not in output
+    assert "throws At least one seat | At least one seat" in output and "command BookSeats" not in output
     shutil.rmtree(cinema.root / ".slices")
     assert "sends   -      | PlanScreening" in cinema.run("explain", REACTOR)[1]
     cinema.write("src/util.ts", "export const one = 1;")

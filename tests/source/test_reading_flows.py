@@ -21,6 +21,7 @@ X, Y, Z = (f"{{ type: '{name}', data }}" for name in "XYZ")
         ("return [made('X'), ...imported()];", "XY"),
         (f"const unused = {Y}; const check = () => {{ return {Z}; }}; return {X};", "X"),
         (f"return {{ ok: true, events: [{X}] }};", "X"),
+        (f"const events = [{X}]; events.push({Y}); return {{ type: 'Success', events }};", "XY"),
     ],
 )
 def test_the_events_that_a_decider_returns(read, body, events):
@@ -40,6 +41,13 @@ def test_the_events_that_a_decider_returns(read, body, events):
         f"const events = [{X}]; addMore(events); return events;",
         f"return [{X}, {{ type: state.next, data }}];",
         f"return [{X}, ...state.pending];",
+        f"const events = new Array<E>(); events.push({X}); return events;",
+        f"const events = [{X}]; events.splice(0, 0, {Y}); return events;",
+        f"const events = [{X}]; events[1] = {Y}; return events;",
+        f"const events = [{X}]; const same = events; same.push({Y}); return events;",
+        f"const result = {{ events: [{X}] }}; result.events.push({Y}); return result;",
+        f"const result = {{ all: [{X}] }}; result.all.push({Y}); return result.all;",
+        "return new TooManyError();",
     ],
 )
 def test_a_decider_that_may_emit_more_says_so(read, body):
@@ -77,6 +85,78 @@ def test_a_decider_with_several_commands(read, body, expected):
 )
 def test_what_counts_as_a_decider(read, text, inputs):
     assert [one.inputs for one in read(text).handlers] == inputs
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("export const decide = rent;", "A X"),
+        ("export const decider = { decide: rent, evolve };", "A X"),
+        ("export { rent as decide };", "A X"),
+        ("import { imported } from './other'; export const decide = imported;", "B Y"),
+        ("export const decide = rent; const decider = { decide: rent };", "A X"),
+        (f"const decide = (command: A) => {X}; const decider = {{ decide: traced(decide) }};", "A X"),
+        (f"const make = (rate) => (command: A) => {X}; export const decide = make(2);", "A X"),
+        (f"export function* decide(command: A) {{ yield {X}; yield* [{Y}]; }}", "A XY"),
+        ("export const decide = traced(logged(rent));", "A ?"),
+        ("const traced = (inner) => (...all) => inner(...all); export const decide = traced(rent);", "A ?"),
+        ("import { theirs } from 'package'; export const decide = theirs;", " ?"),
+        ("const handle = (options) => run({ decide: options.decide }); const flags = { decide: true };", ""),
+        (f"type D = (command: A | B) => E; const decide: D = ({{ type }}) => type === 'A' ? {X} : {Y};", "A X, B Y"),
+        (f"const decide = ({{ type }}) => {{ switch (type) {{ case 'A': return {X}; default: return {Y}; }} }};", "A X"),
+    ],
+)  # fmt: skip
+def test_a_decider_that_is_no_plain_function(read, text, expected):
+    file = read(
+        f"{TYPES}const rent = (command: A) => [{X}];\n{text}",
+        other=f"{TYPES}export const imported = (command: B) => {Y};",
+    )
+    found = [f"{''.join(one.inputs)} {''.join(one.outputs)}{'?' * bool(one.unread_outputs)}" for one in file.handlers]
+    assert ", ".join(found) == expected
+
+
+def texts_of(decider):
+    return "".join(refusal.texts[0] for refusal in decider.refusals) + "?" * bool(decider.unread_refusals)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("throw new Late(command.id);", "Order … is late"),
+        ("throw Late.never();", "Never"),
+        ("assert(state.open, 'Closed'); assert(state);", "Closed"),
+        ("invariant(state.open, 'Closed');", "Closed"),
+        ("throw new Error(TEXTS.closed);", "?"),
+        ("try { parse(); } catch (error) { throw error; }", ""),
+        ("guard(state);", "Counted"),
+    ],
+)
+def test_the_text_of_a_refusal(read, body, expected):
+    other = """export class Late extends Error {
+      constructor(id) { super(`Order ${id} is late`); }
+      static never() { return new Error('Never'); }
+    }
+    export function guard(state) {
+      // slicedrift-ignore: only technical
+      if (!state) throw new Error('Ignored');
+      if (state.full) throw new Error('Counted');
+    }"""
+    text = f"{TYPES}import {{ Late, guard }} from './other'; function decide(command: A, state) {{ {body} }}"
+    assert list(map(texts_of, read(text, other=other).handlers)) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("switch (state.is) { case 'new': if (command.type === 'A') return []; throw new Error('No'); }", ["", "No"]),
+        ("const isA = command.type === 'A'; if (!isA && state.full) throw new Error('No');", ["", "No"]),
+        ("const isA = (one) => one.type === 'A'; if (isA(command)) throw new Error('No');", ["No", ""]),
+        ("if (SOME.includes(command.type)) throw new Error('No');", ["?", "?"]),
+    ],
+)
+def test_a_refusal_is_of_the_commands_that_reach_it(read, body, expected):
+    deciders = read(f"{TYPES}function decide(command: A | B, state) {{ {body} }}").handlers
+    assert list(map(texts_of, deciders)) == expected
 
 
 def test_refusals(read):

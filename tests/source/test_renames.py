@@ -27,7 +27,10 @@ def only_cause(findings):
         ("src", "'BookSeats'", "'Reserve'", ("command", "Book Seats", "Reserve"), "rename it on the board too"),
         (".slices", '"Book Seats"', '"Reserve"', ("command", "Reserve", "BookSeats"), f"in these 2 files: {c.BOOK_TEST}, {DECIDER}."),
         (".slices", "Book Seats", "Reserve", ("command", "Reserve", "BookSeats"), "The board renamed BookSeats to 'Reserve'"),
-        ("src", "price", "total", ("field", "price", "total"), "The code renamed 'price' to total"),
+        ("src", "price", "total", ("field", "price", "total"), "The code renamed 'price' to total. Stored events keep"),
+        (".slices", '"price"', '"total"', ("field", "total", "price"), "or add an upcaster. With an upcaster, or if none is stored yet, rename"),
+        (".slices", '"free"', '"open"', ("field", "open", "free"), f"The board renamed free to 'open'; rename it in {PROJECTION}."),
+        ("src", "screeningId", "show", ("field", "screeningId", "show"), "The code renamed 'screeningId' to show"),
         (".slices", "screeningId", "showId", None, "The board renamed screening"),
         ("src", "ProgrammeReadModel", "ListingReadModel", ("read model", "Programme", "ListingReadModel"), "The code renamed"),
     ],
@@ -38,7 +41,7 @@ def test_a_rename_on_either_side(cinema, folder, old, new, expected, advice):
     edit_all(cinema, folder, old, new)
     assert only_cause(cinema.check().findings).moved is None
     rename = only_cause(cinema.check(since=start).findings)
-    assert expected in (None, rename.rename)
+    assert expected in (None, rename.rename[:3])
     assert rename.moved == {"src": "code", ".slices": "design"}[folder] and advice in rename.advice
 
 
@@ -46,8 +49,68 @@ def test_a_slice_that_is_renamed_with_its_command_in_a_project_with_no_source(pr
     project.model(s.book_design(status="Created"))
     project.write("src/Reserve.test.ts", s.FILES[c.BOOK_TEST].replace("BookSeats", "Reserve"))
     findings = project.check().findings
-    assert only_cause(findings).rename == ("slice", "Book Seats", "Reserve")
+    assert only_cause(findings).rename[:3] == ("slice", "Book Seats", "Reserve")
     assert {one.rule for one in findings if one.cause} == {"undesigned-slice", "untested-spec"}
+
+
+def test_a_field_is_renamed_once_however_the_code_spells_it(cinema):
+    start = Repo(cinema.root).commit()
+    edit_all(cinema, ".slices", "screeningId", "showId")
+    assert "upcaster" in only_cause(cinema.check().findings).advice
+    assert PROJECTION in only_cause(cinema.check(since=start).findings).advice
+
+
+def test_a_renamed_field_is_folded_where_it_is_generated_too(cinema):
+    command = c.element("Book Seats")
+    fields = [field | {"generated": field["name"] == "screeningId"} for field in command["fields"]]
+    cinema.model(s.book_design(commands=[command | {"fields": fields}]), s.programme_design(), s.plan_design())
+    edit_all(cinema, ".slices", "screeningId", "showId")
+    assert only_cause(cinema.check().findings).rename.designed == "showId"
+
+
+def add_an_event_to_the_code(project):
+    edit(
+        project,
+        EVENTS,
+        "export type CinemaEvent",
+        "type Tipped = Event<'Tipped', OfScreening>;\nexport type CinemaEvent",
+    )
+    edit(project, DECIDER, "return events", "return [...events, { type: 'Tipped', data }]")
+
+
+def add_an_event_to_the_board(project):
+    insured = c.element("Sold out") | {"id": "e-insured", "title": "Insured"}
+    events = [c.element("Seats booked"), c.element("Sold out"), insured]
+    project.model(s.book_design(events=events), s.programme_design(), s.plan_design())
+
+
+def add_a_field_to_the_code(project):
+    edit(project, EVENTS, "price: number }", "price: number; coupon: string }")
+
+
+def add_a_field_to_the_board(project):
+    booked = c.element("Seats booked")
+    booked["fields"].append({"name": "hall", "type": "String"})
+    project.model(s.book_design(events=[booked, c.element("Sold out")]), s.programme_design(), s.plan_design())
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "rule"),
+    [
+        (add_an_event_to_the_code, add_an_event_to_the_board, "unimplemented-element"),
+        (add_an_event_to_the_board, add_an_event_to_the_code, "undesigned-element"),
+        (add_a_field_to_the_code, add_a_field_to_the_board, "unimplemented-field"),
+        (add_a_field_to_the_board, add_a_field_to_the_code, "undesigned-field"),
+    ],
+)
+def test_a_side_that_never_had_the_old_name_renamed_nothing(cinema, earlier, later, rule):
+    earlier(cinema)
+    start = Repo(cinema.root).commit()
+    later(cinema)
+    assert "likely-rename" in source_rules(cinema)
+    findings = cinema.check(since=start).findings
+    assert rule in [one.rule for one in findings]
+    assert not any(one.cause or "rename" in one.rule + one.message for one in findings)
 
 
 def test_other_drift_is_not_folded_under_a_rename(cinema):
@@ -124,6 +187,18 @@ def test_an_alias_that_names_nothing(cinema):
     cinema.write("slicedrift.toml", "[aliases]\nSeatsTaken = true")
     with pytest.raises(UsageError, match=r"aliases\.SeatsTaken"):
         cinema.check()
+
+
+def test_an_alias_that_names_an_element_of_another_kind(cinema):
+    edit_all(cinema, "src", "SeatsBooked", "SeatsTaken")
+    cinema.write("slicedrift.toml", "[aliases]\nSeatsTaken = 'Book Seats'")
+    (found,) = cinema.findings("stale-pin")
+    assert found.file == "slicedrift.toml" and "'Book Seats', which is no event" in found.problem
+
+
+def test_markdown_shows_an_alias_as_code(cinema):
+    edit_all(cinema, "src", "SeatsBooked", "SeatsTaken")
+    assert 'put `SeatsTaken = "Seats booked"` under' in cinema.run("check", "--format", "markdown")[1]
 
 
 def test_each_finding_has_its_own_side_where_both_changed(cinema):

@@ -48,6 +48,14 @@ EDITS = [
     (REACTOR, "await send({ type: 'PlanScreening', data });", "", "unimplemented-flow", 2, "does not send the command 'Plan Screening'"),
     (REACTOR, "data });", "data }); await send({ type: 'BookSeats', data });", "undesigned-flow", 2, "sends BookSeats"),
     (REACTOR, "{ type: 'PlanScreening', data }", "toCommand(data)", "unreadable-source", 2, "may send more"),
+    (REACTOR, "{ type: 'PlanScreening', data });", "toCommand(data)); await add([{ type: 'SoldOut', data }]);", "unreadable-source", 2, "toCommand"),
+    (REACTOR, "send({ type: 'PlanScreening', data })", "add([{ type: 'SoldOut', data }])", "unimplemented-flow", 2, "does not send"),
+    (PROJECTION, "export const programmeProjection = rawProjection({ canHandle: ['ScreeningPlanned', 'SeatsBooked']", "const canHandle = ['ScreeningPlanned']; canHandle.push('SeatsBooked'); const programme = raw({ canHandle", "unreadable-source", 2, "items are added"),
+    (DECIDER, "return events", "return state.a ? { type: 'Success', events } : { type: 'Failure', error }", "unreadable-source", 4, "returns Failure"),
+    (DECIDER, "return events", "return state.a ? events : new TooMany()", "unreadable-source", 4, "returns TooMany"),
+    (DECIDER, "return events", "return [...events, { type: 'DoorsOpened' }]", "undesigned-flow", 4, "DoorsOpened"),
+    (DECIDER, "export const decide =", "export const decide = traced(book); const book =", "unreadable-source", 4, "`traced(book)`"),
+    (DECIDER, "  const events", "  if (data.seats > 8) throw new Error(TEXTS.many);\n  const events", "unreadable-source", 4, "more refusals"),
 ]  # fmt: skip
 
 
@@ -55,7 +63,7 @@ EDITS = [
 def test_an_edit_gives_one_finding(cinema, path, old, new, rule, line, words):
     edit(cinema, path, old, new)
     result = cinema.check()
-    (found,) = [one for one in result.findings if one.line]
+    (found,) = [one for one in result.findings if one.file.endswith(".ts")]
     assert (found.rule, found.file, found.line) == (rule, path, line) and words in found.message
     assert {one.rule for one in result.findings} == {rule} and result.complete and not result.fails()
     status = next(one.status for one in result.slices if one.id == found.slice_id)
@@ -128,8 +136,17 @@ def test_with_no_source_only_finished_slices_lack_it(cinema):
     assert [(one.rule, one.file) for one in source_findings(cinema)] == [
         ("unimplemented-element", f"{c.BOOK}/slice.json")
     ] * 3
+    lines = (cinema.root / c.BOOK / "slice.json").read_text().splitlines()
+    ids = [lines[one.line - 1].strip() for one in source_findings(cinema)]
+    assert ids == [f'"id": "{c.element(title)["id"]}",' for title in ("Book Seats", "Seats booked", "Sold out")]
     cinema.write("slicedrift.toml", "source = false")
     assert cinema.check().findings == []
+
+
+def test_an_event_whose_type_has_no_data_is_a_note_that_says_so(cinema):
+    edit(cinema, EVENTS, "Event<'SoldOut', OfScreening>", "{ type: 'SoldOut'; screeningId: string }")
+    (found,) = source_findings(cinema)
+    assert found.rule == "unreadable-source" and "a literal `type` and a `data`" in found.problem
 
 
 def test_a_test_file_declares_nothing(cinema):

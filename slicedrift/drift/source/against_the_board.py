@@ -10,8 +10,9 @@ from slicedrift.core.steps import Kind
 from slicedrift.drift.source import findings
 from slicedrift.drift.source.board import NOUNS, OwnElement
 from slicedrift.drift.source.compared import ComparedElement, ComparedSource, ComparedType
+from slicedrift.drift.source.field_renames import count_elements, renamed_fields
 from slicedrift.drift.source.flows import Flow
-from slicedrift.drift.source.look_alikes import renamed_elements, renamed_fields
+from slicedrift.drift.source.look_alikes import renamed_elements
 from slicedrift.drift.source.renames import rename_finding
 
 
@@ -34,11 +35,13 @@ class BoardFindings:
         self.renames: list[RenameInTests] = []
         self._by_designed: dict[tuple[Kind, str], Rename] = {}
         self._by_coded: dict[str, Rename] = {}
-        self._field_renames: dict[Rename, list[tuple[OwnElement, ComparedType]]] = {}
-        found = [*self._renamed_elements(), *findings.about_broken_files(source), *self._undesigned_messages()]
+        self._by_field: dict[int, Rename] = {}
+        """By the `id` of a field's pair."""
+        found = [*self._renamed_elements(), *self._renamed_fields()]
+        found += [*findings.about_broken_files(source), *self._undesigned_messages()]
         found += [finding for element in source.elements for finding in self._about_element(element)]
         found += [finding for flow in source.flows for finding in self._about_flow(flow)]
-        found += self._renamed_fields()
+        found += findings.about_aliases_of_another_kind(source)
         self.findings = _once_each(found)
 
     def _renamed_elements(self) -> Iterator[Finding]:
@@ -68,23 +71,20 @@ class BoardFindings:
                 yield from self._about_fields(own, type_)
 
     def _about_fields(self, own: OwnElement, type_: ComparedType) -> Iterator[Finding]:
-        renames = {}
-        for old, new in renamed_fields(type_.fields or ()):
-            rename = renames[old.path] = renames[new.path] = Rename("field", old.path, new.path)
-            self._field_renames.setdefault(rename, []).append((own, type_))
-            self.renames.append(RenameInTests(rename, own.kind, own.slice, owner=own.key))
         for pair in type_.fields or ():
             if pair.rule:
-                yield findings.about_a_field(own, type_.declared, pair)._replace(rename=renames.get(pair.path))
+                yield findings.about_a_field(own, type_.declared, pair)._replace(rename=self._by_field.get(id(pair)))
 
     def _renamed_fields(self) -> Iterator[Finding]:
-        """A field that many elements share is renamed once."""
-        for rename, places in self._field_renames.items():
-            first, type_ = places[0]
-            where = f" of the {first.in_words}"
-            if others := len({(own.kind, own.key) for own, _ in places}) - 1:
+        for rename, places in renamed_fields(self.source.elements).items():
+            for place in places:
+                self._by_field[id(place.designed)] = self._by_field[id(place.coded)] = rename
+                self.renames.append(RenameInTests(rename, place.own.kind, place.own.slice, owner=place.own.key))
+            first = places[0]
+            where = f" of the {first.own.in_words}"
+            if others := count_elements(places) - 1:
                 where += f" and of {others} more"
-            yield findings.at(type_.declared, first.slice, rename_finding(rename, where))
+            yield findings.at(first.type.declared, first.own.slice, rename_finding(rename, where))
 
     def _about_flow(self, flow: Flow) -> Iterator[Finding]:
         if flow.unread and not flow.unread[0].is_ignored:

@@ -72,6 +72,12 @@ class CodeIndex:
             return other
         return next((message.kind for message in self.messages.get(name, ()) if message.kind), usual)
 
+    def kinds_in_the_code(self, name: str) -> set[Kind]:
+        """What a message is by its type, else by a projection that handles it. The board has no say."""
+        if declared := {message.kind for message in self.messages.get(name, ()) if message.kind}:
+            return declared
+        return {Kind.EVENT for one in self.handlers if one.role is Role.PROJECTION and name in one.inputs}
+
     def is_in_the_model(self, name: str) -> bool:
         return any(self._board.key_for(kind, name) for kind in _MESSAGES)
 

@@ -5,10 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from slicedrift.core.declarations import DeclaredType, Handler, SourceFile
-from slicedrift.core.findings import Finding
 from slicedrift.core.grouping import grouped
 from slicedrift.core.model import Model, Slice
-from slicedrift.core.steps import UNRESOLVED
+from slicedrift.core.steps import UNRESOLVED, Kind
 from slicedrift.drift.source.board import Board, OwnElement
 from slicedrift.drift.source.code_index import CodeIndex
 from slicedrift.drift.source.fields import FieldPair, field_pairs
@@ -69,6 +68,12 @@ class ComparedSource:
         flow = self._flows_by_handler.get(id(handler))
         return flow.about if flow else ""
 
+    def commands_of(self, slice_: Slice) -> list[ComparedElement]:
+        return [one for one in self.elements_by_slice.get(slice_, ()) if one.own.kind is Kind.COMMAND]
+
+    def deciders_of(self, slice_: Slice) -> list[Handler]:
+        return [decider for command in self.commands_of(slice_) for decider in command.handlers]
+
     def is_matched(self, type_: DeclaredType) -> bool:
         return type_.place in self._sharing_a_type
 
@@ -78,13 +83,6 @@ class ComparedSource:
         slices = {one.own.slice for one in self.elements if not (one.is_compared or one.is_missing)}
         slices |= {flow.slice for flow in self.flows if flow.unread}
         return slices.union(*(self.places.slices_of(file.path) for file in self.code.broken_files))
-
-    def may_hide(self, earlier: Finding) -> bool:
-        """Whether what an earlier finding was about may be there unread."""
-        if earlier.slice_id is None:
-            return bool(self.code.broken_files)
-        is_in_a_broken_file = any((earlier.file or "").endswith(file.path) for file in self.code.broken_files)
-        return is_in_a_broken_file or any(one.id == earlier.slice_id for one in self.partly_unread_slices)
 
     def _compared(self, implementation: Implementation) -> ComparedElement:
         own, types, handlers = implementation
@@ -101,6 +99,8 @@ class ComparedSource:
         if broken := self.code.broken_file_with([title, *self.board.model.aliases_of(title)]):
             return f"it may be declared in {broken.path}, which cannot be read"
         if self._matcher.is_declared_elsewhere(own):
+            if own.kind is Kind.EVENT and (own.kind, own.key) not in self.code.messages_by_key:
+                return "the type of that name does not show a literal `type` and a `data`, as an `Event<…>` does"
             return "the only type of that name lies outside its slice, and may be something else"
         users = [*handlers, *(use.handler for use in self.code.uses_by_key.get((own.kind, own.key), ()))]
         for handler in filter(self.code.has_unseen_types, users):

@@ -6,6 +6,7 @@ from slicedrift.core.declarations import DeclaredType, Handler
 from slicedrift.core.findings import Finding
 from slicedrift.core.model import Slice, State
 from slicedrift.core.names import name_key
+from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.drift.source.board import NOUNS, OwnElement
 from slicedrift.drift.source.code_index import Use
 from slicedrift.drift.source.compared import ComparedElement, ComparedSource
@@ -142,14 +143,14 @@ def _handler_in_words(flow: Flow, handler: Handler) -> str:
     return f"The {handler.role} of '{flow.about}'" if flow.about else f"The {handler.role}"
 
 
-def _flow_subject(flow: Flow) -> str:
+def subject_of_flow(flow: Flow) -> str:
     return f"{flow.handlers[0].role} {name_key(flow.about)} {flow.verb}"
 
 
 def about_an_unread_flow(flow: Flow, handler: Handler, reason: str) -> Finding:
     problem = f"{_handler_in_words(flow, handler)} may {flow.verb} more {NOUNS[flow.kind]}s than were read: {reason}."
     return at(
-        handler, flow.slice, Finding("unreadable-source", problem, _COMPARE_IT_YOURSELF, subject=_flow_subject(flow))
+        handler, flow.slice, Finding("unreadable-source", problem, _COMPARE_IT_YOURSELF, subject=subject_of_flow(flow))
     )
 
 
@@ -163,5 +164,17 @@ def about_a_message(flow: Flow, pair: MessagePair) -> Finding:
         how = "the board does not connect to it" if pair.key else "is nowhere in the model"
         problem = f"{who} {_VERBS[flow.verb]} {pair.name}, which {how}."
         advice = "Draw the connection on the board, or take it out of the code."
-    subject = f"{_flow_subject(flow)} {pair.key or name_key(pair.name or '')}"
+    subject = f"{subject_of_flow(flow)} {pair.key or name_key(pair.name or '')}"
     return at(pair.handler, flow.slice, Finding(pair.rule, problem, advice, subject=subject))
+
+
+# Aliases
+
+
+def about_aliases_of_another_kind(source: ComparedSource) -> Iterator[Finding]:
+    for alias, title in source.board.model.aliased_titles.items():
+        kinds = source.code.kinds_in_the_code(alias)
+        if kinds and not any(source.board.key_for(kind, title) for kind in kinds):
+            noun = NOUNS[min(kinds)]
+            problem = f"The alias of the {noun} {alias} names '{title}', which is no {noun}."
+            yield Finding("stale-pin", problem, "Correct it, or remove it.", file=SETTINGS_FILE, subject=alias)

@@ -88,8 +88,10 @@ class FlowComparer:
             for name in (handler.inputs if flow.verb == "handle" else handler.outputs)
             if self._code.kind_of(name, flow.kind) is flow.kind
         ]
-        unread = self._unread(flow, pairs)
         coded = {pair.key for pair in pairs} | self._emitted_by_workflows(flow)
+        unread = self._unread(flow, pairs)
+        if unread is None and flow.verb == "send" and not titles.keys() <= coded:
+            unread = next(((one, one.unseen_call) for one in flow.handlers if one.unseen_call), None)
         for key, title in titles.items():
             if key not in coded:
                 is_left_out = unread is None and not self._is_missing(flow, key)
@@ -104,13 +106,20 @@ class FlowComparer:
             return MessagePair(key, allowed[key], name, handler)
         # A declared message that the model lacks is an undesigned element. A reactor builds other objects too.
         is_another_matter = not key and (name in self._code.messages or flow.verb == "send")
-        is_undesigned = allowed is not None and not is_another_matter
+        is_undesigned = allowed is not None and not is_another_matter and not self._may_be_no_message(handler, name)
         return MessagePair(key, None, name, handler, "undesigned-flow" if is_undesigned else None)
+
+    def _may_be_no_message(self, handler: Handler, name: str) -> bool:
+        is_known = name in self._code.messages or self._code.is_in_the_model(name)
+        return name in handler.doubtful_outputs and not is_known
 
     def _unread(self, flow: Flow, pairs: list[MessagePair]) -> tuple[Handler, str] | None:
         for handler in flow.handlers:
             if reason := handler.unread_inputs if flow.verb == "handle" else handler.unread_outputs:
                 return handler, reason
+        for pair in pairs:
+            if pair.name and self._may_be_no_message(pair.handler, pair.name):
+                return pair.handler, f"it returns {pair.name}, which is no known event"
         is_a_command = [bool(pair.key) or pair.name in self._code.messages for pair in pairs]
         if flow.verb == "send" and pairs and not any(is_a_command):
             return pairs[0].handler, f"it builds {pairs[0].name}, which is no known command"

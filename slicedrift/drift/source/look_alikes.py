@@ -1,28 +1,28 @@
 """What is only in the model, paired with what is only in the code and looks like it."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Set
 from difflib import SequenceMatcher
 from typing import NamedTuple, TypeVar
 
 from slicedrift.core.declarations import DeclaredType, Handler, Role
 from slicedrift.core.grouping import grouped
 from slicedrift.core.model import Slice
-from slicedrift.core.names import is_identifier, name_key, short_key, split_words
+from slicedrift.core.names import name_key, short_key, split_words
 from slicedrift.core.steps import Kind
 from slicedrift.drift.source import connections
 from slicedrift.drift.source.board import OwnElement
 from slicedrift.drift.source.code_index import Use
 from slicedrift.drift.source.compared import ComparedSource
-from slicedrift.drift.source.fields import FieldPair, comparable_fields, fits
+from slicedrift.drift.source.fields import comparable_fields
 from slicedrift.drift.source.matching import loose_key
 
 A = TypeVar("A")
 B = TypeVar("B")
 
 _CLOSE_NAMES = 0.8
-_AKIN_NAMES = 0.6
+AKIN_NAMES = 0.6
 _ALIKE_FIELDS = 0.5
-_MOST_CANDIDATES = 30
+MOST_CANDIDATES = 30
 
 
 class CodeOnly(NamedTuple):
@@ -48,9 +48,9 @@ def renamed_elements(source: ComparedSource) -> list[tuple[OwnElement, CodeOnly]
     for own in missing:
         neighbours = _neighbours(source, own)
         hinted = (by_hint.get(hint, ()) for hint in _hints(own.slice, neighbours, own.element.fields.keys(), own.key))
-        candidates = {id(one): one for found in hinted if len(found) <= _MOST_CANDIDATES for one in found}
+        candidates = {id(one): one for found in hinted if len(found) <= MOST_CANDIDATES for one in found}
         scored += [(_likeness(own, neighbours, one), own, one) for one in candidates.values()]
-    return _one_to_one(scored)
+    return one_to_one(scored)
 
 
 def _hints(slice_: Slice | None, neighbours: Set[str], fields: Set[str], key: str) -> list[object]:
@@ -117,7 +117,7 @@ def _likeness(own: OwnElement, neighbours: set[str], other: CodeOnly) -> float:
     names = name_likeness(own.element.title, other.name)
     fields = _field_likeness(own, other)
     if fields is None:
-        is_likely = is_in_its_place and names >= _AKIN_NAMES
+        is_likely = is_in_its_place and names >= AKIN_NAMES
     elif is_in_its_place:
         is_likely = fields >= _ALIKE_FIELDS or names >= _CLOSE_NAMES
     else:
@@ -126,7 +126,7 @@ def _likeness(own: OwnElement, neighbours: set[str], other: CodeOnly) -> float:
 
 
 def _has_telling_fields(own: OwnElement, fields: float, names: float) -> bool:
-    return fields == 1 and len(own.element.fields) > 2 and names >= _AKIN_NAMES and own.slice.is_built
+    return fields == 1 and len(own.element.fields) > 2 and names >= AKIN_NAMES and own.slice.is_built
 
 
 def _field_likeness(own: OwnElement, other: CodeOnly) -> float | None:
@@ -142,31 +142,10 @@ def name_likeness(first: str, second: str) -> float:
     """From 0 to 1. Names that share a word other than `id` are at least akin."""
     spelling = SequenceMatcher(None, short_key(first)[:100], short_key(second)[:100]).ratio()
     words = [set(map(name_key, split_words(name))) for name in (first, second)]
-    return max(spelling, _AKIN_NAMES) if (words[0] & words[1]) - {"id"} else spelling
+    return max(spelling, AKIN_NAMES) if (words[0] & words[1]) - {"id"} else spelling
 
 
-def renamed_fields(pairs: Sequence[FieldPair]) -> list[tuple[FieldPair, FieldPair]]:
-    """Among the fields of one type: each that only the design has, with the one that stands for it in the code."""
-    lacking = [pair for pair in pairs if pair.rule == "unimplemented-field"][:_MOST_CANDIDATES]
-    added = [pair for pair in pairs if pair.rule == "undesigned-field"][:_MOST_CANDIDATES]
-    is_only_change = len(lacking) == len(added) == 1
-    return _one_to_one([(_field_pair_likeness(old, new, is_only_change), old, new) for old in lacking for new in added])
-
-
-def _field_pair_likeness(old: FieldPair, new: FieldPair, is_only_change: bool) -> float:
-    assert old.designed and new.name and new.shape is not None
-    if old.above != new.above or not fits(old.designed, new.shape):
-        return 0
-    names = name_likeness(old.designed.name, new.name)
-    if names >= _AKIN_NAMES:
-        return names
-    # With no likeness in the names, it takes all else to agree.
-    is_of_one_sort = is_identifier(old.designed.name) == is_identifier(new.name)
-    is_as_needed = old.designed.is_generated or old.designed.required != new.shape.optional
-    return 0.1 if is_only_change and is_of_one_sort and is_as_needed else 0
-
-
-def _one_to_one(scored: list[tuple[float, A, B]]) -> list[tuple[A, B]]:
+def one_to_one(scored: list[tuple[float, A, B]]) -> list[tuple[A, B]]:
     """The best first."""
     taken: set[int] = set()
     pairs = []

@@ -3,23 +3,52 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from slicedrift.core.declarations import Refusal
+from slicedrift.core.declarations import Handler, Refusal
 from slicedrift.core.findings import Finding
-from slicedrift.core.model import Behaviour
+from slicedrift.core.model import Model, Slice
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Kind, Step, error_in
 from slicedrift.core.text import count, shorten
 from slicedrift.core.words import Words, telling_title_words, telling_words
+from slicedrift.drift.source.compared import ComparedSource
+from slicedrift.drift.source.findings import at
 from slicedrift.drift.verdict import Verdict
 
 NamedError = tuple[str, Step]
 """An error step, with the title of its spec or test."""
 
 
-def designed_errors(behaviour: Behaviour) -> list[NamedError]:
-    errors = [(spec.title, error) for spec in behaviour.specs if (error := error_in(spec.then))]
-    beats = (beat for storyline in behaviour.storylines for beat in storyline.beats)
-    return errors + [("", beat) for beat in beats if beat.kind is Kind.ERROR]
+def slices_with_its_commands(source: ComparedSource, slice_: Slice) -> list[Slice]:
+    """Where several slices have a command, their specs share its rules."""
+    copies = (copy for command in source.commands_of(slice_) for copy in source.board.copies_of(command.own))
+    return list(dict.fromkeys(copy.slice for copy in copies))
+
+
+def designed_errors(model: Model, slices: Sequence[Slice]) -> list[NamedError]:
+    errors = []
+    for behaviour in map(model.behaviour, slices):
+        errors += [(spec.title, error) for spec in behaviour.specs if (error := error_in(spec.then))]
+        beats = (beat for storyline in behaviour.storylines for beat in storyline.beats)
+        errors += [("", beat) for beat in beats if beat.kind is Kind.ERROR]
+    return errors
+
+
+def designed_texts(source: ComparedSource, slice_: Slice, refusals: Sequence[Refusal]) -> dict[Refusal, str]:
+    """For each refusal that a spec names: the text of the spec's error, else the spec's title."""
+    if not refusals:
+        return {}
+    wordings = _Wordings(refusals, slice_.keys)
+    texts: dict[Refusal, str] = {}
+    for title, error in designed_errors(source.board.model, slices_with_its_commands(source, slice_)):
+        for refusal in wordings.named_by(title, error):
+            texts.setdefault(refusal, next(iter(error.texts), title))
+    return texts
+
+
+def about_unread_refusals(slice_: Slice, decider: Handler) -> Finding:
+    problem = f"The decider may have more refusals than were read: {decider.unread_refusals}."
+    finding = Finding("unreadable-source", problem, "Compare them with the specs yourself.", subject="decider refusals")
+    return at(decider, slice_, finding)
 
 
 def undesigned_errors(verdict: Verdict, refusals: Sequence[Refusal], designed: list[NamedError]) -> Iterator[Finding]:

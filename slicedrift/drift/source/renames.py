@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from slicedrift.core.findings import Finding, Rename
 from slicedrift.core.names import name_key
@@ -10,6 +10,7 @@ from slicedrift.core.settings import SETTINGS_FILE
 
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _FILES_SHOWN = 5
+_STORED_FIELD = "Stored events keep the old name of a field"
 
 
 def rename_finding(rename: Rename, where: str = "") -> Finding:
@@ -27,6 +28,8 @@ def rename_finding(rename: Rename, where: str = "") -> Finding:
 def _advice(rename: Rename) -> str:
     if rename.what == "event":
         return f"A stored event cannot be renamed. If the two are one, rename it on the board, or {_alias(rename)}."
+    if rename.is_stored_field:
+        return f"{_STORED_FIELD}. If the two are one, rename it on the board, or in the code with an upcaster."
     if rename.what == "slice":
         return f"If the two are one, use one name on both sides, or put `// @slice {rename.designed}` above its tests."
     return "If the two are one, use one name on both sides."
@@ -48,6 +51,11 @@ def advice_where_the_design_moved(rename: Rename, files: Sequence[str]) -> str:
         return (
             f"{renamed}. Stored events keep their type, so {_alias(rename)}. If none is stored yet, rename it {there}."
         )
+    if rename.is_stored_field:
+        return (
+            f"{renamed}. {_STORED_FIELD}: undo that on the board, or add an upcaster. "
+            f"With an upcaster, or if none is stored yet, rename it {there}."
+        )
     return f"{renamed}; rename it {there}."
 
 
@@ -57,6 +65,11 @@ def advice_where_the_code_moved(rename: Rename) -> str:
         return (
             f"{renamed}. Stored events keep the old type: undo that, or add an upcaster. "
             f"If it stays, rename it on the board, or {_alias(rename)}."
+        )
+    if rename.is_stored_field:
+        return (
+            f"{renamed}. {_STORED_FIELD}: undo that, or add an upcaster. "
+            "If it stays, rename it on the board too, and export again."
         )
     return f"{renamed}; rename it on the board too, and export again."
 
@@ -70,6 +83,16 @@ def with_causes(findings: list[Finding]) -> list[Finding]:
         if rename is None or rename not in causes or finding.rule == "likely-rename":
             return finding
         advice = f"This follows from the likely rename between '{rename.designed}' and {rename.coded}: settle that."
-        return finding._replace(cause=causes[rename], advice=advice)
+        return finding._replace(cause=causes[rename], advice=advice, own_advice=finding.advice)
 
     return list(map(with_cause, findings)) if causes else findings
+
+
+def without_renames(findings: list[Finding], disproved: Set[Rename]) -> list[Finding]:
+    """The findings that seemed to follow from them stand by themselves."""
+
+    def by_itself(finding: Finding) -> Finding:
+        return finding._replace(rename=None, cause=None, advice=finding.own_advice or finding.advice, own_advice="")
+
+    kept = (one for one in findings if one.rule != "likely-rename" or one.rename not in disproved)
+    return [by_itself(one) if one.rename in disproved else one for one in kept]

@@ -6,13 +6,18 @@ from slicedrift.core.findings import Finding
 from slicedrift.core.model import State
 from slicedrift.core.names import name_key
 from slicedrift.core.paths import base_name
-from slicedrift.core.steps import Kind
 from slicedrift.drift.blind_spots import BlindSpots
 from slicedrift.drift.source import findings
 from slicedrift.drift.source.against_the_board import BoardFindings
 from slicedrift.drift.source.compared import ComparedSource
 from slicedrift.drift.source.consequences import consequences_of
-from slicedrift.drift.source.refusals import designed_errors, undesigned_errors
+from slicedrift.drift.source.design_lines import with_design_lines
+from slicedrift.drift.source.refusals import (
+    about_unread_refusals,
+    designed_errors,
+    slices_with_its_commands,
+    undesigned_errors,
+)
 from slicedrift.drift.verdict import Verdict
 from slicedrift.frontends.registry import is_source_file, is_test_file
 from slicedrift.project.other_languages import other_language
@@ -28,6 +33,7 @@ def with_source_findings(
     selected = (one for one in on_board.findings if one.slice_id in by_id or project.selects(one.file or ""))
     found = _without_what_is_said(list(selected), verdicts)
     found = _as_notes_where_unseen(found, source, blind_spots)
+    found = with_design_lines(found, source, project.files)
     found += [finding for verdict in verdicts for finding in _about_refusals(verdict, source, blind_spots)]
 
     consequences = consequences_of(blind_spots.model, source.board, on_board.renames, verdicts)
@@ -92,13 +98,14 @@ def _in_another_language(source: ComparedSource, blind_spots: BlindSpots) -> str
 def _about_refusals(verdict: Verdict, source: ComparedSource, blind_spots: BlindSpots) -> Iterator[Finding]:
     if not verdict.is_judged or verdict.has_unsupported_tests:
         return
-    commands = [one for one in source.elements_by_slice.get(verdict.slice, ()) if one.own.kind is Kind.COMMAND]
-    deciders = (decider for command in commands for decider in command.handlers if not decider.is_ignored)
+    deciders = [decider for decider in source.deciders_of(verdict.slice) if not decider.is_ignored]
     refusals = {refusal.texts: refusal for decider in deciders for refusal in decider.refusals}
-    if not refusals:
+    unread = next((decider for decider in deciders if decider.unread_refusals), None)
+    if not refusals and unread is None:
         return
-    # Where several slices have the command, their specs share its rules, and the first of them answers for it.
-    slices = list(dict.fromkeys(copy.slice for command in commands for copy in source.board.copies_of(command.own)))
-    if slices[0] == verdict.slice:
-        designed = [error for slice_ in slices for error in designed_errors(blind_spots.model.behaviour(slice_))]
-        yield from undesigned_errors(verdict, list(refusals.values()), designed)
+    slices = slices_with_its_commands(source, verdict.slice)
+    if slices[0] != verdict.slice:
+        return  # the first of them answers for the decider
+    if unread:
+        yield about_unread_refusals(verdict.slice, unread)
+    yield from undesigned_errors(verdict, list(refusals.values()), designed_errors(blind_spots.model, slices))

@@ -1,5 +1,6 @@
 """For which of its commands a decider can reach a piece of its code."""
 
+import re
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -11,7 +12,10 @@ from slicedrift.languages.typescript.syntax import field, parts, text_of
 Commands = frozenset[str]
 
 _EXITS = ("return_statement", "throw_statement")
+_LISTS_OF_STATEMENTS = ("statement_block", "switch_case", "switch_default")
+_TYPE = re.compile(rb"\btype\b")
 _MAX_CONDITION_DEPTH = 50
+_MAX_CONDITIONS = 5000
 
 
 class Reach(NamedTuple):
@@ -32,6 +36,7 @@ class Branches:
     def __init__(self, resolver: NameResolver, commands: Commands) -> None:
         self._resolver = resolver
         self._all = commands
+        self._splits: dict[SourceNode, tuple[Commands, Commands]] = {}
 
     def at(self, code: SourceNode, reach: Reach) -> Reach:
         """What is left of `reach` after the branches between the code and the start of its function."""
@@ -43,6 +48,15 @@ class Branches:
             inner = outer
         return reach
 
+    def is_unclear(self, code: SourceNode) -> bool:
+        """Whether an `if` around the code looks at a `type` through a call that is not read, such as `includes`."""
+        if len(self._all) == 1:
+            return False
+        ifs = (outer for outer in nodes.ancestors(code.node) if outer.type == "if_statement")
+        inside = (node for outer in ifs for node in nodes.descendants(field(outer, "condition")))
+        calls = (node for node in inside if node.type == "call_expression" and _TYPE.search(node.text or b""))
+        return any(self._split(code.at(call), 0) == (self._all, self._all) for call in calls)
+
     def _inside(self, outer: SourceNode, inner: Node, reach: Reach) -> Reach:
         node = outer.node
         if node.type in ("if_statement", "ternary_expression") and inner != field(node, "condition"):
@@ -52,7 +66,7 @@ class Branches:
             return reach.only(if_false)
         if node.type == "switch_body":
             return self._in_case(outer, inner, reach)
-        if node.type == "statement_block":
+        if node.type in _LISTS_OF_STATEMENTS:
             for earlier in parts(node):
                 if earlier == inner:
                     break
@@ -99,9 +113,23 @@ class Branches:
 
     def _split(self, condition: SourceNode, depth: int) -> tuple[Commands, Commands]:
         """The commands for which a condition may be true, and those for which it may be false."""
-        node = nodes.unwrapped(condition.node)
-        if node.type != "binary_expression" or depth > _MAX_CONDITION_DEPTH:
+        if condition not in self._splits and len(self._splits) < _MAX_CONDITIONS:  # guards may call each other
+            self._splits[condition] = self._split_anew(condition, depth)
+        return self._splits.get(condition, (self._all, self._all))
+
+    def _split_anew(self, condition: SourceNode, depth: int) -> tuple[Commands, Commands]:
+        value = self._resolver.value(condition)  # it may be kept in a constant, or be a function's
+        if not isinstance(value, SourceNode) or depth > _MAX_CONDITION_DEPTH:
             return self._all, self._all
+        if value.node.type == "unary_expression" and field(value.node, "operator").type == "!":
+            if_true, if_false = self._split(value.at(field(value.node, "argument")), depth + 1)
+            return if_false, if_true
+        if value.node.type == "binary_expression":
+            return self._split_by_operator(value, depth)
+        return self._all, self._all
+
+    def _split_by_operator(self, condition: SourceNode, depth: int) -> tuple[Commands, Commands]:
+        node = condition.node
         operator = field(node, "operator").type
         left, right = condition.at(field(node, "left")), condition.at(field(node, "right"))
         if operator in ("&&", "||"):
@@ -117,6 +145,6 @@ class Branches:
 
 
 def _ends_with(statement: Node, kinds: tuple[str, ...]) -> bool:
-    while statement.type in ("statement_block", "switch_case", "switch_default") and parts(statement):
+    while statement.type in _LISTS_OF_STATEMENTS and parts(statement):
         statement = parts(statement)[-1]
     return statement.type in kinds

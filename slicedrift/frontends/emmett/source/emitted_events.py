@@ -1,20 +1,19 @@
 """The events that a `decide` returns, command by command."""
 
-from collections.abc import Iterator
-
 from tree_sitter import Node
 
 from slicedrift.frontends.emmett.source.branches import Branches, Commands, Reach
-from slicedrift.frontends.emmett.source.functions import built_message_names, called_function, cannot_follow
+from slicedrift.frontends.emmett.source.functions import built_message_names, called_function, cannot_follow, has_data
+from slicedrift.frontends.emmett.source.growing_lists import may_grow, values_of
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.bindings import Binding
 from slicedrift.languages.typescript.symbols import NameResolver, SourceNode, function_in
-from slicedrift.languages.typescript.syntax import field, parts, text_of
+from slicedrift.languages.typescript.syntax import field, has_token, parts, text_of
 
 _NO_EVENT = ("null", "undefined", "false")
 _AROUND_EVENTS = ("array", "spread_element", "await_expression")
 _KEEP_THE_ITEMS = ("filter", "slice", "flat", "sort", "toSorted", "reverse", "toReversed", "concat")
-_ADD_ITEMS = ("push", "unshift")
+_NO_EVENT_CLASSES = ("Array", "Error", "Exception")
 _MAX_DEPTH = 40
 _MAX_STEPS = 5000
 
@@ -31,10 +30,12 @@ class EmittedEvents:
         self.by_command: dict[str, list[str]] = {command: [] for command in commands}
         self.unread: dict[str, str] = {}
         """By command: why it may have more events."""
+        self.doubtful: set[str] = set()
+        """The names of the classes, and of the objects with no `data`. Those may be no events."""
         self._follow_returns(decide, Reach(commands), 0)
 
     def _follow_returns(self, function: SourceNode, reach: Reach, depth: int) -> None:
-        for returned in nodes.returned_by(function.node):
+        for returned in nodes.returned_by(function.node) + _yielded_by(function.node):
             self._follow(function.at(returned), reach, depth + 1)
 
     def _follow(self, code: SourceNode, reach: Reach, depth: int) -> None:
@@ -46,7 +47,7 @@ class EmittedEvents:
             return
         if depth > _MAX_DEPTH or self._steps > _MAX_STEPS:
             self._give_up(code, reach)
-        elif names := built_message_names(self._resolver, code) or _class_name(code.node):
+        elif names := self._names_of(code):
             self._add(names, code, reach)
         elif (sources := self._sources_of(code)) is None:
             self._give_up(code, reach)
@@ -56,6 +57,15 @@ class EmittedEvents:
                 follow = self._follow_returns if function_in(source) else self._follow
                 follow(source, reach, depth + 1)
             self._being_followed.remove(code.node)
+
+    def _names_of(self, code: SourceNode) -> list[str] | None:
+        node = code.node
+        if _events_of_result(node):
+            return None
+        names = built_message_names(self._resolver, code) or _class_name(node)
+        if names and node.type != "call_expression" and not has_data(node):
+            self.doubtful.update(names)
+        return names
 
     def _add(self, names: list[str], code: SourceNode, reach: Reach) -> None:
         if len(reach.commands) > 1 and not reach.is_named:
@@ -81,9 +91,16 @@ class EmittedEvents:
         if node.type == "call_expression":
             return self._sources_of_call(code)
         if variable := self._local_variable(code):
-            return _values_of_variable(code, variable)
+            values = values_of(variable)
+            return None if values is None else list(map(code.at, values))
+        if events := _events_of_result(node):
+            return [code.at(events)]
+        return self._sources_by_value(code)
+
+    def _sources_by_value(self, code: SourceNode) -> list[SourceNode] | None:
+        node = code.node
         value = self._resolver.member(code, "events") if node.type == "object" else self._resolver.value(code)
-        if not isinstance(value, SourceNode) or value.node == node:
+        if not isinstance(value, SourceNode) or value.node == node or may_grow(self._resolver, value.node):
             return None
         return [value]
 
@@ -111,38 +128,21 @@ class EmittedEvents:
         return binding if binding.pattern.type == "identifier" else None
 
 
-def _values_of_variable(name: SourceNode, variable: Binding) -> list[SourceNode] | None:
-    """All that it is set to, and all that is added to it. None for a list that a function is given, and may add to."""
-    values = list(filter(None, [variable.initial_value]))
-    is_list = any(nodes.unwrapped(value).type == "array" for value in values)
-    for use in _uses(variable):
-        holder = nodes.holder(use)
-        if is_list and holder.type == "arguments" and not _only_reads(holder):
-            return None
-        values += _added_by(holder, use)
-    return [name.at(value) for value in values]
-
-
 def _class_name(node: Node) -> list[str] | None:
-    return [text_of(field(node, "constructor"))] if node.type == "new_expression" else None
+    name = text_of(field(node, "constructor")) if node.type == "new_expression" else None
+    return [name] if name and not name.endswith(_NO_EVENT_CLASSES) else None
 
 
-def _uses(variable: Binding) -> Iterator[Node]:
-    name = variable.pattern
-    for node in nodes.descendants(variable.scope):
-        if node.type == "identifier" and node.text == name.text and node != name:
-            yield node
+def _events_of_result(node: Node) -> Node | None:
+    """The `events` of an object such as `{ type: 'Success', events }`."""
+    if node.type != "object" or has_data(node):
+        return None
+    member = next((member for member in parts(node) if nodes.key_of(member) == "events"), None)
+    return member and (member.child_by_field_name("value") or member)
 
 
-def _only_reads(arguments: Node) -> bool:
-    callee = text_of(nodes.holder(arguments).named_children[0])
-    return callee.startswith(("console.", "Promise.", "JSON.")) or callee.endswith(".concat")
-
-
-def _added_by(holder: Node, use: Node) -> list[Node]:
-    """What an assignment or a `push` puts into the variable."""
-    if holder.type == "assignment_expression" and field(holder, "left") == use:
-        return [field(holder, "right")]
-    if holder.type == "member_expression" and text_of(field(holder, "property")) in _ADD_ITEMS:
-        return nodes.arguments_of(nodes.holder(holder))
-    return []
+def _yielded_by(function: Node) -> list[Node]:
+    if not has_token(function, "*"):
+        return []
+    yields = (node for node in nodes.descendants(function, into_functions=False) if node.type == "yield_expression")
+    return [value for node in yields for value in parts(node)]

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from slicedrift.core.text import shorten
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.symbols import NameResolver, SourceNode, function_in
-from slicedrift.languages.typescript.syntax import field, line_of, text_of
+from slicedrift.languages.typescript.syntax import field, line_of, parts, text_of
 
 _BUILDERS = ("event", "command", "message")
 _HOLD_A_VALUE = ("variable_declarator", "pair", "public_field_definition")
@@ -23,11 +23,27 @@ def owner_of(name: Node) -> Node | None:
 
 def function_named(name: SourceNode) -> SourceNode | None:
     """The function that is written under this name."""
+    return function_in(written_under(name))
+
+
+def written_under(name: SourceNode) -> SourceNode | None:
+    """The function or the value that this name or key is given to. None where the name is only used."""
+    above = name.node.parent
+    if above and above.type == "export_specifier" and name.node == above.child_by_field_name("alias"):
+        return name.at(field(above, "name"))
     owner = owner_of(name.node)
     if owner is not None and owner.type in _HOLD_A_VALUE:
         value = owner.child_by_field_name("value")
-        owner = value and nodes.unwrapped(value)
+        return value and name.at(nodes.unwrapped(value))
     return function_in(owner and name.at(owner))
+
+
+def name_of_function(function: SourceNode) -> SourceNode | None:
+    """The name or the key that it is written under."""
+    holder = nodes.holder(function.node)
+    owner = holder if holder.type in _HOLD_A_VALUE else function.node
+    name = owner.child_by_field_name("name") or owner.child_by_field_name("key")
+    return name and function.at(name)
 
 
 def callee_name(call: Node) -> str:
@@ -57,6 +73,10 @@ def built_message_names(resolver: NameResolver, code: SourceNode) -> list[str] |
         options = [tag.at(field(tag.node, branch)) for branch in ("consequence", "alternative")]
     names = [name for name in map(resolver.text, options) if name]
     return names if len(names) == len(options) else None
+
+
+def has_data(object_: Node) -> bool:
+    return any(nodes.key_of(member) == "data" for member in parts(object_))
 
 
 def cannot_follow(code: SourceNode) -> str:

@@ -5,21 +5,19 @@ import re
 from tree_sitter import Node
 
 from slicedrift.core.declarations import Refusal
+from slicedrift.frontends.emmett.directives import Directives
 from slicedrift.frontends.emmett.source.branches import Branches, Commands, Reach
-from slicedrift.frontends.emmett.source.functions import called_function, callee_name
+from slicedrift.frontends.emmett.source.functions import called_function, callee_name, cannot_follow
 from slicedrift.frontends.emmett.source.module import SourceModule
+from slicedrift.frontends.emmett.source.thrown_texts import PlacedText, ThrownTexts
 from slicedrift.languages.typescript import nodes
-from slicedrift.languages.typescript.evaluator.coercion import unescape
 from slicedrift.languages.typescript.symbols import SourceNode
-from slicedrift.languages.typescript.syntax import field, line_of, parts, text_of
+from slicedrift.languages.typescript.syntax import field, line_of, parts
 
-_AT_RUN_TIME = "…"
-_KEYS = ("message", "code", "reason", "error", "type", "name")
-_GENERAL_CLASS = re.compile(r"(?:Type|Range|Emmett|IllegalState|Validation|Domain)?(?:Error|Exception)")
+_ASSERTIONS = (b"assert", b"assert.ok", b"invariant")
 _FOR_WHAT_CANNOT_HAPPEN = re.compile(rb"(?::|\bsatisfies|\bas)\s+never\b")
 _MAX_CALL_DEPTH = 4
 _MAX_CALLS = 300
-_MAX_TEXT_DEPTH = 20
 
 
 class Refusals:
@@ -29,22 +27,30 @@ class Refusals:
         self._module = module
         self._resolver = module.resolver
         self._branches = Branches(module.resolver, commands)
+        self._texts = ThrownTexts(module.resolver)
+        self._directives: dict[str, Directives] = {}
+        """Those of the other files, by path."""
         self._calls = 0
         self.by_command: dict[str, dict[tuple[str, ...], Refusal]] = {command: {} for command in commands}
         """Each command's refusals, by their texts."""
+        self.unread: dict[str, str] = {}
+        """By command: why it may have more refusals."""
         self._search(decide, Reach(commands), 0)
 
     def _search(self, function: SourceNode, reach: Reach, depth: int) -> None:
         for node in nodes.descendants(field(function.node, "body")):
             kind = node.type
-            if kind == "throw_statement" and self._counts(function.at(node)):
-                self._add(function.at(node), reach)
+            if kind == "throw_statement" and self._counts(function.at(node)) and not self._is_thrown_again(node):
+                self._add(function.at(node), self._texts.of_error(function.at(parts(node)[0])), reach)
             elif kind == "call_expression" and depth < _MAX_CALL_DEPTH and self._calls < _MAX_CALLS:
                 self._search_called(function.at(node), reach, depth)
 
     def _search_called(self, call: SourceNode, reach: Reach, depth: int) -> None:
         helper = called_function(self._resolver, call)
-        if helper is None or callee_name(call.node) == "evolve" or not self._counts(call):
+        if helper is None:
+            self._add_assertion(call, reach)
+            return
+        if callee_name(call.node) == "evolve" or not self._counts(call):
             return
         is_searched_in_place = helper.path == call.path and any(map(helper.node.__eq__, nodes.ancestors(call.node)))
         takes_never = any(_FOR_WHAT_CANNOT_HAPPEN.search(one.text or b"") for one in nodes.parameters_of(helper.node))
@@ -52,9 +58,14 @@ class Refusals:
             self._calls += 1
             self._search(helper, self._branches.at(call, reach), depth + 1)
 
+    def _add_assertion(self, call: SourceNode, reach: Reach) -> None:
+        """`assert(holds, 'Text')` throws too. One with no text is only a check of the code."""
+        if field(call.node, "function").text in _ASSERTIONS and len(call.arguments) == 2 and self._counts(call):
+            self._add(call, self._texts.of_error(call.arguments[1]), reach)
+
     def _counts(self, code: SourceNode) -> bool:
         """Not where it is ignored, where a `catch` takes it, or where the types say that it cannot happen."""
-        if code.path == self._module.path and self._module.ignores(code.node):
+        if self._is_ignored(code):
             return False
         inner = code.node
         for outer in nodes.ancestors(code.node):
@@ -67,63 +78,36 @@ class Refusals:
             inner = outer
         return True
 
-    def _add(self, throw: SourceNode, reach: Reach) -> None:
-        texts = self._texts_of_error(throw.at(parts(throw.node)[0]))
-        if not texts:
-            return  # such as an error that is only thrown again
+    def _add(self, throw: SourceNode, texts: list[PlacedText], reach: Reach) -> None:
+        commands = self._branches.at(throw, reach).commands
+        if not texts or self._branches.is_unclear(throw):
+            self._give_up(throw, commands)
+            return
         # The text's own place is where the rule is, even if a helper throws it.
         _, place = texts[0]
         refusal = Refusal(tuple(dict.fromkeys(text for text, _ in texts)), place.path, line_of(place.node))
-        for command in self._branches.at(throw, reach).commands:
+        for command in commands:
             self.by_command[command].setdefault(refusal.texts, refusal)
 
-    def _texts_of_error(self, thrown: SourceNode) -> list[tuple[str, SourceNode]]:
-        """Each with where it is written, the most telling first."""
-        error = self._resolver.value(thrown)
-        if not isinstance(error, SourceNode):
-            return []
-        if error.node.type not in ("new_expression", "call_expression"):
-            return self._texts_in(error)
-        texts = [text for argument in error.arguments for text in self._texts_in(argument)]
-        texts.sort(key=lambda text: " " not in text[0])  # a sentence before a code
-        class_name = text_of(error.node.child_by_field_name("constructor") or error.node)
-        if error.node.type == "new_expression" and not _GENERAL_CLASS.fullmatch(class_name):
-            texts.append((class_name, error))
-        return texts
+    def _give_up(self, code: SourceNode, commands: Commands) -> None:
+        for command in commands:
+            self.unread.setdefault(command, cannot_follow(code))
 
-    def _texts_in(self, code: SourceNode) -> list[tuple[str, SourceNode]]:
-        value = self._resolver.value(code)
-        if not isinstance(value, SourceNode):
-            return []
-        written = [value]
-        if value.node.type == "object":
-            members = (self._resolver.member(value, key) for key in _KEYS)
-            written = [member for member in members if isinstance(member, SourceNode)]
-        texts = [(self._text(one, 0), one) for one in written]
-        return [(text, one) for text, one in texts if any(map(str.isalpha, text))]
+    def _is_ignored(self, code: SourceNode) -> bool:
+        if code.path == self._module.path:
+            return self._module.ignores(code.node)
+        if code.path not in self._directives:
+            root = self._resolver.root(code.path).node
+            has_ignores = b"slicedrift-ignore" in (root.text or b"")
+            text = self._resolver.sources.read(code.path) if has_ignores else b""
+            self._directives[code.path] = Directives(text, root)
+        directives = self._directives[code.path]
+        return bool(directives) and "ignore" in directives.around([code.node])
 
-    def _text(self, code: SourceNode, depth: int) -> str:
-        value = self._resolver.value(code)
-        if not isinstance(value, SourceNode) or depth > _MAX_TEXT_DEPTH:
-            return _AT_RUN_TIME
-        node = value.node
-        if node.type == "template_string":
-            return "".join(self._piece(value.at(part), depth) for part in parts(node))
-        if node.type == "binary_expression" and field(node, "operator").type == "+":
-            return "".join(self._piece(value.at(field(node, side)), depth + 1) for side in ("left", "right"))
-        if node.type == "number":
-            return text_of(node)
-        return self._resolver.text(value) or _AT_RUN_TIME
-
-    def _piece(self, piece: SourceNode, depth: int) -> str:
-        """Of a template or a sum. A variable in it is not followed far: texts can double at each step."""
-        if piece.node.type in ("string_fragment", "escape_sequence"):
-            return unescape(text_of(piece.node))
-        if piece.node.type == "template_substitution":
-            return self._text(piece.at(parts(piece.node)[0]), max(depth, _MAX_TEXT_DEPTH - 2) + 1)
-        if piece.node.type in nodes.NAMES:
-            depth = max(depth, _MAX_TEXT_DEPTH - 2)
-        return self._text(piece, depth)
+    def _is_thrown_again(self, throw: Node) -> bool:
+        thrown = parts(throw)[0]
+        binding = self._resolver.declaration(thrown) if thrown.type == "identifier" else None
+        return binding is not None and binding.scope.type == "catch_clause"
 
 
 def _catches(outer: Node, inner: Node) -> bool:

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from slicedrift.core.declarations import DeclaredType, Handler, Role
 from slicedrift.frontends.emmett.source.declared_types import named_type
 from slicedrift.frontends.emmett.source.functions import callee_name, cannot_follow, owner_of
+from slicedrift.frontends.emmett.source.growing_lists import may_grow
 from slicedrift.frontends.emmett.source.module import SourceModule
 from slicedrift.frontends.emmett.source.sent_commands import SentCommands
 from slicedrift.languages.typescript import nodes
@@ -50,7 +51,13 @@ def _handler(module: SourceModule, options: SourceNode, member: Node) -> Handler
     if reaction is None or (call and "project" in callee_name(call).lower()):
         return handler._replace(document=call and _document(module, options, call))
     sent = SentCommands(resolver, reaction)
-    return handler._replace(role=Role.REACTOR, outputs=tuple(dict.fromkeys(sent.names)), unread_outputs=sent.unread)
+    outputs = tuple(dict.fromkeys(sent.names))
+    return handler._replace(
+        role=Role.REACTOR,
+        outputs=outputs,
+        unread_outputs=sent.unread,
+        unseen_call=sent.unseen_call,
+    )
 
 
 def _listed_events(resolver: NameResolver, can_handle: Referent | None) -> tuple[list[str], str | None]:
@@ -64,6 +71,8 @@ def _listed_events(resolver: NameResolver, can_handle: Referent | None) -> tuple
         listed = resolver.value(written)
         if not isinstance(listed, SourceNode) or listed.node.type != "array" or len(lists) > _MAX_LISTS:
             return events, cannot_follow(written)
+        if may_grow(resolver, listed.node):
+            unread = f"items are added to the list at {listed.path}:{line_of(listed.node)}"
         for item in map(listed.at, parts(listed.node)):
             if item.node.type == "spread_element":
                 lists.append(item.at(parts(item.node)[0]))

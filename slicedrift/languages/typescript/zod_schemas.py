@@ -31,7 +31,7 @@ _PLAIN_TYPES = {
     **dict.fromkeys(_TEXTS, Type("string")),
     **dict.fromkeys(("number", "int", "int32", "uint32", "float32", "float64"), Type("number")),
     **dict.fromkeys(("bigint", "int64", "uint64"), Type("bigint")),
-    **dict.fromkeys(("boolean", "stringbool"), Type("boolean")),
+    "boolean": Type("boolean"),
     "date": Type("Date"),
     "never": NEVER,
     "null": NEVER._replace(nullable=True),
@@ -85,14 +85,24 @@ class ZodReader:
             namespaces.append(links.pop(0).name)
         if not is_zod(path.package) or not links:
             return UNKNOWN
-        type_ = Type("string") if "iso" in namespaces else self._start(links[0].name, links[0].arguments or [])
+        type_ = self._of_namespace(namespaces, path.package) or self._start(links[0].name, links[0].arguments or [])
         for name, arguments in links[1:]:
             type_ = _part(type_, name) if arguments is None else self._after_method(type_, name, arguments)
         return type_
 
+    def _of_namespace(self, namespaces: list[str], package: str) -> Type | None:
+        if "iso" in namespaces:
+            return Type("string")
+        # Since Zod 4, a schema that coerces takes any value.
+        if "coerce" in namespaces and self._is_input and package != "zod/v3":
+            return UNKNOWN
+        return None
+
     def _start(self, name: str, arguments: list[SourceNode]) -> Type:
         if name in _PLAIN_TYPES:
             return _PLAIN_TYPES[name]
+        if name == "stringbool":
+            return Type("string" if self._is_input else "boolean")
         if not arguments:
             return UNKNOWN
         if name in _WRAPPERS:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.steps import Kind
 
+ANY_NAME = "*"
+
 
 class Family(StrEnum):
     """The kinds of value that types are compared by, each as a message names it."""
@@ -36,6 +38,19 @@ class Shape(NamedTuple):
     is_time: bool = False
     optional: bool = False
     nullable: bool = False
+    options: tuple[Shape, ...] = ()
+    """The types of a union, each by itself. The attributes above describe them all at once."""
+    items: tuple[Shape, ...] = ()
+    """A tuple's."""
+    unread: str = ""
+    """A digest of what is written, for a type that cannot be followed in full. It shows that such a type changed."""
+    is_ignored: bool = False
+    """A field with a `slicedrift-ignore` comment."""
+
+    @property
+    def alternatives(self) -> tuple[Shape, ...]:
+        """The types of a union, or else this one."""
+        return self.options or (self,)
 
     @property
     def whole_fields(self) -> Mapping[str, Shape] | None:
@@ -65,7 +80,13 @@ class DeclaredType(NamedTuple):
     """The names in a message's metadata."""
     is_ignored: bool = False
     """It has a `slicedrift-ignore` comment."""
-    ignored_fields: frozenset[str] = frozenset()
+    revision: str | None = None
+    """The version that a message states for its own shape."""
+
+    @property
+    def is_unread_event(self) -> bool:
+        """It is written as an event, but the name that a store keeps cannot be read."""
+        return self.kind is Kind.EVENT and not self.is_message
 
     @property
     def place(self) -> tuple[str, int, str]:
@@ -132,6 +153,8 @@ class SourceFile(NamedTuple):
     """Only where it is broken: the short keys of the names in its text. None if not even that can be read."""
     follows_imports: bool = False
     """Its reading may depend on any other source file."""
+    unseen_names: frozenset[str] = frozenset()
+    """Those that it takes from a package, or has in a type that cannot be followed. ANY_NAME is a whole package."""
 
     def may_declare_unread(self, short_key: str) -> bool:
         return self.broken is not None and (self.words is None or any(short_key in word for word in self.words))

@@ -12,5 +12,7 @@ def test_names_optionality_and_families(restaurant, fixture, number):
     read, checked, faults = both_readings(CHECKOUT / "fixtures" / fixture)
     assert len(checked) == number
     assert faults == [] or fixture != "declarations"
-    for name in checked.keys() | read.keys():
-        assert read.get(name) == checked.get(name), name
+    if fixture == "declarations":
+        # The one difference that is meant: a type is not followed where it occurs inside itself.
+        checked["GuestArrived"]["companion"] |= {"families": ["unknown"], "fields": None}
+    assert read == checked

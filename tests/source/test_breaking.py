@@ -85,6 +85,10 @@ UPCASTER = "export const upcast = (event) => { switch (event.type) { case 'Other
         ("function upcastBookedV1(event) { return withTip(event); }", "note"),
         ("const schema = { versioning: { upcast: migrate } }; const migrate = (e) => e.type === 'Booked' ? withTip(e) : e;", "note"),
         ("const upcasters = { Booked: withTip };", "note"),
+        ("const upcasters = [{ eventType: 'Booked', convert: withTip }];", "note"),
+        ("const upcasters = [{ eventType: 'Other', convert: withTip }];", "error"),
+        ("const upcaster = { eventType: 'Booked', convert: withTip };", "note"),
+        ("const upcaster = makeUpcaster('Booked', withTip);", "note"),
         (UPCASTER % "", "error"),
     ],
 )  # fmt: skip
@@ -96,6 +100,32 @@ def test_a_new_upcaster_turns_the_error_into_a_note(project, repo, added, severi
     project.write(EVENTS, BEFORE.replace("price: number;", "price: number; tip: number; tax: number;"))
     project.write("src/store.ts", added.replace("fix(", "mend("))
     assert changes(project) == ["error field-now-required Booked tax"]
+
+
+def test_an_upcaster_is_new_where_its_helper_changed(project, repo):
+    upcaster = "const withTip = (event: Booked) => %s;" + UPCASTER % "case 'Booked': return withTip(event);"
+    project.write(EVENTS, BEFORE + upcaster % "event")
+    repo.commit()
+    changed = BEFORE.replace("price: number;", "price: number; tip: number;")
+    project.write(EVENTS, changed + upcaster % "event")
+    assert changes(project) == ["error field-now-required Booked tip"]
+    project.write(EVENTS, changed + upcaster % "({ ...event, tip: 0 })")
+    assert changes(project) == ["note field-now-required Booked tip"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "severity"),
+    [
+        ("src/upcasters/all.ts", "export default function (e) { return e.type === 'Booked' ? withTip(e) : e; }", "note"),
+        ("src/upcasters/booked.ts", "export default (event) => withTip(event);", "note"),
+        ("src/upcasters.ts", "export const bookedV1 = (event) => withTip(event);", "note"),
+        ("src/upcasters/other.ts", "export default (event) => withTip(event);", "error"),
+    ],
+)  # fmt: skip
+def test_a_file_of_upcasters(project, repo, path, text, severity):
+    project.write(EVENTS, BEFORE.replace("price: number;", "price: number; tip: number;"))
+    project.write(path, text)
+    assert changes(project) == [f"{severity} field-now-required Booked tip"]
 
 
 def test_an_old_shape_that_is_kept_is_a_revision(project, repo):
@@ -113,6 +143,17 @@ def test_namesakes_and_messages_of_no_stated_kind(project, repo):
         shutil.rmtree(project.root / folder)
     assert changes(project) == ["error event-removed Booked", "error event-removed Lit"]
     assert changes(project, "src") == []
+
+
+def test_a_copy_elsewhere_hides_no_change(project, repo):
+    project.write("web/events.d.ts", BEFORE)
+    repo.commit()
+    project.write(EVENTS, BEFORE.replace("'Booked'", "'Reserved'"))
+    assert changes(project) == ["error event-removed Booked"]
+    project.write(EVENTS, BEFORE.replace("type Booked", "type SeatsBooked").replace("note?", "note"))
+    assert changes(project) == ["error field-now-required Booked note"]
+    project.write(EVENTS, "")
+    assert changes(project) == ["note event-removed Booked"]
 
 
 def test_the_command(project, repo):

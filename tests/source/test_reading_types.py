@@ -15,11 +15,25 @@ def test_each_message_is_declared_once_where_it_is_written(read):
           | { type: 'Inline'; data: {} };
         namespace Commands { export type Book = Command<'Book', {}> }
         type Generic<T> = Event<'Generic', T>;
+        type Paid<T = number> = Event<'Paid', { amount: T }>;
+        type Moved = Event<'In' | 'Out', { at: Date }>;
+        type Envelope = { type: 'Booked' | 'Paid'; data: unknown };
+        class Left { readonly type = 'Left'; constructor(readonly data: { at: Date }, other: string) {} }
+        const decide = (command: Command<'Leave', {}>, event: Event<'Left', {}>) => [];
         type Action = { type: string; data: {} };""",
         other="export type Other = Event<'Other', {}>;",
     )
     messages = [(one.name, one.type_name, one.kind, one.line) for one in file.types if one.is_message]
-    assert messages == [("Booked", "Booked", Kind.EVENT, 3), ("Inline", "", None, 6), ("Book", "Book", Kind.COMMAND, 7)]
+    assert messages == [
+        ("Booked", "Booked", Kind.EVENT, 3),
+        ("Inline", "", None, 6),
+        ("Book", "Book", Kind.COMMAND, 7),
+        ("Paid", "Paid", Kind.EVENT, 9),
+        ("In", "Moved", Kind.EVENT, 10),
+        ("Out", "Moved", Kind.EVENT, 10),
+        ("Left", "Left", None, 12),
+        ("Leave", "", Kind.COMMAND, 13),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The fields of an element beside those of its declared type."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,9 @@ from slicedrift.core.elements import Element, Field, family_of
 from slicedrift.core.names import name_key, same_stem
 from slicedrift.core.steps import Kind
 
-_BOOKKEEPING = frozenset(("id", "createdat", "updatedat", "insertedat", "modifiedat", "lastupdated", "lastupdatedat"))
+_BOOKKEEPING = re.compile(
+    r"id|(?:last)?(?:created|inserted|updated|modified|deleted)(?:at|on)|last(?:updated|modified)"
+)
 """The keys of a read model's own key and timestamps."""
 _DOCUMENT_VERSION = "_version"
 ROWS = "data"
@@ -70,10 +73,14 @@ def _flattened(element: Element, coded: Mapping[str, Shape]) -> Mapping[str, Sha
     for name, shape in coded.items():
         inner = (shape.item or shape).whole_fields
         if inner and not element.field(name) and not lacking.isdisjoint(map(name_key, inner)):
-            flat = {**inner, **flat}
+            flat = {**_ignored_with(shape, inner), **flat}
         else:
             flat[name] = shape
     return flat
+
+
+def _ignored_with(owner: Shape, fields: Mapping[str, Shape]) -> Mapping[str, Shape]:
+    return {name: shape._replace(is_ignored=True) for name, shape in fields.items()} if owner.is_ignored else fields
 
 
 def _pairs(designed: Mapping[str, Field], coded: Mapping[str, Shape], above: str) -> Iterator[FieldPair]:
@@ -87,7 +94,7 @@ def _pairs(designed: Mapping[str, Field], coded: Mapping[str, Shape], above: str
             continue
         lacking.pop(name_key(field.name), None)
         yield FieldPair(above, field, name, shape, None if fits(field, shape) else "declared-type")
-        if field.subfields and (inner := (shape.item or shape).whole_fields) is not None:
+        if field.subfields and not shape.is_ignored and (inner := (shape.item or shape).whole_fields) is not None:
             yield from _pairs(_by_key(field.subfields), inner, f"{above}{name}.")
     for field in lacking.values():
         yield FieldPair(above, field, None, None, "unimplemented-field")
@@ -112,8 +119,8 @@ def _allows(shape: Shape, family: Family | None) -> bool:
 
 
 def _unless_free(pair: FieldPair, element: Element, declared: DeclaredType, copies: Sequence[Element]) -> FieldPair:
-    is_free = pair.path.partition(".")[0] in declared.ignored_fields or _is_free(pair, element, declared, copies)
-    return pair._replace(rule=None) if is_free else pair
+    is_ignored = pair.shape is not None and pair.shape.is_ignored
+    return pair._replace(rule=None) if is_ignored or _is_free(pair, element, declared, copies) else pair
 
 
 def _is_free(pair: FieldPair, element: Element, declared: DeclaredType, copies: Sequence[Element]) -> bool:
@@ -122,7 +129,9 @@ def _is_free(pair: FieldPair, element: Element, declared: DeclaredType, copies: 
         return True
     if pair.above or pair.rule == "declared-type":
         return False
-    if element.kind is Kind.READMODEL and (name_key(pair.path) in _BOOKKEEPING or pair.path == _DOCUMENT_VERSION):
+    if element.kind is Kind.READMODEL and (
+        _BOOKKEEPING.fullmatch(name_key(pair.path)) or pair.path == _DOCUMENT_VERSION
+    ):
         return True
     if field is None:
         return any(copy.field(pair.path) for copy in copies)

@@ -17,6 +17,9 @@ InFile = TypeVar("InFile", DeclaredType, Handler)
 
 _ROW_ENDING = re.compile(r"(?:item|row|entry|record|document|doc|view)$")
 _VERSION = re.compile(r"[vV](\d{1,4})$")
+_DECORATION = re.compile(r"^I(?=[A-Z][a-z])|(?:Dto|DTO|Schema)$")
+
+_Rank = tuple[float, ...]
 
 
 class Implementation(NamedTuple):
@@ -37,6 +40,7 @@ class Matcher:
         self._code = code
         self._places = places
         self._plain_types = grouped(code.plain_types, lambda type_: [loose_key(type_.name)])
+        self._decorated_types = grouped(code.plain_types, _key_without_decoration)
         self._projections = grouped(self._with_role(Role.PROJECTION), self._read_model_keys)
         self._without_a_name = grouped(self._handlers_without_a_name(), self._slice_of)
 
@@ -105,6 +109,10 @@ class Matcher:
         names = [title, *self._board.model.aliases_of(title)]
         return [type_ for name in names for type_ in self._plain_types.get(loose_key(name), ())]
 
+    def _named_with_decoration(self, title: str) -> list[DeclaredType]:
+        names = [title, *self._board.model.aliases_of(title)]
+        return [type_ for name in names for type_ in self._decorated_types.get(loose_key(name), ())]
+
     def _is_beside(self, own: OwnElement, type_: DeclaredType, handlers: Sequence[Handler]) -> bool:
         """Elsewhere, a type of that name may be anything, such as what a screen shows."""
         if any(type_.file == handler.file or type_.file in handler.types_from for handler in handlers):
@@ -118,15 +126,25 @@ class Matcher:
         return self._nearest(own, [type_ for type_ in named or taken if self._is_beside(own, type_, deciders)])
 
     def _read_model_types(self, own: OwnElement, projections: Sequence[Handler]) -> list[DeclaredType]:
-        """The type named after it, else after its slice, else the one that its projection keeps."""
+        """The type named after it, else after its slice, else its projection's document, else one like `ICart`."""
+        documents = [projection.document for projection in projections if projection.document]
+        return (
+            self._named_after(own, projections, self._named)
+            or documents
+            or self._named_after(own, projections, self._named_with_decoration)
+        )
+
+    def _named_after(
+        self, own: OwnElement, projections: Sequence[Handler], named: Callable[[str], list[DeclaredType]]
+    ) -> list[DeclaredType]:
         titles = [own.element.title]
         if len(self._board.own(own.slice, Kind.READMODEL)) == 1:
             titles.append(own.slice.title)
         for title in titles:
-            beside = [type_ for type_ in self._named(title) if self._is_beside(own, type_, projections)]
+            beside = [type_ for type_ in named(title) if self._is_beside(own, type_, projections)]
             if nearest := self._nearest(own, beside):
                 return _best(nearest, _likeness_to(title))
-        return [projection.document for projection in projections if projection.document]
+        return []
 
     def is_declared_elsewhere(self, own: OwnElement) -> bool:
         """For an element with no type of its own: another context's event, or a type of its name in any other place."""
@@ -142,25 +160,36 @@ def loose_key(name: str) -> str:
     return _ROW_ENDING.sub("", key) or key
 
 
-def _likeness_to(title: str) -> Callable[[DeclaredType], float]:
+def _key_without_decoration(type_: DeclaredType) -> list[str]:
+    bare = _DECORATION.sub("", type_.name)
+    return [loose_key(bare)] if bare != type_.name else []
+
+
+def _likeness_to(title: str) -> Callable[[DeclaredType], _Rank]:
     """`CartReadModel` beats `Cart`, which beats `CartItem`. A type that is no object comes last."""
 
-    def likeness(type_: DeclaredType) -> float:
+    def likeness(type_: DeclaredType) -> _Rank:
         is_no_object = bool(type_.shape.families) and (type_.shape.item or type_.shape).fields is None
         is_exact = short_key(type_.name) == short_key(title)
-        return 2 * is_exact + name_key(type_.name).endswith("readmodel") - 4 * is_no_object
+        return not is_no_object, is_exact, name_key(type_.name).endswith("readmodel"), bool(type_.shape.families)
 
     return likeness
 
 
-def _version(message: DeclaredType) -> float:
-    """Several types may have one stored name. `Rented` is newer than `RentedV1`, and older than `RentedV2`."""
-    if numbered := _VERSION.search(message.type_name):
-        return int(numbered[1])
-    return 1.5 if short_key(message.type_name) == short_key(message.name) else 0
+def _version(message: DeclaredType) -> _Rank:
+    """By its stored name, of which an alias gives an element several, and then by the name of its type."""
+    is_named_after_it = short_key(message.type_name) == short_key(message.name)
+    by_type_name = _number_in(message.type_name) if is_named_after_it or _VERSION.search(message.type_name) else 0
+    return _number_in(message.name), by_type_name
 
 
-def _best(types: list[DeclaredType], rank: Callable[[DeclaredType], float]) -> list[DeclaredType]:
+def _number_in(name: str) -> float:
+    """`Rented` is newer than `RentedV1`, and older than `RentedV2`."""
+    numbered = _VERSION.search(name)
+    return int(numbered[1]) if numbered else 1.5
+
+
+def _best(types: list[DeclaredType], rank: Callable[[DeclaredType], _Rank]) -> list[DeclaredType]:
     if len(types) < 2:
         return types
     best = max(map(rank, types))

@@ -44,12 +44,14 @@ class _Directive(NamedTuple):
 class Directives:
     """All the directives of one file, by their position and by the code that they speak of."""
 
-    def __init__(self, source: bytes, root: Node) -> None:
+    def __init__(self, source: bytes, root: Node, has_tests: bool = True) -> None:
+        # Among tests, a comment above the first definitions speaks of the file. Elsewhere it speaks of that definition.
+        preamble = _DEFINITIONS if has_tests else ("import_statement",)
         self._by_node: dict[int, dict[str, str]] = {}
         self._in_order: list[_Directive] = []
         for comment in _comments_with_a_hint(source, root):
             for name, value in dict(read_directives(text_of(comment))).items():
-                self._by_node.setdefault(_target(comment, name), {})[name] = value
+                self._by_node.setdefault(_target(comment, name, preamble), {})[name] = value
                 self._in_order.append(_Directive(comment.start_byte, name, value))
 
     def __bool__(self) -> bool:
@@ -85,7 +87,7 @@ def _comments_with_a_hint(source: bytes, root: Node) -> Iterator[Node]:
             yield node
 
 
-def _target(comment: Node, name: str) -> int:
+def _target(comment: Node, name: str, preamble: tuple[str, ...]) -> int:
     """The id of the node that a directive speaks of, or _WHOLE_FILE."""
     if code := _code_earlier_on_its_line(comment):
         return code.id
@@ -97,7 +99,7 @@ def _target(comment: Node, name: str) -> int:
     if following is None:
         return comment.id
     is_above_a_blank_line = following.start_point.row > last_comment.end_point.row + 1
-    stands_apart = is_above_a_blank_line or following.type.endswith(_DEFINITIONS)
+    stands_apart = is_above_a_blank_line or following.type.endswith(preamble)
     if _is_for_whole_file(comment, name, stands_apart):
         return _WHOLE_FILE
     return following.id

@@ -1,27 +1,31 @@
-"""The event types that a project's source declares at one moment."""
+"""The event types that the source declares at one moment."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from slicedrift.core.declarations import DeclaredType, Role, SourceFile, Upcaster
+from slicedrift.core.declarations import DeclaredType, Handler, Role, SourceFile, Upcaster
 from slicedrift.core.grouping import grouped
-from slicedrift.core.model import Model
 from slicedrift.core.names import short_key
 from slicedrift.core.steps import Kind
+from slicedrift.history.breaking.packages import Package
 
 
 class EventTypes:
     """The declared messages, and which of them are events."""
 
-    def __init__(self, files: Sequence[SourceFile], model: Model) -> None:
-        self._model = model
-        self.files = {file.path: file for file in files}
+    def __init__(self, packages: Iterable[Package]) -> None:
+        packages = list(packages)
+        self._models = [package.model for package in packages]
+        self.files = {file.path: file for package in packages for file in package.files}
+        files = self.files.values()
         messages = (type_ for file in files for type_ in file.types if type_.is_message)
         self.messages = grouped((one for one in messages if one.kind is not Kind.COMMAND), lambda one: [one.name])
         """All that may be events, by their stored name."""
+        self.unread_events = [type_ for file in files for type_ in file.types if type_.is_unread_event]
         self.upcasters = {upcaster for file in files for upcaster in file.upcasters}
         handlers = [handler for file in files for handler in file.handlers]
-        self._used_as_events = {name for one in handlers if one.role is Role.DECIDER for name in one.outputs}
-        self._used_as_events |= {name for one in handlers if one.role is not Role.DECIDER for name in one.inputs}
+        self.users = grouped(handlers, _events_of)
+        """The handlers that emit or handle each event, by its stored name."""
+        self._used_as_commands = {name for handler in handlers for name in _commands_of(handler)}
 
     @property
     def events(self) -> list[DeclaredType]:
@@ -29,15 +33,33 @@ class EventTypes:
 
     def _is_event(self, message: DeclaredType) -> bool:
         """A type that does not say so is one by its use, by the board, or by its own or its file's name."""
-        if message.kind is Kind.EVENT or message.name in self._used_as_events:
+        if message.kind is Kind.EVENT or message.name in self.users:
             return True
-        designed = self._model.elements.find(message.name) + self._model.dependencies.find(message.name)
-        if designed:
-            return any(element.kind is Kind.EVENT for element, _ in designed)
-        return message.type_name.endswith("Event") or "event" in "/".join(message.file.split("/")[-2:]).lower()
+        if designed := self._designed_kinds(message.name):
+            return Kind.EVENT in designed
+        if message.type_name.endswith("Event"):
+            return True
+        if message.type_name.endswith("Command") or message.name in self._used_as_commands:
+            return False
+        return "event" in "/".join(message.file.split("/")[-2:]).lower()
+
+    def _designed_kinds(self, name: str) -> set[Kind | None]:
+        found = (model.elements.find(name) + model.dependencies.find(name) for model in self._models)
+        return {element.kind for elements in found for element, _ in elements}
 
     def upcasters_of(self, name: str) -> set[Upcaster]:
         return {upcaster for upcaster in self.upcasters if short_key(upcaster.event) == short_key(name)}
 
     def broken_file_with(self, name: str) -> SourceFile | None:
         return next((file for file in self.files.values() if file.may_declare_unread(short_key(name))), None)
+
+    def unseen_names_in(self, path: str) -> frozenset[str]:
+        return self.files[path].unseen_names if path in self.files else frozenset()
+
+
+def _events_of(handler: Handler) -> tuple[str, ...]:
+    return handler.outputs if handler.role is Role.DECIDER else handler.inputs
+
+
+def _commands_of(handler: Handler) -> tuple[str, ...]:
+    return handler.inputs if handler.role is Role.DECIDER else handler.outputs

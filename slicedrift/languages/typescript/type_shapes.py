@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import reduce
 from typing import NamedTuple
 
+from slicedrift.core.jsonio import digest
+
 _MOST_PARTS = 500
 _MOST_LEVELS = 8
 _MOST_COMBINATIONS = 100
@@ -32,6 +34,15 @@ class Type(NamedTuple):
     may_be_undefined: bool = False
     is_open: bool = False
     """An object that may have other members than those that could be read."""
+    unread: str = ""
+    """A digest of what is written, for a type that cannot be followed in full."""
+    is_ignored: bool = False
+    """A member that a comment takes out of every comparison."""
+
+    @property
+    def is_followed(self) -> bool:
+        """Whether all is known of it, leaving aside the types inside it."""
+        return not self.is_open and (self.kind != "unknown" or bool(self.options))
 
     @property
     def alternatives(self) -> tuple[Type, ...]:
@@ -72,6 +83,7 @@ def bounded(type_: Type) -> Type:
         item=type_.item and _outline(type_.item),
         options=tuple(map(_outline, type_.options[:_MOST_PARTS])),
         items=(),
+        unread=digest(repr(type_)) if type_.items or len(type_.options) > _MOST_PARTS else type_.unread,
     )
 
 
@@ -95,11 +107,14 @@ def _is_small(type_: Type) -> bool:
 
 
 def _outline(type_: Type) -> Type:
+    if not _inner_types(type_):
+        return type_
+    unread = digest(repr(type_))
     if type_.members:
-        return type_._replace(members={}, is_open=True)
+        return type_._replace(members={}, is_open=True, unread=unread)
     if type_.item:
-        return type_._replace(item=UNKNOWN, items=())
-    return type_._replace(options=())
+        return type_._replace(item=Type(unread=unread), items=())
+    return type_._replace(options=(), unread=unread)
 
 
 def _are_alike(types: list[Type]) -> bool:
@@ -178,6 +193,7 @@ def _member_of_both(first: Type, second: Type) -> Type:
         optional=first.optional and second.optional,
         nullable=first.nullable and second.nullable,
         may_be_undefined=first.may_be_undefined and second.may_be_undefined,
+        is_ignored=first.is_ignored or second.is_ignored,
     )
 
 

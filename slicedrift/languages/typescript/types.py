@@ -13,6 +13,7 @@ from slicedrift.languages.typescript.definitions import External
 from slicedrift.languages.typescript.nodes import declarers_in, holder, operands_of, plain_text
 from slicedrift.languages.typescript.symbols import NameResolver, Referent, SourceNode
 from slicedrift.languages.typescript.syntax import field, has_token, parts, text_of
+from slicedrift.languages.typescript.type_remarks import Remarks
 from slicedrift.languages.typescript.type_shapes import (
     NEVER,
     UNKNOWN,
@@ -65,7 +66,9 @@ class TypeReader:
         resolver: NameResolver,
         library_type: LibraryType = lambda name, arguments: None,
         find_declaration: FindDeclaration = lambda name, module: None,
+        remarks: Remarks | None = None,
     ) -> None:
+        self._remarks = remarks or Remarks()
         self._resolver = resolver
         self._library_type = library_type
         self._find_declaration = find_declaration
@@ -92,13 +95,14 @@ class TypeReader:
 
     def _read(self, node: Node, scope: _TypeScope) -> Type:
         read = _READERS.get(node.type)
-        if read is None or self._depth > _MAX_DEPTH:
-            return UNKNOWN
         self._depth += 1
         try:
-            return read(self, node, scope)
+            type_ = read(self, node, scope) if read and self._depth <= _MAX_DEPTH else UNKNOWN
         finally:
             self._depth -= 1
+        if type_.is_followed:
+            return type_
+        return self._remarks.on_type(type_, SourceNode(node, scope.path), scope.parameters)
 
     # Names and declarations
 
@@ -139,7 +143,7 @@ class TypeReader:
         if not isinstance(found, External) or not is_zod(found.package) or found.name not in _ZOD_TYPES:
             return None
         schema = SourceNode(parts(argument)[0], scope.path)
-        return ZodReader(self._resolver, is_input=found.name == "input").read(schema)
+        return ZodReader(self._resolver, self._remarks, is_input=found.name == "input").read(schema)
 
     def _followed(self, name: Node, scope: _TypeScope, arguments: list[Type]) -> Type:
         found = self._resolver.definition(SourceNode(name, scope.path), is_type=True)
@@ -217,7 +221,7 @@ class TypeReader:
             if kind == "index_signature" and parts(signature)[0].type == "mapped_type_clause":
                 return self._mapped(signature, scope)
             if kind == "property_signature" and (key := field(signature, "name")).type != "computed_property_name":
-                members[plain_text(key)] = self._member(signature, scope)
+                members[plain_text(key)] = self._remarks.on_member(self._member(signature, scope), signature, node)
             elif kind != "method_signature":
                 is_open = True
         return object_of(members, is_open)

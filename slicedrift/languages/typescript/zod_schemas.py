@@ -7,11 +7,13 @@ from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.constant_types import type_of_constant, type_of_literal
 from slicedrift.languages.typescript.symbols import CALL, CallPath, NameResolver, SourceNode
 from slicedrift.languages.typescript.syntax import parts
+from slicedrift.languages.typescript.type_remarks import Remarks
 from slicedrift.languages.typescript.type_shapes import (
     NEVER,
     UNKNOWN,
     Type,
     array_of,
+    bounded,
     choice,
     extended,
     intersection,
@@ -58,13 +60,19 @@ class _Link(NamedTuple):
 class ZodReader:
     """Reads one schema. With `is_input` it gives what the schema takes, and otherwise what it puts out."""
 
-    def __init__(self, resolver: NameResolver, is_input: bool) -> None:
+    def __init__(self, resolver: NameResolver, remarks: Remarks, is_input: bool) -> None:
+        self._remarks = remarks
         self._resolver = resolver
         self._is_input = is_input
         self._depth = 0
         self._steps = 0
 
     def read(self, schema: SourceNode) -> Type:
+        type_ = self._read(schema)
+        # What a method such as `.extend` adds is only in the outer schema, so the remark on an inner one will not do.
+        return type_ if type_.is_followed else self._remarks.on_type(type_._replace(unread=""), schema, {})
+
+    def _read(self, schema: SourceNode) -> Type:
         self._steps += 1
         if self._depth > _MAX_DEPTH or self._steps > _MAX_STEPS:
             return UNKNOWN
@@ -121,7 +129,8 @@ class ZodReader:
         if name == "intersection":
             return intersection([self.read(argument) for argument in arguments[:2]])
         if name == "tuple":
-            return array_of(_any_of(self._listed(arguments[:1])))
+            items = [bounded(item) for item in self._listed(arguments[:1])]
+            return array_of(_any_of(items))._replace(items=tuple(items))
         if name == "record":
             return object_of({}, is_open=True)
         return UNKNOWN
@@ -156,7 +165,8 @@ class ZodReader:
             elif key is None or key.startswith("[") or member.type == "method_definition":
                 is_open = True
             else:
-                members[key] = self.read(shape.at(member.child_by_field_name("value") or member))
+                type_ = self.read(shape.at(member.child_by_field_name("value") or member))
+                members[key] = self._remarks.on_member(type_, member, shape.node)
         return object_of(members, is_open)
 
     def _after_method(self, type_: Type, name: str, arguments: list[SourceNode]) -> Type:

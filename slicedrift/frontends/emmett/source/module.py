@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from slicedrift.frontends.emmett.directives import Directives
 from slicedrift.frontends.emmett.source.message_types import type_reader
+from slicedrift.frontends.emmett.source.remarks import SourceRemarks
 from slicedrift.languages.typescript.source_files import SourceFiles
 from slicedrift.languages.typescript.symbols import NameResolver, SourceNode
 
@@ -21,8 +22,8 @@ class SourceModule:
         self.text = text
         self.resolver = NameResolver(sources)
         self.root = self.resolver.root(path)
-        self.types = type_reader(self.resolver)
-        self._directives = Directives(text, self.root.node) if b"slicedrift-ignore" in text else None
+        self.types = type_reader(self.resolver, remarks=SourceRemarks(self.resolver))
+        self._directives = Directives(text, self.root.node, has_tests=False) if b"slicedrift-ignore" in text else None
 
     def names_like(self, pattern: re.Pattern[bytes]) -> Iterator[SourceNode]:
         """The names and keys in which the pattern is found. Searching the text is much faster than walking the tree."""
@@ -30,10 +31,6 @@ class SourceModule:
             node = self.root.node.descendant_for_byte_range(match.start(), match.end())
             if node is not None and node.type in _NAMES:
                 yield self.root.at(node)
-
-    @property
-    def has_ignores(self) -> bool:
-        return bool(self._directives)
 
     def ignores(self, node: Node) -> bool:
         """Whether a `slicedrift-ignore` comment speaks of the node, or of code around it."""

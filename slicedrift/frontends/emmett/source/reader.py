@@ -8,18 +8,19 @@ from slicedrift.core.names import name_key
 from slicedrift.core.paths import base_name, parent
 from slicedrift.core.steps import UNRESOLVED
 from slicedrift.frontends.emmett.source.deciders import deciders
-from slicedrift.frontends.emmett.source.declared_types import declared_types
+from slicedrift.frontends.emmett.source.declared_types import TypeDeclarations
 from slicedrift.frontends.emmett.source.module import SourceModule
 from slicedrift.frontends.emmett.source.subscribers import subscribers
-from slicedrift.frontends.emmett.source.upcasters import upcasters
+from slicedrift.frontends.emmett.source.unseen_names import EMMETT, is_known_package, names_from_packages
+from slicedrift.frontends.emmett.source.upcasters import is_file_of_upcasters, upcasters
 from slicedrift.languages.typescript.imports.config_files import is_relative
 from slicedrift.languages.typescript.module_syntax import imported_names, specifier_of
 from slicedrift.languages.typescript.source_files import SourceFiles
-from slicedrift.languages.typescript.zod_schemas import is_zod
 
-_EMMETT = "@event-driven-io/"
 _HANDLER_WORDS = (b"decide", b"canHandle", b"eachMessage", b"eachBatch", b"pcast")
-_DECLARES_A_TYPE = re.compile(rb"(?:type|interface)\s+\w+\s*(?:=|\{|extends)")
+_DECLARES_A_TYPE = re.compile(rb"(?:type|interface)\s+\w+\s*(?:=|\{|<|extends)")
+_TAG_OF_A_CLASS = re.compile(rb"""readonly\s+type\s*[:=]|type\s=\s["']""")
+_PASSES_ON_A_PACKAGE = re.compile(rb"""export\s+(?:type\s+)?(?:\{[^{}]*\}|\*)\s*from\s*["'][^.]""")
 _NAMED_MESSAGE = re.compile(rb"""(?:Event|Command)\s*<|<\s*(?:["']|typeof\s|\w+\.\w+\s*,)|\sin keyof\s""")
 _TAG = re.compile(rb"""type["']?\s*:\s*(?:["']|typeof\s|\w+\.\w)""")
 _TELLING_FILE_NAME = re.compile(r"event|command|message", re.IGNORECASE)
@@ -41,12 +42,14 @@ class EmmettSourceReader:
             module = SourceModule(self._sources, path, text)
         except BrokenFile as error:
             return SourceFile(path, broken=error, words=frozenset(map(name_key, _NAME.findall(text.decode()))))
+        declarations = TypeDeclarations(module)
         return SourceFile(
             path,
-            types=tuple(declared_types(module)),
+            types=declarations.types,
             handlers=self._with_sources_of_types(module, [*deciders(module), *subscribers(module)]),
-            upcasters=tuple(upcasters(module)) if b"pcast" in text or b"PCAST" in text else (),
-            follows_imports=not all(map(_is_known_package, module.resolver.followed_imports)),
+            upcasters=tuple(upcasters(module)),
+            follows_imports=not all(map(is_known_package, module.resolver.followed_imports)),
+            unseen_names=frozenset((*declarations.unseen_names, *names_from_packages(module))),
         )
 
     def _with_sources_of_types(self, module: SourceModule, handlers: list[Handler]) -> tuple[Handler, ...]:
@@ -65,7 +68,11 @@ class EmmettSourceReader:
 
 def _may_declare_messages(path: str, text: bytes) -> bool:
     """A quick look, so that the rest of a large code base is not parsed."""
-    if any(word in text for word in _HANDLER_WORDS):
+    if any(word in text for word in _HANDLER_WORDS) or is_file_of_upcasters(path):
+        return True
+    if b"class " in text and b"data" in text and _TAG_OF_A_CLASS.search(text):
+        return True
+    if _PASSES_ON_A_PACKAGE.search(text):
         return True
     if not _DECLARES_A_TYPE.search(text):
         return False
@@ -74,13 +81,9 @@ def _may_declare_messages(path: str, text: bytes) -> bool:
     return b"data" in text and bool(_TAG.search(text))
 
 
-def _is_known_package(specifier: str) -> bool:
-    return specifier.startswith((_EMMETT, "node:")) or is_zod(specifier)
-
-
 def _imports_of_messages(module: SourceModule, names: set[str]) -> set[str]:
     statements = (node for node in module.root.node.named_children if node.type == "import_statement")
     statements = (node for node in statements if node.child_by_field_name("source"))
-    not_of_emmett = (node for node in statements if not specifier_of(node).startswith(_EMMETT))
+    not_of_emmett = (node for node in statements if not specifier_of(node).startswith(EMMETT))
     imported = (name for node in not_of_emmett for name in imported_names(node).values())
     return {name.specifier for name in imported if name.name in names or _UNION_OF_MESSAGES.search(name.name)}

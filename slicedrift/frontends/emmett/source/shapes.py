@@ -21,8 +21,10 @@ def shape_of(type_: Type) -> Shape:
     shape = _without_marks(type_)
     # JSON leaves out a member that is `undefined`, so to a store it is optional.
     is_optional = type_.optional or type_.may_be_undefined
-    if is_optional or type_.nullable:
-        return shape._replace(optional=is_optional, nullable=type_.nullable)
+    if is_optional or type_.nullable or type_.unread or type_.is_ignored:
+        return shape._replace(
+            optional=is_optional, nullable=type_.nullable, unread=type_.unread, is_ignored=type_.is_ignored
+        )
     return shape
 
 
@@ -34,9 +36,10 @@ def _without_marks(type_: Type) -> Shape:
     if type_.members is not None:
         return Shape(_OBJECT, {name: shape_of(member) for name, member in type_.members.items()}, type_.is_open)
     if type_.item:
-        return Shape(_LIST, item=shape_of(type_.item))
+        return Shape(_LIST, item=shape_of(type_.item), items=tuple(map(shape_of, type_.items)))
     if type_.options:
-        return _any_of([shape_of(option) for option in type_.options])
+        options = [shape_of(option) for option in type_.options]
+        return _any_of(options)._replace(options=tuple(options))
     return _PLAIN.get(type_.kind, Shape())
 
 
@@ -72,6 +75,7 @@ def _fields_of_any(objects: list[Shape]) -> dict[str, Shape]:
         name: _any_of(fields)._replace(
             optional=len(fields) < len(objects) or any(field.optional for field in fields),
             nullable=any(field.nullable for field in fields),
+            is_ignored=any(field.is_ignored for field in fields),
         )
         for name, fields in by_name.items()
     }

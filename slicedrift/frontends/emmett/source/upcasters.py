@@ -1,4 +1,4 @@
-"""The events that a file's upcasters are about. An upcaster is a function with `upcast` in its name."""
+"""The events that a file's upcasters are about. An upcaster has `upcast` in its name, or in that of its file."""
 
 import re
 from collections.abc import Iterator
@@ -6,66 +6,101 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from slicedrift.core.declarations import Upcaster
-from slicedrift.core.jsonio import digest
+from slicedrift.core.paths import base_name
 from slicedrift.frontends.emmett.source.functions import function_named, owner_of
 from slicedrift.frontends.emmett.source.message_types import message_types_in
 from slicedrift.frontends.emmett.source.module import SourceModule
 from slicedrift.languages.typescript import nodes
+from slicedrift.languages.typescript.code_digests import function_digest
 from slicedrift.languages.typescript.symbols import SourceNode, function_in
 from slicedrift.languages.typescript.syntax import parts, text_of
 
 _UPCAST = re.compile(rb"[uU]pcast|UPCAST")
 _AROUND_THE_EVENT = re.compile(r"upcast(?:er)?s?|v\d+", re.IGNORECASE)
 _BRANCHES = ("switch_case", "if_statement", "ternary_expression")
+_CALLS = ("call_expression", "new_expression")
+
+_AboutEvents = Iterator[tuple[str, SourceNode]]
+"""Names that may be those of events, each with the code that is about it."""
+
+
+def is_file_of_upcasters(path: str) -> bool:
+    """By its name or by its folder's."""
+    return "upcast" in "/".join(path.split("/")[-2:]).lower()
 
 
 def upcasters(module: SourceModule) -> Iterator[Upcaster]:
+    digests: dict[Node, str] = {}
+    for name, value in [*_named_upcasters(module), *_exported_upcasters(module)]:
+        for event, code in _events_of(module, name, value):
+            if code.node not in digests:
+                digests[code.node] = function_digest(module.resolver, code)
+            yield Upcaster(event, digests[code.node])
+
+
+def _named_upcasters(module: SourceModule) -> Iterator[tuple[str, SourceNode]]:
+    if b"pcast" not in module.text and b"PCAST" not in module.text:
+        return
     for name in module.names_like(_UPCAST):
-        function = function_named(name) or _function_given(module, name)
-        if function:
-            for event, code in _events_of(module, text_of(name.node), function):
-                yield Upcaster(event, _digest(code))
-        elif table := _table(name.node):
-            for member in parts(table):
-                yield Upcaster(nodes.key_of(member) or "", _digest(member))
+        owner = owner_of(name.node)
+        value = owner and owner.child_by_field_name("value")
+        if code := function_named(name) or (value and name.at(value)):
+            yield text_of(name.node), code
 
 
-def _digest(code: Node) -> str:
-    return digest([token.decode(errors="replace") for token in nodes.tokens(code)])
+def _exported_upcasters(module: SourceModule) -> Iterator[tuple[str, SourceNode]]:
+    """A default export has the name of its file."""
+    if not is_file_of_upcasters(module.path):
+        return
+    for statement in module.root.node.named_children:
+        if statement.type == "export_statement":
+            yield from ((name, module.root.at(value)) for name, value in nodes.declared_by(statement).items())
+            if default := statement.child_by_field_name("value"):
+                yield base_name(module.path).partition(".")[0], module.root.at(default)
 
 
-def _value_of(name: Node) -> Node | None:
-    owner = owner_of(name)
-    value = owner and owner.child_by_field_name("value")
-    return value and nodes.unwrapped(value)
+def _events_of(module: SourceModule, name: str, written: SourceNode) -> _AboutEvents:
+    value = module.resolver.value(written)
+    if not isinstance(value, SourceNode):
+        return
+    if value.node.type == "object":
+        yield from _in_table(module, value)
+    elif value.node.type == "array":
+        for item in parts(value.node):
+            yield from _in_item(module, value.at(item))
+    elif function_in(value) or value.node.type in _CALLS:
+        if in_name := _AROUND_THE_EVENT.sub("", name):
+            yield in_name, value
+        yield from _named_in(module, value)
 
 
-def _function_given(module: SourceModule, name: SourceNode) -> SourceNode | None:
-    """As in `versioning: { upcast: migrate }`."""
-    value = _value_of(name.node)
-    return function_in(module.resolver.value(name.at(value))) if value else None
+def _in_table(module: SourceModule, table: SourceNode) -> _AboutEvents:
+    """As in `{ BikeRented: (event) => … }`. One such as `{ type: 'BikeRented', convert }` is a single upcaster."""
+    for member in parts(table.node):
+        value = member.child_by_field_name("value")
+        if value and (event := module.resolver.text(table.at(value))):
+            yield event, table
+        else:
+            yield nodes.key_of(member) or "", table.at(member)
 
 
-def _table(name: Node) -> Node | None:
-    """As in `const upcasters = { BikeRented: (event) => … }`."""
-    value = _value_of(name)
-    return value if value and value.type == "object" else None
+def _in_item(module: SourceModule, item: SourceNode) -> _AboutEvents:
+    """As in `[{ type: 'BikeRented', convert }]`, `[['BikeRented', convert]]` and `[convert]`."""
+    value = module.resolver.value(item)
+    if isinstance(value, SourceNode):
+        yield from _named_in(module, value)
 
 
-def _events_of(module: SourceModule, name: str, function: SourceNode) -> Iterator[tuple[str, Node]]:
-    """Each name that it has in its own name, its parameter's type or its code, with the code that is about it."""
-    if in_name := _AROUND_THE_EVENT.sub("", name):
-        yield in_name, function.node
-    for parameter in nodes.parameters_of(function.node)[:1]:
+def _named_in(module: SourceModule, code: SourceNode) -> _AboutEvents:
+    """As its parameter's type, or in its text."""
+    for parameter in nodes.parameters_of(code.node)[:1] if function_in(code) else ():
         annotation = parameter.child_by_field_name("type")
-        messages = message_types_in(module.types.read(function.at(annotation))) if annotation else []
+        messages = message_types_in(module.types.read(code.at(annotation))) if annotation else []
         if len({message.type for message in messages}) == 1:
-            yield messages[0].type, function.node
-    for node in nodes.descendants(function.node):
-        if node.type in ("string", "member_expression", "identifier") and (
-            text := module.resolver.text(function.at(node))
-        ):
-            yield text, _branch_around(node, function.node)
+            yield messages[0].type, code
+    for node in nodes.descendants(code.node):
+        if node.type in ("string", "member_expression", "identifier") and (text := module.resolver.text(code.at(node))):
+            yield text, code.at(_branch_around(node, code.node))
 
 
 def _branch_around(node: Node, function: Node) -> Node:

@@ -70,6 +70,7 @@ DECLARATIONS = [
     ("type M = Money;" + WITH_M, "M = Money;type Paid = Event<'Paid', { m: M }", "Paid = Event<'Paid', { m: Money }", []),
     ("const s = z.object({ m: z.record(z.string(), z.int()) }); type Paid = Event<'Paid', z.infer<typeof s>>;", "int", "date", UNREAD),
     ("type Paid<T = string> = Event<'Paid', { a: T }>;", "string", "number", CHANGED),
+    ("type Paid<T> = Event<'Paid', { a: string; b: T }>;", "string", "number", CHANGED),
     ("class PaidEvent { readonly type = 'Paid' as const; constructor(public data: { a: string }) {} }", "string", "number", CHANGED),
     (PAID, "'Paid'", "'Paid' | 'Refunded'", []),
     ("type Paid = Event<'Paid' | 'Refunded', { a: string }>;", " | 'Refunded'", "", ["error event-removed Refunded"]),

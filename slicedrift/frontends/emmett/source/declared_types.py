@@ -22,6 +22,7 @@ _REFERENCES = ("type_identifier", "nested_type_identifier")
 _AROUND_STATEMENTS = ("export_statement", "expression_statement", "ambient_declaration", "internal_module")
 _INLINE_COMMAND = re.compile(rb""":\s*(Command)\s*<\s*["']""")
 _SCHEMA = re.compile(rb"const\s+(\w+Schema)\s*=\s*z\s*\.")
+_NAMES_A_MESSAGE = re.compile(r"""(?:<|\btype\s*[:=])\s*(?:["']|typeof\s|\w+\.\w)""")
 _EVENT_WITH_A_NAME = re.compile(r"""[\w.]*Event\s*<\s*(?:["']|typeof\s|\w+\.\w+\s*,)""")
 
 
@@ -36,13 +37,19 @@ class TypeDeclarations:
 
     def _declared(self) -> Iterator[DeclaredType]:
         for declaration in _declarations_in(self._module.root.node):
-            value = declaration.child_by_field_name("value")
-            if value is not None and value.type == "union_type":
-                types = self._written_in_union(value)
+            parameters = declaration.child_by_field_name("type_parameters")
+            if parameters is None:
+                yield from self._read(declaration)
+            elif _is_worth_reading(declaration, parameters):
+                yield from filter(_stands_alone, self._read(declaration))
             else:
-                types = self._declared_by(declaration, is_alias=value is not None and value.type in _REFERENCES)
-            is_generic = declaration.child_by_field_name("type_parameters") is not None
-            yield from (one for one in types if not is_generic or _stands_alone(one))
+                yield _only_its_name(self._module, field(declaration, "name"))
+
+    def _read(self, declaration: Node) -> Iterator[DeclaredType]:
+        value = declaration.child_by_field_name("value")
+        if value is not None and value.type == "union_type":
+            return self._written_in_union(value)
+        return self._declared_by(declaration, is_alias=value is not None and value.type in _REFERENCES)
 
     def _written_in_union(self, union: Node) -> Iterator[DeclaredType]:
         """A message that the union only names is declared elsewhere."""
@@ -85,7 +92,7 @@ class TypeDeclarations:
         """Without a `z.infer`, nothing says that a schema is the type of anything, so only its name is kept."""
         for name in _first_groups(self._module, _SCHEMA):
             if name.type == "identifier":
-                yield DeclaredType(text_of(name), text_of(name), self._module.path, line_of(name), Shape())
+                yield _only_its_name(self._module, name)
 
 
 def _first_groups(module: SourceModule, pattern: re.Pattern[bytes]) -> Iterator[Node]:
@@ -103,6 +110,17 @@ def _declarations_in(root: Node) -> Iterator[Node]:
             yield node
         elif kind in _AROUND_STATEMENTS or kind == "statement_block":
             pending += reversed(node.named_children)
+
+
+def _only_its_name(module: SourceModule, name: Node) -> DeclaredType:
+    return DeclaredType(text_of(name), text_of(name), module.path, line_of(name), Shape())
+
+
+def _is_worth_reading(generic: Node, parameters: Node) -> bool:
+    """Reading a generic type is costly. It pays where each parameter has a default, or where it may name a message."""
+    if all(parameter.child_by_field_name("value") for parameter in parts(parameters)):
+        return True
+    return bool(_NAMES_A_MESSAGE.search(text_of(generic)))
 
 
 def _stands_alone(generic: DeclaredType) -> bool:

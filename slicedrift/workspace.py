@@ -73,7 +73,7 @@ class Workspace:
     def read_tests(self, paths: list[str], options: ReadOptions) -> dict[str, TestFile]:
         """By path. Only those that have not been read before are read now."""
         unread = [path for path in paths if path not in self._test_files]
-        for file in read_test_files(self.project.files, unread, options):
+        for file in read_test_files(self.project, unread, options):
             self._test_files[file.path] = file
         return {path: self._test_files[path] for path in paths}
 
@@ -107,7 +107,7 @@ class Workspace:
         known = self._source_files
         of_slices = frozenset(filter(self.source_places.slices_of, self.source_paths))
         unread = [path for path in self.source_paths if (path, path in of_slices) not in known]
-        for file in read_source_files(self.project.files, unread, of_slices, options):
+        for file in read_source_files(self.project, unread, of_slices, options):
             known[file.path, file.path in of_slices] = file
         return [known[path, path in of_slices] for path in self.source_paths]
 

@@ -82,6 +82,10 @@ class DeclaredType(NamedTuple):
     """It has a `slicedrift-ignore` comment."""
     revision: str | None = None
     """The version that a message states for its own shape."""
+    may_be_any_data: bool = False
+    """It is a record of which nothing says that it is a message. It counts as one only where the board has its name."""
+    package: str = ""
+    """Only where a store keeps that as part of the name, as Axon does."""
 
     @property
     def is_unread_event(self) -> bool:
@@ -161,6 +165,8 @@ class SourceFile(NamedTuple):
     """Its reading may depend on any other source file."""
     unseen_names: frozenset[str] = frozenset()
     """Those that it takes from a package, or has in a type that cannot be followed. ANY_NAME is a whole package."""
+    has_only_messages: bool = False
+    """Read models and handlers are not read in its language."""
 
     def may_declare_unread(self, short_key: str) -> bool:
         return self.broken is not None and (self.words is None or any(short_key in word for word in self.words))

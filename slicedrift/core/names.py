@@ -8,7 +8,12 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-_ENDINGS = ("command", "event", "projection", "readmodel", "specification")
+_ENDINGS_IN_IDS = ("command", "event", "projection", "readmodel", "specification")
+"""Generated ids are stored, so they keep to these."""
+_ENDINGS = (*_ENDINGS_IN_IDS, "slice")
+_IRREGULAR_PAST = ("sent", "paid", "held", "made", "sold")
+_TEST_ENDING = re.compile(r"(?:Aggregate|ReadModel|(?:Axon)?Fixture|Integration)?(?:Tests?|TestCase|IT|Specs?)$")
+_TEST_BEGINNING = re.compile(r"^(?:test_|Test(?=[A-Z]))")
 _NOT_ASCII_ALNUM = re.compile(r"[^a-z0-9]+")
 _SLICE_PREFIX = re.compile(r"\s*slice\s*:\s*", re.IGNORECASE)
 _SPEC_PREFIX = re.compile(r"\s*spec\s*:\s*", re.IGNORECASE)
@@ -49,10 +54,10 @@ def name_key(name: str) -> str:
     return _letters_and_digits(_fold(bare_title(name)))
 
 
-def stem(key: str) -> str:
+def stem(key: str, endings: tuple[str, ...] = _ENDINGS) -> str:
     """A key without endings such as `command` or `projection`."""
-    while key.endswith(_ENDINGS) and key not in _ENDINGS:
-        ending = next(filter(key.endswith, _ENDINGS))
+    while key.endswith(endings) and key not in endings:
+        ending = next(filter(key.endswith, endings))
         key = key.removesuffix(ending)
     return key
 
@@ -60,6 +65,15 @@ def stem(key: str) -> str:
 def short_key(name: str) -> str:
     """A name's key without its ending, so that `RentBikeCommand` and `Rent bike` give the same."""
     return stem(name_key(name))
+
+
+def key_for_an_id(name: str) -> str:
+    return stem(name_key(name), _ENDINGS_IN_IDS)
+
+
+def without_test_marks(name: str) -> str:
+    """`RentBike` for `RentBikeAggregateTest`, and `rent_bike` for `test_rent_bike`."""
+    return _TEST_BEGINNING.sub("", _TEST_ENDING.sub("", name).removesuffix("_test")) or name
 
 
 def same_stem(key: str, keys: Iterable[str]) -> str | None:
@@ -85,6 +99,12 @@ def _starts_a_word(text: str, position: int) -> bool:
     if not text[position].isupper():
         return False
     return not text[position - 1].isupper() or text[position + 1 : position + 2].islower()
+
+
+def is_in_the_past_tense(name: str) -> bool:
+    words = [word.lower() for word in split_words(name)]
+    after_the_first = words[1:] or words  # a command starts with its verb, which may be `Feed` or `Seed`
+    return any(word.endswith("ed") or word in _IRREGULAR_PAST for word in after_the_first)
 
 
 def as_title(code_name: str) -> str:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.values import Data
 
+MAX_STEPS = 1000
+"""In one `given`, `when` or `then` of a test."""
 NO_ERROR_TEXT = "Error-Case"
 """The name of an error step that has no text, code or class."""
 UNRESOLVED = ""
@@ -61,6 +63,8 @@ class Step(NamedTuple):
     """Error only: the classes that the test expects."""
     row_count: int | None = None
     """Read model only: the exact number of rows, where it is said."""
+    counted_as_field: Data | None = None
+    """Read model only: the attribute whose items were counted as rows. It holds none if it is a field of the design."""
 
     def with_rows(self, rows: tuple[Data, ...], is_counted: bool = True) -> "Step":
         """`is_counted` says that there are no others."""
@@ -158,6 +162,14 @@ class Scenario(NamedTuple):
     """An `.only` in its file leaves it out. It covers no spec, and its drift stays."""
     unread_assertion: str | None = None
     """Why one of its assertions is not understood. Its steps are known, but it is never in sync."""
+    further_titles: tuple[str, ...] = ()
+    """For pairing only, such as the first line of its docstring."""
+    names: tuple[str, ...] = ()
+    """Those of its function and its classes, where they serve as titles. They are compared on letters and digits."""
+    is_pinned_by_link: bool = False
+    """Its `spec_pin` is the id in a link to the board, which may as well lead to its slice or to any note."""
+    may_be_of_no_known_style: bool = False
+    """Its language has given/when/then in forms that are not read. So even as a plain test it can cover a spec."""
 
     @property
     def steps(self) -> Steps:

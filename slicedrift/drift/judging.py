@@ -65,11 +65,13 @@ def _pairs(verdict: Verdict, scenarios: list[Scenario]) -> list[Pair]:
     skipped = []
     counted = []
     ignored = []
+    of_no_known_style = []
     for scenario in map(verdict.vocabulary.link, scenarios):
         if scenario.skipped:
             skipped.append(scenario)
         elif scenario.is_plain:
-            continue
+            if scenario.may_be_of_no_known_style and scenario.counts:
+                of_no_known_style.append(scenario)
         elif scenario.ignored is None:
             counted.append(scenario)
         else:
@@ -77,6 +79,9 @@ def _pairs(verdict: Verdict, scenarios: list[Scenario]) -> list[Pair]:
     pairs = [Pair(scenario, Result.SKIPPED) for scenario in skipped]
     pairing = pair_scenarios(verdict.design, distinct(verdict.slice, counted), verdict.design.specs)
     pairs += map(_unless_left_out, pairing.pairs)
+    if of_no_known_style:  # one that no pin or title pairs is a test of something else
+        pairing = pair_scenarios(verdict.design, of_no_known_style, pairing.free_specs)
+        pairs += [pair for pair in pairing.pairs if pair.spec or pair.stale_pin]
     if ignored:  # they go last, so that they never take a spec from a test that counts
         pairing = pair_scenarios(verdict.design, ignored, pairing.free_specs)
         pairs += [pair._replace(result=Result.IGNORED) for pair in pairing.pairs]

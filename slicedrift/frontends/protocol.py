@@ -1,6 +1,6 @@
 """What slicedrift asks of a front end."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Sequence, Set
 from typing import Protocol
 
 from slicedrift.core.declarations import SourceFile
@@ -35,8 +35,11 @@ class FrontEnd(Protocol):
     def tested_name(self, path: str) -> str:
         """The name of the slice that a test file's name points to: `RentBike` for `RentBike.test.ts`."""
 
-    def reader(self, files: Files) -> Reader:
-        """One reader serves many files, none of which changes meanwhile. So it may keep what they share."""
+    def reader(self, files: Files, paths: Sequence[str]) -> Reader:
+        """One reader serves many files, none of which changes meanwhile. So it may keep what they share.
+
+        `paths` are those of all the project's files, for a language whose imports do not name a path.
+        """
 
     def is_test_file(self, path: str) -> bool:
         """Whether the file is read. By default that takes a test's name; a runner may also go by the folder."""
@@ -50,7 +53,7 @@ class FrontEnd(Protocol):
         """For a file that is no test: whether it may declare something. By default no source is read."""
         return False
 
-    def source_reader(self, files: Files) -> SourceReader:
+    def source_reader(self, files: Files, paths: Sequence[str]) -> SourceReader:
         """Like `reader`, for the files that `is_source_file` accepts."""
         return lambda path, is_of_a_slice: SourceFile(path)
 

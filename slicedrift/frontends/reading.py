@@ -11,6 +11,7 @@ from slicedrift.core.files import Files
 from slicedrift.core.steps import TestFile
 from slicedrift.frontends.file_task import FileTask
 from slicedrift.frontends.registry import DeclarationReader, TestReader
+from slicedrift.project.opening import Project
 
 Result = TypeVar("Result")
 
@@ -36,9 +37,10 @@ class _ReadTests(NamedTuple):
     """The task of reading each test file with its front end."""
 
     files: Files
+    all_paths: list[str]
 
     def start(self) -> Callable[[str], TestFile]:
-        return TestReader(self.files).read
+        return TestReader(self.files, self.all_paths).read
 
     def lost(self, path: str, error: BrokenFile) -> TestFile:
         return TestFile(path, (), error)
@@ -48,24 +50,26 @@ class _ReadSources(NamedTuple):
     """The task of reading each source file with its front end."""
 
     files: Files
+    all_paths: list[str]
     of_slices: frozenset[str]
 
     def start(self) -> Callable[[str], SourceFile]:
-        return DeclarationReader(self.files, self.of_slices).read
+        return DeclarationReader(self.files, self.of_slices, self.all_paths).read
 
     def lost(self, path: str, error: BrokenFile) -> SourceFile:
         return SourceFile(path, broken=error)
 
 
 def read_source_files(
-    files: Files, paths: list[str], of_slices: frozenset[str], options: ReadOptions
+    project: Project, paths: list[str], of_slices: frozenset[str], options: ReadOptions
 ) -> list[SourceFile]:
     """`of_slices` are those of the paths that lie in a slice's folder. Progress counts only test files."""
-    return read_each(_ReadSources(files, of_slices), paths, options._replace(progress=None))
+    task = _ReadSources(project.files, project.inventory.walked_files, of_slices)
+    return read_each(task, paths, options._replace(progress=None))
 
 
-def read_test_files(files: Files, paths: list[str], options: ReadOptions) -> list[TestFile]:
-    return read_each(_ReadTests(files), paths, options)
+def read_test_files(project: Project, paths: list[str], options: ReadOptions) -> list[TestFile]:
+    return read_each(_ReadTests(project.files, project.inventory.walked_files), paths, options)
 
 
 def read_each(task: FileTask[Result], paths: list[str], options: ReadOptions) -> list[Result]:

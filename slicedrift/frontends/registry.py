@@ -1,18 +1,21 @@
 """The list of front ends, and the questions that go to whichever of them reads a file."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 from slicedrift.core.declarations import SourceFile
 from slicedrift.core.errors import BrokenFile, blame_on_bug
 from slicedrift.core.files import Files
 from slicedrift.core.paths import base_name
 from slicedrift.core.steps import TestFile
+from slicedrift.frontends.axon.axon_front_end import Axon
+from slicedrift.frontends.dotnet.dotnet_front_end import DotNet
 from slicedrift.frontends.emmett.front_end import Emmett
+from slicedrift.frontends.eventsourcing.python_front_end import EventSourcing
 from slicedrift.frontends.protocol import FrontEnd, Reader, SourceReader
 from slicedrift.project.conventions import FileConventions
 from slicedrift.project.other_languages import name_tested_by
 
-FRONT_ENDS: tuple[FrontEnd, ...] = (Emmett(),)
+FRONT_ENDS: tuple[FrontEnd, ...] = (Emmett(), Axon(), EventSourcing(), DotNet())
 """A file goes to the first one that takes it for a test file."""
 
 
@@ -70,8 +73,9 @@ FILE_CONVENTIONS = FileConventions(
 class TestReader:
     """Reads each test file with its front end. A fault, or a bug in slicedrift, costs only that file."""
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, all_paths: Sequence[str] = ()) -> None:
         self._files = files
+        self._all_paths = all_paths
         self._readers: dict[FrontEnd, Reader] = {}
 
     def read(self, path: str) -> TestFile:
@@ -79,7 +83,7 @@ class TestReader:
         assert front_end is not None, "only test files are read"
         try:
             if front_end not in self._readers:
-                self._readers[front_end] = front_end.reader(self._files)
+                self._readers[front_end] = front_end.reader(self._files, self._all_paths)
             return self._readers[front_end](path)
         except BrokenFile as error:
             return TestFile(path, (), error)
@@ -90,9 +94,10 @@ class TestReader:
 class DeclarationReader:
     """Reads each source file with its front end. A fault, or a bug in slicedrift, costs only that file."""
 
-    def __init__(self, files: Files, of_slices: Set[str]) -> None:
+    def __init__(self, files: Files, of_slices: Set[str], all_paths: Sequence[str] = ()) -> None:
         """`of_slices` are the paths that lie in a slice's folder."""
         self._files = files
+        self._all_paths = all_paths
         self._of_slices = of_slices
         self._readers: dict[FrontEnd, SourceReader] = {}
 
@@ -101,7 +106,7 @@ class DeclarationReader:
         assert front_end is not None, "only source files are read"
         try:
             if front_end not in self._readers:
-                self._readers[front_end] = front_end.source_reader(self._files)
+                self._readers[front_end] = front_end.source_reader(self._files, self._all_paths)
             return self._readers[front_end](path, path in self._of_slices)
         except BrokenFile as error:
             return SourceFile(path, broken=error)

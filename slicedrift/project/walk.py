@@ -10,13 +10,15 @@ from slicedrift.project.conventions import FileConventions
 from slicedrift.project.ignores import Ignores
 
 INSTALLED_PACKAGES = "node_modules"
+_VIRTUAL_ENVIRONMENT = "pyvenv.cfg"
+"""The file that marks one, whatever its folder is called."""
 
 IsRoot = Callable[[str, list[str], list[str]], bool]
 """Whether a folder is another project's root, from its path and the names of its folders and files."""
 
 
 def is_never_entered(folder_name: str) -> bool:
-    return folder_name.startswith(".") or folder_name == INSTALLED_PACKAGES
+    return folder_name.startswith(".") or folder_name in (INSTALLED_PACKAGES, "site-packages", "__pycache__")
 
 
 class Walked(NamedTuple):
@@ -80,6 +82,8 @@ class _Walker:
             folder_names, file_names = self._files.list(folder, follow_links=True)
         except BrokenFile as error:
             self._found.unlisted[folder] = error
+            return []
+        if folder and _VIRTUAL_ENVIRONMENT in file_names:
             return []
         if folder and self._is_root(folder, folder_names, file_names):
             self._found.nested_roots.append(folder)

@@ -13,10 +13,10 @@ from slicedrift.drift.pairing.vocabulary import Signature, Vocabulary
 class PairingCandidate:
     """A scenario or a spec that is looking for a partner."""
 
-    def __init__(self, source: Scenario | Spec, slice_keys: tuple[str, ...]) -> None:
-        self._title = source.title
+    def __init__(self, source: Scenario | Spec, title: str, slice_keys: tuple[str, ...]) -> None:
+        self._title = title
         self._slice_keys = slice_keys
-        self.title_key = title_key(source.title, slice_keys)
+        self.title_key = title_key(title, slice_keys)
         """Empty for a default title."""
         self.inputs = source.given + source.when
         self.then = source.then
@@ -43,12 +43,13 @@ class PairingCandidate:
 class TestCandidate(PairingCandidate):
     """A scenario that is looking for its spec."""
 
-    def __init__(self, scenario: Scenario, vocabulary: Vocabulary, slice_keys: tuple[str, ...]) -> None:
-        super().__init__(scenario, slice_keys)
+    def __init__(self, scenario: Scenario, title: str, vocabulary: Vocabulary, slice_keys: tuple[str, ...]) -> None:
+        """`title` is the one of its titles that it pairs by."""
+        super().__init__(scenario, title, slice_keys)
         self.scenario = scenario
         self.signature: Signature | None = None
         """None where its steps could not be read in full."""
-        if not scenario.problem:
+        if not scenario.problem and not scenario.is_plain:
             self.signature = vocabulary.test_signature(scenario)
 
     @cached_property
@@ -61,7 +62,7 @@ class SpecCandidate(PairingCandidate):
     """A spec that is looking for its scenario."""
 
     def __init__(self, spec: Spec, vocabulary: Vocabulary, slice_keys: tuple[str, ...]) -> None:
-        super().__init__(spec, slice_keys)
+        super().__init__(spec, spec.title, slice_keys)
         self.spec = spec
         self.signature = vocabulary.design_signature(self.inputs, spec.then)
         self.signatures = [self.signature]

@@ -56,7 +56,8 @@ def _unverified_if_partly_read(pair: Pair) -> Pair:
 
 
 def _with_stale_pins_marked(design: SliceDesign, pairs: list[Pair]) -> list[Pair]:
-    pins = {pair.scenario.spec_pin for pair in pairs if pair.scenario.spec_pin}
+    written = {pair.scenario.spec_pin for pair in pairs if not pair.scenario.is_pinned_by_link}
+    pins = set(filter(None, written))
     if not pins:
         return pairs
     names = _ids_and_title_keys(design)

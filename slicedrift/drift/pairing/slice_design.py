@@ -7,6 +7,7 @@ from slicedrift.core.model import Behaviour, Model, Slice
 from slicedrift.core.steps import Scenario, Storyline
 from slicedrift.drift.comparing.error_texts import SliceErrors
 from slicedrift.drift.pairing.candidates import SpecCandidate, TestCandidate
+from slicedrift.drift.pairing.further_titles import SpecTitles
 from slicedrift.drift.pairing.storylines import Stretch, stretches
 from slicedrift.drift.pairing.vocabulary import Signature, Vocabulary
 
@@ -30,5 +31,11 @@ class SliceDesign:
         told = [stretch for storyline in self.storylines for stretch in stretches(storyline, vocabulary)]
         return grouped(told, lambda stretch: [vocabulary.design_signature(stretch.inputs, stretch.then)])
 
+    @cached_property
+    def _titles(self) -> SpecTitles:
+        return SpecTitles(self.specs, self.slice_keys)
+
     def candidate(self, scenario: Scenario) -> TestCandidate:
-        return TestCandidate(scenario, self.vocabulary, self.slice_keys)
+        has_more_titles = scenario.further_titles or scenario.names
+        title = self._titles.title_for(scenario) if has_more_titles else scenario.title
+        return TestCandidate(scenario, title, self.vocabulary, self.slice_keys)

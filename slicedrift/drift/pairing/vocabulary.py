@@ -137,7 +137,15 @@ class Vocabulary:
         if not scenario.then or scenario.then[0].kind is not Kind.READMODEL:
             return scenario
         read_model = scenario.then[0]._replace(name=self._read_model_title(scenario.projection or ""))
-        return scenario._replace(then=(read_model,))
+        return scenario._replace(then=(self._with_true_rows(read_model),))
+
+    def _with_true_rows(self, read_model: Step) -> Step:
+        """An empty `view.courses` is an empty result, unless the read model has a field called `courses`."""
+        counted = read_model.counted_as_field
+        element = self.element(read_model) if counted else None
+        if counted and element and any(map(element.field, counted)):
+            return read_model.with_rows(tuple(counted | row for row in read_model.rows or [{}]), is_counted=False)
+        return read_model
 
     def _read_model_title(self, projection: str) -> str:
         own = self._slice.own(Kind.READMODEL)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from slicedrift.core.jsonio import digest
 from slicedrift.core.model import DEFAULT_CONTEXT, Model, Slice, State
-from slicedrift.core.names import name_key, short_key
+from slicedrift.core.names import key_for_an_id, name_key
 from slicedrift.core.paths import base_name, is_within, join, parent
 from slicedrift.core.steps import Scenario
 from slicedrift.design.index import safe_name
@@ -52,7 +52,7 @@ class ImpliedSlices:
         return {slice_.folder for slice_ in self._model.slices}
 
     def id_for(self, path: str) -> str:
-        return f"GENERATED-SLICE-{digest(short_key(implied_name(path)), self._context_on(path))}"
+        return f"GENERATED-SLICE-{digest(key_for_an_id(implied_name(path)), self._context_on(path))}"
 
     def slice_for(self, scenarios: list[Scenario], written_before: Slice | None) -> Slice | None:
         """For scenarios that have one `id_for`, in the order of their files. None where they have no steps to go by."""

@@ -90,6 +90,8 @@ class Placer:
         named = self.by_path(scenario.file)
         if scenario.spec_pin and (slices := self._with_spec(scenario.spec_pin, named.slices)):
             return Placement(slices, f"its comment says `@spec {scenario.spec_pin}`, which is a spec of that slice")
+        if scenario.is_pinned_by_link and scenario.spec_pin in self._by_id:
+            return Placement((self._by_id[scenario.spec_pin],), "its comment links to that slice on the board")
         if not named.slices:
             named = self._by_suite(scenario)
         if named.is_final:

@@ -45,7 +45,7 @@ def only_unknown_tests(verdict: Verdict, model: Model) -> Iterator[Finding]:
         yield Finding(
             "unreadable-test",
             f"'{verdict.slice.title}' has {count(len(verdict.plain), 'test')}, but no given/when/then was found there.",
-            "Write them as Emmett chains or as calls to `decide`. Until then its code-slice.json is left as it is.",
+            "Write them as given/when/then chains. Until then its code-slice.json is left as it is.",
             file=verdict.plain[0].file,
             line=verdict.plain[0].line,
         )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from slicedrift.core.declarations import DeclaredType, Handler, SourceFile
 from slicedrift.core.grouping import grouped
 from slicedrift.core.model import Model, Slice
+from slicedrift.core.paths import is_within
 from slicedrift.core.steps import UNRESOLVED, Kind
 from slicedrift.drift.source.board import Board, OwnElement
 from slicedrift.drift.source.code_index import CodeIndex
@@ -94,10 +95,20 @@ class ComparedSource:
             compared.append(ComparedType(type_, field_pairs(own.element, type_, copies)))
         return ComparedElement(own, compared, handlers)
 
+    @cached_property
+    def _file_with_only_messages(self) -> str | None:
+        """One that has a part in the model, as a script does not."""
+        for file in (file for file in self.files if file.has_only_messages):
+            if self.places.slices_of(file.path) or any(self.code.is_in_the_model(one.name) for one in file.types):
+                return file.path
+        return None
+
     def _why_unseen(self, own: OwnElement, handlers: Sequence[Handler]) -> str | None:
         title = own.element.title
         if broken := self.code.broken_file_with([title, *self.board.model.aliases_of(title)]):
             return f"it may be declared in {broken.path}, which cannot be read"
+        if own.kind is Kind.READMODEL and self._file_with_only_messages:
+            return f"read models are read only in TypeScript, and not in files such as {self._file_with_only_messages}"
         if self._matcher.is_declared_elsewhere(own):
             if own.kind is Kind.EVENT and (own.kind, own.key) not in self.code.messages_by_key:
                 return "the type of that name does not show a literal `type` and a `data`, as an `Event<…>` does"
@@ -105,5 +116,7 @@ class ComparedSource:
         users = [*handlers, *(use.handler for use in self.code.uses_by_key.get((own.kind, own.key), ()))]
         for handler in filter(self.code.has_unseen_types, users):
             where = "a package, or it has none" if UNRESOLVED in handler.types_from else "a file that is left out"
+            if any(is_within(path, "..") for path in handler.types_from):
+                where = "another package"
             return f"{handler.file} has its types from {where}"
         return None

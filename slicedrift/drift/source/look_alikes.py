@@ -78,6 +78,8 @@ def _messages(source: ComparedSource) -> Iterator[CodeOnly]:
     for name in dict.fromkeys([*code.messages, *uses_by_name]):
         uses = uses_by_name.get(name, [])
         declared = next(iter(code.messages.get(name, ())), None)
+        if declared and declared.may_be_any_data and not source.places.slice_of(declared.file):
+            continue
         if not code.is_in_the_model(name) and (declared or any(code.has_unseen_types(use.handler) for use in uses)):
             yield _message(source, name, declared, uses)
 

@@ -1,4 +1,4 @@
-"""Comments that speak to slicedrift: `@slice`, `@spec` and `slicedrift-ignore`."""
+"""Which code each directive in a TypeScript file speaks of."""
 
 import re
 from bisect import bisect_left
@@ -7,30 +7,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from slicedrift.frontends.comment_directives import read_directives
 from slicedrift.languages.typescript.syntax import text_of
 
-_DIRECTIVE = re.compile(r"^[ \t/*]*(?:@(slice|spec)\b:?|(slicedrift-ignore)\b:?)(.*)$", re.MULTILINE)
 _HINT = re.compile(rb"@s(?:lice|pec)\b|slicedrift-ignore")
 _DEFINITIONS = ("import_statement", "export_statement", "_declaration")
 _SET_UP = re.compile(r"""["']|#!|(?:vi|jest|chai|dotenv)\.|require\(|(?:before|after)(?:Each|All)?\(""")
 _WHOLE_FILE = -1
-
-
-def read_directives(text: str) -> list[tuple[str, str]]:
-    """The name and value of each directive in a comment."""
-    found = []
-    for pin, ignore, rest in _DIRECTIVE.findall(text):
-        value = _without_quotes(rest.strip().removesuffix("*/").strip())
-        if ignore:
-            found.append(("ignore", value or "no reason given"))
-        elif value:
-            found.append((pin, value))
-    return found
-
-
-def _without_quotes(text: str) -> str:
-    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\"`"
-    return text[1:-1] if is_quoted else text
 
 
 class _Directive(NamedTuple):

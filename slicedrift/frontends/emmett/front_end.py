@@ -1,7 +1,7 @@
 """Emmett behind the front-end protocol."""
 
 import re
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import MAX_SOURCE_BYTES, Files
@@ -31,7 +31,7 @@ class Emmett(FrontEnd):
     def tested_name(self, path: str) -> str:
         return test_files.tested_name(path)
 
-    def reader(self, files: Files) -> Reader:
+    def reader(self, files: Files, paths: Sequence[str]) -> Reader:
         # Imported here, so that a run which reads no such test does not load the grammar and the evaluator.
         from slicedrift.frontends.emmett.reader import EmmettReader
         from slicedrift.languages.typescript.source_files import SourceFiles
@@ -41,7 +41,7 @@ class Emmett(FrontEnd):
     def is_source_file(self, path: str) -> bool:
         return path.endswith(self.suffixes) and not path.endswith(_NO_SOURCE)
 
-    def source_reader(self, files: Files) -> SourceReader:
+    def source_reader(self, files: Files, paths: Sequence[str]) -> SourceReader:
         from slicedrift.frontends.emmett.source.reader import EmmettSourceReader
         from slicedrift.languages.typescript.source_files import SourceFiles
 

@@ -1,14 +1,12 @@
 """Turning evaluated commands and events into steps."""
 
-from slicedrift.core.names import split_words
-from slicedrift.core.steps import Kind, Step, Steps
+from slicedrift.core.names import is_in_the_past_tense
+from slicedrift.core.steps import MAX_STEPS, Kind, Step, Steps
 from slicedrift.core.values import Data
 from slicedrift.languages.typescript.evaluator.js_values import OPEN, UNDEFINED, Js, Unknown, forced
 from slicedrift.languages.typescript.evaluator.plain_data import Exporter
 
-MAX_STEPS = 1000
 _ENVELOPE = frozenset({"type", "kind", "metadata"})
-_IRREGULAR_PAST = ("sent", "paid", "held", "made", "sold")
 
 
 class StepReader(Exporter):
@@ -90,12 +88,6 @@ def _kind_of(message: dict[str, Js], name: str) -> Kind:
     stated = message.get("kind")
     if stated == "Command":
         return Kind.COMMAND
-    if stated == "Event" or _is_in_the_past_tense(name):
+    if stated == "Event" or is_in_the_past_tense(name):
         return Kind.EVENT
     return Kind.COMMAND
-
-
-def _is_in_the_past_tense(name: str) -> bool:
-    words = [word.lower() for word in split_words(name)]
-    after_the_first = words[1:] or words  # a command starts with its verb, which may be `Feed` or `Seed`
-    return any(word.endswith("ed") or word in _IRREGULAR_PAST for word in after_the_first)

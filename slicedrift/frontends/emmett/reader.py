@@ -1,9 +1,7 @@
 """One test file to its scenarios, and to the tests, suites and hooks that it declares."""
 
 import re
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -11,9 +9,10 @@ from tree_sitter import Node
 from slicedrift.core.encoding import NotUtf8
 from slicedrift.core.errors import BrokenFile, blame_on_bug
 from slicedrift.core.files import MAX_SOURCE_BYTES
+from slicedrift.core.recursion import room_to_recurse
 from slicedrift.core.steps import TestFile
+from slicedrift.frontends.comment_directives import slice_pins_in
 from slicedrift.frontends.emmett.declared import TEST, Declared
-from slicedrift.frontends.emmett.directives import read_directives
 from slicedrift.frontends.emmett.session import Session
 from slicedrift.frontends.emmett.test_files import has_test_name
 from slicedrift.frontends.emmett.text_scan import TextScanner
@@ -21,10 +20,7 @@ from slicedrift.languages.typescript.evaluator.js_values import Closure
 from slicedrift.languages.typescript.source_files import SourceFiles
 from slicedrift.languages.typescript.syntax import parse
 
-# Room for the deepest nesting that a file may have, at several Python frames a level.
-_PYTHON_FRAMES = 6000
 _TEST_OR_SUITE = re.compile(rb"\b(describe|suite|it|test)\s*[.(]")
-_PIN_LINE = re.compile(rb"^.{0,200}@slice\b.*$", re.MULTILINE)
 
 
 class _Reading(NamedTuple):
@@ -57,7 +53,7 @@ class EmmettReader:
             return reading.file, reading.declared
         # Subtests show only when their parent is evaluated.
         session = Session(self._sources, path, b"", self._sources.tree(path), may_hold_scenarios=True)
-        with _room_to_recurse():
+        with room_to_recurse():
             session.run()
         return reading.file, session.declared
 
@@ -65,7 +61,7 @@ class EmmettReader:
         source = b""
         try:
             source = self._sources.read(path)
-            with _room_to_recurse():
+            with room_to_recurse():
                 scan = self._scanner.scan(path, source)
                 session = Session(self._sources, path, source, tree_of(source, path), scan.may_hold_scenarios)
                 scenarios = tuple(session.run())
@@ -106,16 +102,4 @@ def _broken(path: str, source: bytes, error: BrokenFile) -> TestFile:
     before_first_pin, pin, _ = source.partition(b"@slice")
     if not pin:
         return file
-    lines = b"\n".join(_PIN_LINE.findall(source))
-    pins = tuple(value for name, value in read_directives(lines.decode()) if name == "slice")
-    return file._replace(slice_pins=pins, opens_with_pin=not _TEST_OR_SUITE.search(before_first_pin))
-
-
-@contextmanager
-def _room_to_recurse() -> Iterator[None]:
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _PYTHON_FRAMES))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)
+    return file._replace(slice_pins=slice_pins_in(source), opens_with_pin=not _TEST_OR_SUITE.search(before_first_pin))

@@ -39,7 +39,7 @@ class EventTypes:
             return Kind.EVENT in designed
         if message.type_name.endswith("Event"):
             return True
-        if message.type_name.endswith("Command") or message.name in self._used_as_commands:
+        if message.type_name.endswith("Command") or message.name in self._used_as_commands or message.may_be_any_data:
             return False
         return "event" in "/".join(message.file.split("/")[-2:]).lower()
 

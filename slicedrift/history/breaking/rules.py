@@ -108,6 +108,10 @@ def _changed(old: DeclaredType, new: DeclaredType) -> Iterator[Finding]:
         problem = f"The type of {old.name} cannot be followed {when}, so it is not compared."
         yield _about(new, "unreadable-source", problem, _CHECK_IT_YOURSELF)
         return
+    if old.package and new.package and old.package != new.package:
+        problem = f"The event {old.name} moved from {old.package} to {new.package}, and Axon stores its package."
+        advice = "Move it back, or make sure that an upcaster or an alias gives stored events the new name."
+        yield _about(new, "event-removed", problem, advice)._replace(at_most=Severity.WARNING)
     for change in shape_changes(old.shape, new.shape):
         yield _about_a_field(new, change)
 

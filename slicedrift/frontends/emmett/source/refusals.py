@@ -100,7 +100,7 @@ class Refusals:
             root = self._resolver.root(code.path).node
             has_ignores = b"slicedrift-ignore" in (root.text or b"")
             text = self._resolver.sources.read(code.path) if has_ignores else b""
-            self._directives[code.path] = Directives(text, root)
+            self._directives[code.path] = Directives(text, root, has_tests=False)
         directives = self._directives[code.path]
         return bool(directives) and "ignore" in directives.around([code.node])
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from slicedrift.core.jsonio import digest
-from slicedrift.frontends.emmett.directives import read_directives
+from slicedrift.frontends.comment_directives import read_directives
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.code_digests import type_digest
 from slicedrift.languages.typescript.symbols import NameResolver, SourceNode

@@ -1,0 +1,1 @@
+"""Axon 4 and Axon 5, in Java and Kotlin, under JUnit or TestNG."""

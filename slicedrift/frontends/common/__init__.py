@@ -1,0 +1,1 @@
+"""What the front ends for Java, Kotlin, Python and C# share."""

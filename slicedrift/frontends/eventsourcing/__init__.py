@@ -1,0 +1,1 @@
+"""Python's `eventsourcing`, under pytest or unittest."""

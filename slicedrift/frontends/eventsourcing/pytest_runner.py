@@ -1,0 +1,98 @@
+"""Finding and evaluating tests as pytest runs them, those of unittest included."""
+
+import re
+from collections.abc import Iterator
+
+from slicedrift.core.names import without_test_marks
+from slicedrift.frontends.common.found_tests import FoundTest, TestRow
+from slicedrift.frontends.eventsourcing.gwt_watcher import GwtWatcher
+from slicedrift.frontends.eventsourcing.pytest_fixtures import PytestFixtures
+from slicedrift.frontends.eventsourcing.pytest_marks import (
+    Parameters,
+    RowsNotKnown,
+    marks_in,
+    parameter_rows,
+    with_marks,
+)
+from slicedrift.languages.common.code_files import CodeFiles
+from slicedrift.languages.common.evaluation.evaluator import Evaluator
+from slicedrift.languages.common.evaluation.known_values import (
+    Constructed,
+    Locals,
+    Namespace,
+    Opaque,
+    Overloads,
+    passed,
+)
+from slicedrift.languages.common.evaluation.name_lookup import nested_class, shared_member
+from slicedrift.languages.common.program import Annotations, ClassCode, CodeFile, Members, annotation_named
+
+_SET_UPS = ("setUpClass", "setup_class", "setUp", "asyncSetUp", "setup_method")
+_LOOSE_CHAIN_WORDS = re.compile(rb"gwt|given\w*\s*[(=]")
+
+
+class PytestRunner:
+    """The runner for Python."""
+
+    chain_words = re.compile(rb"\bgiven\(|\.when\(")
+    test_mark = re.compile(rb"^[ \t]*(?:async +)?def test", re.MULTILINE)
+
+    def has_test_name(self, path: str) -> bool:
+        return True  # no other Python file is read as a test
+
+    def tests_in(self, file: CodeFile) -> Iterator[FoundTest]:
+        for test in _tests_among(file.members, ()):
+            yield with_marks(test, _marks(file, test))
+
+    def unlisted_tests(self, file: CodeFile) -> Iterator[tuple[int, str]]:
+        return iter(())
+
+    def may_have_chains(self, code_files: CodeFiles, file: CodeFile) -> bool:
+        """A helper among the tests may hold the chain."""
+        if _LOOSE_CHAIN_WORDS.search(file.source):
+            return True
+        modules = {name.rpartition(".")[0] or name for name in file.imports.values()}
+        paths = (code_files.module_path(module, file.path) for module in modules)
+        return any(b"gwt" in code_files.raw(path) for path in paths if path and "test" in path)
+
+    def run_row(self, code_files: CodeFiles, file: CodeFile, test: FoundTest, row: int) -> TestRow:
+        run = Evaluator(code_files)
+        watcher = run.watcher = GwtWatcher(run)
+        module = owner = run.namespace_of(file)
+        for declared in test.classes:
+            owner = nested_class(owner, declared.name)
+        instance = Constructed(owner.name, owner, is_kept=True) if test.classes else None
+        try:
+            rows, unknown_rows = parameter_rows(run, _marks(file, test), Locals(module)), None
+        except RowsNotKnown as error:
+            rows, unknown_rows = [Parameters({})], str(error)
+        fixtures = PytestFixtures(run, module, instance)
+        fixtures.start(rows[row].values)
+        _set_up(run, owner, instance)
+        fixtures.call(test.routine, owner)
+        skipped = watcher.skipped or rows[row].skipped
+        return TestRow(watcher.chains, len(rows), rows[row].name, unknown_rows, skipped, watcher.may_be_skipped)
+
+
+def _tests_among(members: Members, classes: tuple[ClassCode, ...]) -> Iterator[FoundTest]:
+    suites = tuple(without_test_marks(declared.name) for declared in classes)
+    for name, (routine, *_) in members.routines.items():
+        if name.startswith("test") and not annotation_named(routine.annotations, "fixture"):
+            yield FoundTest(routine, classes, suites=suites)
+    for declared in members.classes.values():
+        if declared.name.startswith("Test") or any("Test" in base for base in declared.base_names):
+            yield from _tests_among(declared.members, (*classes, declared))
+
+
+def _marks(file: CodeFile, test: FoundTest) -> Annotations:
+    of_classes = (mark for one in test.classes for mark in (*one.annotations, *marks_in(one.members)))
+    return (*test.routine.annotations[::-1], *of_classes, *marks_in(file.members))
+
+
+def _set_up(run: Evaluator, owner: Namespace, instance: Constructed | None) -> None:
+    for name in _SET_UPS if instance else ("setup_module", "setup_function"):
+        found = shared_member(run, owner, name, receiver=instance) if instance else shared_member(run, owner, name)
+        if isinstance(found, Overloads):
+            # pytest passes the test, or its module, to a hook that takes it.
+            number = len(found.routines[0][0].parameters) - bool(instance)
+            run.call(found, passed(*[Opaque("it is given by the runner")] * number))

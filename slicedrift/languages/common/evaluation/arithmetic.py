@@ -1,0 +1,171 @@
+"""Operators, items and texts. An operator on something unknown gives an `Opaque` that remembers the operands."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from slicedrift.languages.common.evaluation.known_values import (
+    ABSENT,
+    ITEM,
+    MAX_ITEMS,
+    Constructed,
+    Entries,
+    Evaluated,
+    Items,
+    Locals,
+    Opaque,
+    is_plain,
+    passed,
+    why_unknown,
+)
+from slicedrift.languages.common.form import Index, Operation, Template
+from slicedrift.languages.common.program import Language
+
+if TYPE_CHECKING:
+    from slicedrift.languages.common.evaluation.evaluator import Evaluator
+
+MAX_TEXT = 100_000
+_LARGEST_NUMBER = 10**100
+_ON_NUMBERS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_EQUALITY = {"==": True, "===": True, "is": True, "!=": False, "!==": False, "is not": False}
+
+
+def is_a_number(value: Evaluated) -> bool:
+    return type(value) in (int, float, Decimal)
+
+
+def truth_of(value: Evaluated) -> bool | None:
+    """None where it is not known."""
+    return None if why_unknown(value) else bool(value)
+
+
+def evaluate_operation(run: Evaluator, code: Operation, scope: Locals) -> Evaluated:
+    if code.operator in ("and", "or", "?:"):
+        return _short_circuit(run, code, scope)
+    return operate(run, code.operator, [run.evaluate(operand, scope) for operand in code.operands], scope)
+
+
+def _short_circuit(run: Evaluator, code: Operation, scope: Locals) -> Evaluated:
+    first, second = code.operands
+    left = run.evaluate(first, scope)
+    if unknown := why_unknown(left):
+        with run.doubting(unknown.reason):
+            return _unknown_result(code.operator, [left, run.evaluate(second, scope)])
+    is_decided = left is not None if code.operator == "?:" else bool(left) == (code.operator == "or")
+    return left if is_decided else run.evaluate(second, scope)
+
+
+def operate(run: Evaluator, name: str, operands: list[Evaluated], scope: Locals) -> Evaluated:
+    if name == "+" and any(map(_is_text, operands)) and len(operands) == 2 and not isinstance(operands[0], Items):
+        return _joined(run, operands, scope)
+    result = ABSENT
+    if not any(map(why_unknown, operands)):
+        result = _on_one(name, *operands) if len(operands) == 1 else _on_two(name, operands, scope.language)
+    return _unknown_result(name, operands) if result is ABSENT else result
+
+
+def _is_text(value: Evaluated) -> bool:
+    return isinstance(value, str) or (isinstance(value, Opaque) and value.type == "String")
+
+
+def _unknown_result(name: str, operands: list[Evaluated]) -> Opaque:
+    unknown = next(filter(None, map(why_unknown, operands)), None)
+    reason = unknown.reason if unknown else f"`{name}` is not evaluated on such values"
+    return Opaque(reason, name=name, arguments=passed(*operands))
+
+
+def _on_one(name: str, value: Evaluated) -> Evaluated:
+    if name == "not":
+        return not value
+    if name in ("-", "+") and is_a_number(value):
+        return -value if name == "-" else value
+    return ABSENT
+
+
+def _on_two(name: str, operands: list[Evaluated], language: Language) -> Evaluated:
+    left, right = operands
+    if name in _EQUALITY and (all(map(is_plain, operands)) or left is None or right is None):
+        return (left == right) is _EQUALITY[name]
+    if name in _ON_NUMBERS and is_a_number(left) and is_a_number(right):
+        return _on_numbers(name, left, right, language)
+    if isinstance(left, Items) and not left.is_set:
+        return _on_a_list(name, left, right, language)
+    if name == "*" and isinstance(left, str) and type(right) is int and len(left) * right <= MAX_TEXT:
+        return left * right
+    return ABSENT
+
+
+def _on_numbers(name: str, left: Evaluated, right: Evaluated, language: Language) -> Evaluated:
+    try:
+        if language is not Language.PYTHON and name in ("/", "%") and type(left) is type(right) is int:
+            quotient = math.trunc(left / right)
+            return quotient if name == "/" else left - quotient * right
+        result = _ON_NUMBERS[name](left, right)
+    except (ArithmeticError, TypeError):
+        return ABSENT
+    return result if abs(result) < _LARGEST_NUMBER else ABSENT
+
+
+def _on_a_list(name: str, left: Items, right: Evaluated, language: Language) -> Evaluated:
+    if name == "+" and (isinstance(right, Items) or language is Language.KOTLIN):
+        more = right if isinstance(right, Items) else [right]
+        return Items([*left, *more]) if len(left) + len(more) <= MAX_ITEMS else ABSENT
+    if name == "*" and type(right) is int and len(left) * right <= MAX_ITEMS:
+        return Items(left * right)
+    return ABSENT
+
+
+def evaluate_template(run: Evaluator, code: Template, scope: Locals) -> Evaluated:
+    return _joined(run, [run.evaluate(part, scope) for part in code.parts], scope)
+
+
+def _joined(run: Evaluator, parts: list[Evaluated], scope: Locals) -> Evaluated:
+    texts = [text_form(run, part, scope) for part in parts]
+    if unknown := next(filter(None, map(why_unknown, texts)), None):
+        return Opaque(unknown.reason, "String")
+    if sum(map(len, texts)) > MAX_TEXT:
+        return Opaque("it is a very long text", "String")
+    return "".join(texts)
+
+
+def text_form(run: Evaluator, value: Evaluated, scope: Locals) -> Evaluated:
+    """A value as the language prints it."""
+    is_python = scope.language is Language.PYTHON
+    if value is None or isinstance(value, bool):
+        return str(value) if is_python else {None: "null", True: "true", False: "false"}[value]
+    if isinstance(value, str) or is_a_number(value):
+        return str(value)
+    method = "__str__" if is_python else "toString"
+    if isinstance(value, Constructed) and value.of and method in value.of.members.routines:
+        text = run.call_method(value, method, passed(), scope)
+        return text if isinstance(text, str | Opaque) else Opaque("it is printed in its own way", "String")
+    unknown = why_unknown(value)
+    return Opaque(unknown.reason if unknown else "it is an object as text", "String", value, method, passed())
+
+
+def evaluate_index(run: Evaluator, code: Index, scope: Locals) -> Evaluated:
+    return item_of(run.evaluate(code.owner, scope), run.evaluate(code.key, scope))
+
+
+def item_of(owner: Evaluated, key: Evaluated) -> Evaluated:
+    unknown = why_unknown(owner) or why_unknown(key)
+    if not unknown and isinstance(owner, Items) and type(key) is int and -len(owner) <= key < len(owner):
+        return owner[key]
+    if not unknown and isinstance(owner, Entries) and is_plain(key) and key in owner:
+        return owner[key]
+    return Opaque(unknown.reason if unknown else "there is no such item", None, owner, ITEM, passed(key))

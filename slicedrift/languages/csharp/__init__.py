@@ -1,0 +1,1 @@
+"""C#, of which only the classes and methods are read."""

@@ -1,0 +1,1 @@
+"""Java, lowered to the small form."""

@@ -1,0 +1,1 @@
+"""Kotlin, lowered to the small form."""

@@ -104,6 +104,10 @@ class Finding(NamedTuple):
     def spec(self) -> str | None:
         return self.design.id if self.design else None
 
+    def for_comments_in(self, path: str) -> "Finding":
+        """With each pin in its advice written as a comment of that file's language."""
+        return self._replace(advice=self.advice.replace("`// ", "`# ")) if path.endswith(".py") else self
+
     def about(self, slice_: Slice) -> "Finding":
         return self._replace(slice=slice_.title, slice_id=slice_.id)
 

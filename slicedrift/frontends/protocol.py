@@ -26,6 +26,8 @@ class FrontEnd(Protocol):
     """The files that show a project's root, such as `package.json`. A `slicedrift.toml` or a model above wins."""
     build_folders: tuple[str, ...]
     """The folders beside a root marker that hold build output, and are left out."""
+    has_modules: bool = False
+    """A root marker below another is that of a module of the same project, as in Maven and Gradle."""
     suffixes: tuple[str, ...]
     """The endings of all the files that it reads, in lower case. `--watch` runs again when one is saved."""
 

@@ -64,6 +64,7 @@ def _is_helper(files: Files, path: str) -> bool:
 
 FILE_CONVENTIONS = FileConventions(
     build_folders={marker: front_end.build_folders for front_end in FRONT_ENDS for marker in front_end.root_markers},
+    module_markers=frozenset(marker for one in FRONT_ENDS if one.has_modules for marker in one.root_markers),
     is_test_file=is_test_file,
     has_test_name=_has_test_name,
     is_helper=_is_helper,

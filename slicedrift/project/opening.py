@@ -171,7 +171,7 @@ def _nested_root_test(files: Files, overrides: Overrides, conventions: FileConve
     root_has_model = has_own_model(files, "", top_folders + top_files)
 
     def is_root(folder: str, folder_names: list[str], file_names: list[str]) -> bool:
-        if not root_has_model and conventions.marks_a_root(file_names):
+        if not root_has_model and conventions.marks_a_root(file_names, top_files):
             return True
         return has_own_model(files, folder, folder_names + file_names)
 

@@ -96,10 +96,19 @@ def _nearest_root(start: Path, conventions: FileConventions) -> Path:
             return folder
     for folder in candidates:
         if _has_root_marker(folder, conventions):
-            return folder
+            return _above_modules(folder, conventions)
     if top := git_root(start):
         return top
     return Path.cwd() if start.is_relative_to(Path.cwd()) else start
+
+
+def _above_modules(folder: Path, conventions: FileConventions) -> Path:
+    def has_marker(one: Path) -> bool:
+        return any(os.path.exists(one / marker) for marker in conventions.module_markers)
+
+    while folder.parent != folder and has_marker(folder) and has_marker(folder.parent):
+        folder = folder.parent
+    return folder
 
 
 def _has_model(folder: Path) -> bool:

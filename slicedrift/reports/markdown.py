@@ -23,7 +23,7 @@ _ENTITIES = {
     "www.": "www&#8203;.",
 }
 _SPECIAL = re.compile(r"[&<>@#\\`*_\[\]|~$!]|www\.|:(?=[\w/+-])")
-_COMMAND_OR_COMMENT = r"(?:// @|slicedrift |// slicedrift-)[\w <>:.-]{1,100}"
+_COMMAND_OR_COMMENT = r"(?:(?://|#) (?:@|slicedrift-)|slicedrift )[\w <>:.-]{1,100}"
 _ALIAS = r"[\w \".:/-]{1,100} = \"[\w '(),.:/-]{1,100}\""
 _OUR_CODE = re.compile(f"`({_COMMAND_OR_COMMENT}|{_ALIAS})`")
 

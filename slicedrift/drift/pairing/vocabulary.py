@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from slicedrift.core.elements import Element
-from slicedrift.core.model import Behaviour, Model, Slice
+from slicedrift.core.model import Behaviour, Model, Slice, State
 from slicedrift.core.names import NameIndex, as_title, bare_title, name_key, stem
 from slicedrift.core.steps import Kind, Scenario, Step, Steps, Style
 from slicedrift.drift.pairing.element_lookup import find_element
@@ -136,6 +136,10 @@ class Vocabulary:
     def _with_named_read_model(self, scenario: Scenario) -> Scenario:
         if not scenario.then or scenario.then[0].kind is not Kind.READMODEL:
             return scenario
+        is_designed_without_one = self._slice.state is State.DESIGNED and not self._slice.own(Kind.READMODEL)
+        if is_designed_without_one and scenario.may_be_of_no_known_style and not scenario.projection:
+            # Axon's `expect` looks at any component, such as the mailer of an automation.
+            return scenario._replace(then=(), problem="it asserts on a state, and its slice has no read model")
         read_model = scenario.then[0]._replace(name=self._read_model_title(scenario.projection or ""))
         return scenario._replace(then=(self._with_true_rows(read_model),))
 

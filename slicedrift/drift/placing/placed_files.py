@@ -150,4 +150,4 @@ def _ambiguities(tests: list[PlacedTest]) -> Iterator[FileFinding]:
             line=scenario.line,
             subject=scenario.file,
         )
-        yield FileFinding(finding, frozenset(slices))
+        yield FileFinding(finding.for_comments_in(scenario.file), frozenset(slices))

@@ -195,7 +195,10 @@ class Placer:
         slices = _prefer(self.in_context_on_path(slices, path), owners.__contains__)
         slices = _prefer(slices, lambda slice_: slice_.file is not None)  # the disk is the truth
         slices = _prefer(slices, lambda slice_: slice_.is_indexed)
-        return _prefer(slices, lambda slice_: base_name(slice_.file or "") != WHOLE_EXPORT)  # which may be old
+        slices = _prefer(slices, lambda slice_: base_name(slice_.file or "") != WHOLE_EXPORT)  # which may be old
+        # The kits save two slices of one title in one folder, and only the later one is then on the disk.
+        has_one_folder = len({slice_.folder for slice_ in slices}) == 1
+        return _prefer(slices, lambda slice_: has_one_folder and parent(slice_.file or "") == slice_.folder)
 
 
 def _distinct(slices: Iterable[Slice]) -> tuple[Slice, ...]:

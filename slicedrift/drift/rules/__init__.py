@@ -34,6 +34,8 @@ def findings_of(verdict: Verdict, model: Model) -> list[Finding]:
     for rule in rules:
         for finding in rule(verdict, model):
             finding = _with_place(finding, verdict).about(verdict.slice)
+            if verdict.tests:
+                finding = finding.for_comments_in((finding.scenario or verdict.tests[0].scenario).file)
             findings.append(finding._replace(claims=claims_of(finding, verdict)))
     return findings
 

@@ -78,7 +78,7 @@ def _about_the_reading(pair: Pair) -> Iterator[Finding]:
         yield unreadable(scenario, _taken_to_cover(pair.spec))
     elif scenario.unread_assertion and pair.result is Result.UNVERIFIED:
         problem = f"The test '{scenario.title}' cannot be read in full: {scenario.unread_assertion}."
-        advice = "Assert on the values with `assert` or `expect`."
+        advice = "Assert on the values with a plain `assert`, `expect` or `assertThat`."
         yield about(scenario, "unreadable-test", problem + _taken_to_cover(pair.spec), advice)
 
 

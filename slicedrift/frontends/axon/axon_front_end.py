@@ -14,6 +14,7 @@ class Axon(FrontEnd):
     """Reads the chains on Axon's test fixtures, and the records and classes of commands and events."""
 
     root_markers = ("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
+    has_modules = True
     build_folders = ("target", "build")
     suffixes = jvm_files.SUFFIXES
 
@@ -34,12 +35,12 @@ class Axon(FrontEnd):
 
     def reader(self, files: Files, paths: Sequence[str]) -> Reader:
         # Imported here, so that a run which reads no such test does not load the evaluator.
-        from slicedrift.frontends.axon.axon_watcher import RANDOM_DATA
+        from slicedrift.frontends.axon.axon_watcher import STOOD_IN_FOR
         from slicedrift.frontends.axon.junit_runner import JUnitRunner
         from slicedrift.frontends.common.class_reader import ClassReader
         from slicedrift.languages.common.code_files import CodeFiles
 
-        return ClassReader(CodeFiles(files, paths, frozenset({RANDOM_DATA})), JUnitRunner()).read
+        return ClassReader(CodeFiles(files, paths, STOOD_IN_FOR), JUnitRunner()).read
 
     def is_source_file(self, path: str) -> bool:
         return path.endswith(self.suffixes)

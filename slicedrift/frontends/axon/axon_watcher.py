@@ -21,7 +21,8 @@ from slicedrift.languages.common.evaluation.known_values import (
     passed,
 )
 
-RANDOM_DATA = "RandomData"
+_RANDOM_DATA = "RandomData"
+STOOD_IN_FOR = frozenset({_RANDOM_DATA, "AggregateTestFixture", "SagaTestFixture", "AxonTestFixture"})
 _ASSUMPTIONS = ("assumeTrue", "assumeFalse", "assumeThat", "assumeNotNull")
 
 
@@ -49,7 +50,7 @@ class AxonWatcher(Watcher):
         if call.name.startswith(("given", "when")) and call.owner is not None:
             is_of_axon_5 = call.name in ("given", "when") and not call.arguments.values
             return self._chain_on(call.owner, is_of_axon_5).call(call.name, call.arguments)
-        if call.full_name.endswith(f"{RANDOM_DATA}.newInstance"):
+        if call.full_name.endswith(f"{_RANDOM_DATA}.newInstance"):
             return self._random_instance(call.arguments)
         if call.name in _ASSUMPTIONS:
             self.may_be_skipped = True

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from slicedrift.core.names import without_test_marks
 from slicedrift.frontends.axon.axon_watcher import AxonWatcher
 from slicedrift.frontends.axon.junit_rows import Row, UnknownRows, row_name, rows_of
-from slicedrift.frontends.axon.jvm_files import has_test_name
+from slicedrift.frontends.axon.jvm_files import has_test_name, is_test_file
 from slicedrift.frontends.common.found_tests import FoundTest, TestRow
 from slicedrift.languages.common.code_files import CodeFiles
 from slicedrift.languages.common.evaluation.constructing import construct
@@ -25,7 +25,7 @@ from slicedrift.languages.common.program import Annotations, ClassCode, CodeFile
 
 _TESTS = ("Test", "ParameterizedTest", "RepeatedTest")
 _SET_UPS = (("BeforeAll", "BeforeClass"), ("BeforeEach", "Before", "BeforeMethod", "BeforeTest"))
-_LOOSE_CHAIN_WORDS = re.compile(rb"iven\w*\s*[({]|ixture\b|\.expect[A-Z]")
+_LOOSE_CHAIN_WORDS = re.compile(rb"\bgiven\w*\s*[({]|axonframework\.test\.")
 _KOTEST = re.compile(r"(?:String|Fun|Should|Describe|Behavior|Word|Free|Feature|Expect)Spec")
 
 
@@ -54,14 +54,14 @@ class JUnitRunner:
                     yield routine.line, "the tests of a `@TestFactory` are not read"
 
     def may_have_chains(self, code_files: CodeFiles, file: CodeFile) -> bool:
-        if _LOOSE_CHAIN_WORDS.search(file.source):
+        if self.chain_words.search(file.source) or _LOOSE_CHAIN_WORDS.search(file.source):
             return True
         run = Evaluator(code_files)
         classes = (nested_class(run.namespace_of(file), name) for name in file.members.classes)
         return any(self.chain_words.search(base.file.source) for own in classes for base in lineage(run, own))
 
     def run_row(self, code_files: CodeFiles, file: CodeFile, test: FoundTest, row: int) -> TestRow:
-        run = Evaluator(code_files)
+        run = Evaluator(code_files, is_test_file)
         watcher = run.watcher = AxonWatcher(run)
         instances = _instances(run, file, test.classes)
         namespace = instances[-1].of

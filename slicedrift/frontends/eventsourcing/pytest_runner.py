@@ -14,6 +14,7 @@ from slicedrift.frontends.eventsourcing.pytest_marks import (
     parameter_rows,
     with_marks,
 )
+from slicedrift.frontends.eventsourcing.python_front_end import is_test_code
 from slicedrift.languages.common.code_files import CodeFiles
 from slicedrift.languages.common.evaluation.evaluator import Evaluator
 from slicedrift.languages.common.evaluation.known_values import (
@@ -53,10 +54,10 @@ class PytestRunner:
             return True
         modules = {name.rpartition(".")[0] or name for name in file.imports.values()}
         paths = (code_files.module_path(module, file.path) for module in modules)
-        return any(b"gwt" in code_files.raw(path) for path in paths if path and "test" in path)
+        return any(b"gwt" in code_files.raw(path) for path in paths if path and is_test_code(path))
 
     def run_row(self, code_files: CodeFiles, file: CodeFile, test: FoundTest, row: int) -> TestRow:
-        run = Evaluator(code_files)
+        run = Evaluator(code_files, is_test_code)
         watcher = run.watcher = GwtWatcher(run)
         module = owner = run.namespace_of(file)
         for declared in test.classes:

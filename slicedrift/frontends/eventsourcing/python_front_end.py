@@ -13,6 +13,10 @@ _AMONG_TESTS = re.compile(r"(?:^|/)(?:tests?/|conftest\.py$)")
 _LIBRARIES = frozenset({"eventsourcing", "pytest"})
 
 
+def is_test_code(path: str) -> bool:
+    return bool(_TEST_NAME.search(path) or _AMONG_TESTS.search(path))
+
+
 class EventSourcing(FrontEnd):
     """Reads the chains of `eventsourcing.dcb.gwt`, and the classes of events and slices."""
 
@@ -35,7 +39,7 @@ class EventSourcing(FrontEnd):
         return ClassReader(CodeFiles(files, paths, _LIBRARIES), PytestRunner()).read
 
     def is_source_file(self, path: str) -> bool:
-        return path.endswith(".py") and not _AMONG_TESTS.search(path)
+        return path.endswith(".py") and not is_test_code(path)
 
     def source_reader(self, files: Files, paths: Sequence[str]) -> SourceReader:
         from slicedrift.frontends.common.message_classes import MessageClassReader

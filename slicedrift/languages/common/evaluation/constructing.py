@@ -35,10 +35,10 @@ def construct(run: Evaluator, of: Namespace, arguments: Passed, instance: Constr
     assert of.declared is not None
     if of.declared.kind is ClassKind.ENUM:
         return arguments.at(0) if of.file.language is Language.PYTHON and arguments.positional else Opaque("an enum")
-    instance = instance or Constructed(of.name, of)
-    if arguments.lost or not _initialize(run, lineage(run, of), instance, arguments):
-        return construct_undeclared(of.name, arguments)
-    return instance
+    made = instance or Constructed(of.name, of)
+    if not arguments.lost and run.enter(of.file, lambda: _initialize(run, lineage(run, of), made, arguments)) is True:
+        return made
+    return construct_undeclared(of.name, arguments)
 
 
 def delegate(run: Evaluator, scope: Locals, is_to_base: bool, arguments: Passed) -> None:

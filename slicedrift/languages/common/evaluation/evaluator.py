@@ -18,7 +18,9 @@ from slicedrift.languages.common.evaluation.known_values import (
 )
 from slicedrift.languages.common.program import CodeFile
 
-_MAX_STEPS = 200_000
+_MAX_STEPS = 100_000
+_MAX_STEPS_IN_SOURCE = 600
+"""For one call from a test into the code under test. That is room to build a value, and not to run the application."""
 
 
 class TooLong(Exception):
@@ -44,13 +46,13 @@ class Watcher:
 class Evaluator:
     """Evaluates the code of one test. Each test has a new one, so that none sees what another has changed."""
 
-    def __init__(self, code_files: CodeFiles) -> None:
+    def __init__(self, code_files: CodeFiles, is_test_code: Callable[[str], bool] = lambda path: True) -> None:
         self.code_files = code_files
+        self._is_test_code = is_test_code
+        self._limit = _MAX_STEPS
         self.watcher = Watcher()
         self.doubt: str | None = None
         """Why the code in hand may not run, or may run several times. What it changes becomes unknown."""
-        self.unfollowed: str | None = None
-        """Why the first of the project's functions that could not be followed was not."""
         self.depth = 0
         self._steps = 0
         self._namespaces: dict[str, Namespace] = {}
@@ -70,8 +72,30 @@ class Evaluator:
 
     def spend(self, steps: int) -> None:
         self._steps += steps
-        if self._steps > _MAX_STEPS:
+        if self._steps > self._limit:
             raise TooLong
+
+    def enter(self, file: CodeFile, work: Callable[[], Evaluated]) -> Evaluated:
+        """Does work in a file. ABSENT where that is the code under test, and the work takes too long."""
+        if self._limit != _MAX_STEPS or self._is_test_code(file.path):
+            return work()
+        self._limit = min(self._steps + _MAX_STEPS_IN_SOURCE, _MAX_STEPS - 1)
+        try:
+            return work()
+        except TooLong:
+            return ABSENT
+        finally:
+            self._limit = _MAX_STEPS
+
+    @contextmanager
+    def without_the_limit_of_a_call(self) -> Iterator[None]:
+        """For a file's constants, which all get their values at once."""
+        limit, before = self._limit, self._steps
+        self._limit = _MAX_STEPS
+        try:
+            yield
+        finally:
+            self._limit = min(limit + self._steps - before, _MAX_STEPS - (limit != _MAX_STEPS))
 
     def call(self, function: Evaluated, arguments: Passed) -> Evaluated:
         return calling.call_value(self, function, arguments)

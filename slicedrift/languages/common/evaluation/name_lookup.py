@@ -166,7 +166,7 @@ def variables_of(run: Evaluator, namespace: Namespace) -> dict[str, Evaluated]:
     if namespace.variables is None:
         scope = Locals(namespace)
         namespace.variables = scope.variables
-        with run.doubting(None):
+        with run.doubting(None), run.without_the_limit_of_a_call():
             for statement in namespace.members.lowered_statements:
                 run.evaluate_apart(statement, scope)
     return namespace.variables

@@ -77,7 +77,12 @@ def call_overloads(run: Evaluator, overloads: Overloads, arguments: Passed, exte
     if reason_not_to := why_not_followed(run, chosen):
         return _not_followed(run, arguments, reason_not_to)
     bind_parameters(run, chosen.routine.parameters, chosen.values, scope)
-    return run_routine(run, chosen.routine, scope)
+    result = run.enter(chosen.namespace.file, lambda: run_routine(run, chosen.routine, scope))
+    if result is not ABSENT:
+        return result
+    reason = f"`{name}(…)` does too much to be evaluated"
+    lose(overloads.receiver, reason)
+    return _not_followed(run, arguments, reason)
 
 
 def why_not_followed(run: Evaluator, chosen: Chosen) -> str | None:
@@ -92,7 +97,6 @@ def why_not_followed(run: Evaluator, chosen: Chosen) -> str | None:
 
 
 def _not_followed(run: Evaluator, arguments: Passed, reason: str) -> Opaque:
-    run.unfollowed = run.unfollowed or reason
     for value in arguments.values:
         try_lambda(run, value, reason)
         lose(value, reason)

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from benchmarks import library
 from benchmarks.accuracy import Trial, trials
+from benchmarks.other_stacks import LANGUAGES, make_project_in
 from benchmarks.synthetic import (
     Slice,
     design,
@@ -110,6 +111,14 @@ def audit(scratch: Path) -> Iterator[Figure]:
 def whole(scratch: Path) -> Iterator[Figure]:
     ours, floor = side_by_side(11, checking(scratch, 1000), Run(project(scratch, 1000), FLOOR))
     yield ratio("`check`, 1,000 slices", ours, floor, 3, "floor")
+
+
+def stacks(scratch: Path) -> Iterator[Figure]:
+    for language in LANGUAGES:
+        root = make_project_in(language, scratch / language, 1000)
+        ours = Run(root, [SLICEDRIFT, "check"], 1, "2,000 of 2,000 elements read in the source: 100 errors.")
+        floor = Run(root, [sys.executable, str(HERE / "floor_of_a_language.py"), language])
+        yield ratio(f"`check`, 1,000 slices in {language}", *side_by_side(5, ours, floor), 3, "floor")
 
 
 def growth(scratch: Path) -> Iterator[Figure]:
@@ -212,7 +221,7 @@ def _noticed(edited: str, tried: list[Trial]) -> Iterator[Figure]:
 
 
 def main() -> int:
-    in_order = (accuracy, one_file, unit_tests, whole, barrel, growth, crowded, explain, audit, report, cover)
+    in_order = (accuracy, one_file, unit_tests, whole, stacks, barrel, growth, crowded, explain, audit, report, cover)
     benchmarks = {one.__name__: one for one in in_order}
     if unknown := set(sys.argv[1:]) - benchmarks.keys():
         raise SystemExit(f"No benchmark is called {unknown.pop()}. Choose from: {', '.join(benchmarks)}.")

@@ -1,4 +1,4 @@
-"""Keeps an Event Model and its Emmett tests telling the same story."""
+"""Keeps an Event Model, its tests and its source telling the same story."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -120,7 +120,7 @@ _CATALOGUE = (
         "unsupported-tests",
         Severity.WARNING,
         "The project has tests in a language that is not read. A slice with such tests gets no `untested-spec`.",
-        "RentBikeTest.kt tests the slice Rent Bike.",
+        "rent_bike_test.go tests the slice Rent Bike.",
         "Compare those tests with the design yourself, or set the rule to `off`.",
     ),
     Rule(

@@ -1,4 +1,4 @@
-"""Files in a language that no front end reads."""
+"""Files in other languages than TypeScript, and the tests among them that no front end reads."""
 
 import re
 
@@ -16,6 +16,8 @@ _LANGUAGES = {
     "php": "PHP",
     "rs": "Rust",
 }
+_NEVER_UNSUPPORTED = (".ex", ".java", ".kt", ".py", ".cs")
+"""Elixir's tests end in `.exs`. For the others, a front end says what is a test."""
 _TEST_NAME = re.compile(r"^test_|(?:_tests?|_spec|Tests?|Specs?)\.\w+$")
 _TEST_MARK = re.compile(r"^test_|(?:_tests?|_spec|Tests?|Specs?)$")
 
@@ -27,13 +29,13 @@ def other_language(path: str) -> str | None:
 def unsupported_language(file_name: str) -> str | None:
     """The language of a test file, by the way its runners name them. None for any other file."""
     language = other_language(file_name)
-    if language and not file_name.endswith(".ex") and _TEST_NAME.search(file_name):
+    if language and not file_name.endswith(_NEVER_UNSUPPORTED) and _TEST_NAME.search(file_name):
         return language
     return None
 
 
 def name_tested_by(file_name: str) -> str:
-    """`RentBike` for `RentBikeTest.java`."""
+    """`RentBike` for `RentBikeSpec.scala`."""
     name, _, rest = file_name.partition(".")
     if "." in rest:
         return name

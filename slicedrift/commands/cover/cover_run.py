@@ -9,6 +9,7 @@ from typing import NamedTuple
 from slicedrift.analysis import judge
 from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.frameworks import JavaScript
+from slicedrift.codegen.project_language import language_in_place_of_typescript
 from slicedrift.commands.cover.by_model import ModelTarget, files_for_model
 from slicedrift.commands.cover.by_search import SearchTarget
 from slicedrift.commands.cover.deciders import find_deciders, is_chosen
@@ -80,6 +81,8 @@ def started_run(
                 SearchTarget(context, decider) for decider in deciders if is_chosen(decider, judgement, chosen)
             ]
             if not (targets or skipped or drafter):
+                if language := language_in_place_of_typescript(project):
+                    raise UsageError(f"the project is in {language}, and `cover` searches and writes only TypeScript")
                 raise UsageError("no decider was found: it needs an exported decide, evolve and initialState")
 
             suite = SuiteRunner(code)

@@ -11,6 +11,7 @@ from slicedrift.codegen.draft import Draft
 from slicedrift.codegen.editing import Opening, TestText
 from slicedrift.codegen.identifiers import pascal_case
 from slicedrift.codegen.outputs import inside
+from slicedrift.codegen.project_language import language_in_place_of_typescript
 from slicedrift.codegen.style import CodeStyle, Import, comment, detect_style, uses_prefix
 from slicedrift.codegen.target_files import new_test_file, own_test_file, sibling_tests
 from slicedrift.commands.generate.borrowed_setup import borrowed_setup
@@ -79,10 +80,13 @@ def plan_tests(judgement: Judgement, whole: Judgement, wanted: WantedTests) -> P
     Raises UsageError if a file would lie outside the project, or would not parse.
     """
     planner = _Planner(judgement, whole, wanted)
+    language = language_in_place_of_typescript(judgement.project)
     for verdict in judgement.verdicts:
         specs = wanted.specs.get(verdict.slice, [])
-        if specs and verdict.test_paths and not any(map(is_test_file, verdict.test_paths)):
-            reason = "its tests are of another stack, and `generate` writes only TypeScript"
+        has_other_tests = verdict.test_paths and not any(map(is_test_file, verdict.test_paths))
+        if specs and (has_other_tests or language):
+            why = "its tests are of another stack" if has_other_tests else f"the project is in {language}"
+            reason = f"{why}, and `generate` writes only TypeScript"
             planner.plan.remarks.append(f"'{bare_title(verdict.slice.title)}' is passed over: {reason}.")
             continue
         for kind in (Style.DECIDER, Style.VIEW):

@@ -196,9 +196,9 @@ class Placer:
         slices = _prefer(slices, lambda slice_: slice_.file is not None)  # the disk is the truth
         slices = _prefer(slices, lambda slice_: slice_.is_indexed)
         slices = _prefer(slices, lambda slice_: base_name(slice_.file or "") != WHOLE_EXPORT)  # which may be old
-        # The kits save two slices of one title in one folder, and only the later one is then on the disk.
-        has_one_folder = len({slice_.folder for slice_ in slices}) == 1
-        return _prefer(slices, lambda slice_: has_one_folder and parent(slice_.file or "") == slice_.folder)
+        # The kits save two slices of one title and context in one folder. The other is then only in the index.
+        has_one_context = len({name_key(slice_.context) for slice_ in slices}) == 1
+        return _prefer(slices, lambda slice_: has_one_context and parent(slice_.file or "") == slice_.folder)
 
 
 def _distinct(slices: Iterable[Slice]) -> tuple[Slice, ...]:

@@ -156,3 +156,10 @@ def test_of_two_slices_that_were_saved_to_one_folder_the_one_on_the_disk_counts(
 
 def test_the_ending_slice_stays_in_a_generated_id():
     assert key_for_an_id("PizzaSliceCommand") == "pizzaslice"
+
+
+def test_a_run_on_one_slice_finds_a_test_that_a_board_link_sends_there(project):
+    project.model(c.book_design(c.refusal("4711", "Hall is closed")))
+    link = "/** https://miro.com/app/board/x=/?moveToWidget=4711 */\n"
+    project.write("src/test/kotlin/PlanScreeningTest.kt", link + kotlin_refusal("PlanScreeningTest", "refuses"))
+    assert "1 of 1 scenario in sync" in project.run("check", c.BOOK)[1]

@@ -61,6 +61,8 @@ def started_run(
     """The repository is locked inside the block. No unjudged test and no Node process outlasts it."""
     limits = AttemptLimits(options.max_iterations, time.monotonic() + options.seconds)
     project, chosen = open_project()
+    if language := language_in_place_of_typescript(project):
+        raise UsageError(f"the project is in {language}, and `cover` searches and writes only TypeScript")
     worktree = Worktree(project.root)
     drafter = Drafter(project, "--propose model") if options.uses_model else None
     with worktree.held():
@@ -81,8 +83,6 @@ def started_run(
                 SearchTarget(context, decider) for decider in deciders if is_chosen(decider, judgement, chosen)
             ]
             if not (targets or skipped or drafter):
-                if language := language_in_place_of_typescript(project):
-                    raise UsageError(f"the project is in {language}, and `cover` searches and writes only TypeScript")
                 raise UsageError("no decider was found: it needs an exported decide, evolve and initialState")
 
             suite = SuiteRunner(code)

@@ -76,6 +76,6 @@ def _has_pin(files: Files, path: str, spec_ids: set[bytes]) -> bool:
         source = to_utf8(files.read(path, MAX_SOURCE_BYTES))
     except BrokenFile:
         return False  # its name places it, so it blocks only that slice
-    if b"@slice" in source:
+    if b"@slice" in source or b"moveToWidget=" in source:
         return True
     return any(spec_id in pin for pin in _SPEC_PIN.findall(source) for spec_id in spec_ids)

@@ -15,7 +15,7 @@ from slicedrift.drift.verdict import Status
 from slicedrift.frontends.reading import Progress, ReadOptions
 from slicedrift.history.baseline import past_by_baseline
 from slicedrift.project.opening import Overrides, Project, StrPath
-from slicedrift.workspace import Workspace, open_projects
+from slicedrift.workspace import Workspace, open_workspaces
 
 __all__ = [
     "Action",
@@ -37,6 +37,7 @@ def analyze(
     *,
     root: StrPath | None = None,
     slices: StrPath | None = None,
+    slice_names: str | Iterable[str] = (),
     dialect: str | None = None,
     dry_run: bool = False,
     staged: bool = False,
@@ -45,12 +46,12 @@ def analyze(
 ) -> Analysis:
     """Bring the `code-slice.json` of each slice that `paths` select up to date. No path means the whole project.
 
-    With `staged`, tests and designs are read from git's index.
+    `slice_names` select slices by their titles or ids. With `staged`, tests and designs are read from git's index.
     `jobs` is the number of processes that read tests; None chooses by the size of the project.
     Raises UsageError for a wrong path, option or setting. Files that cannot be read or written become findings.
     """
-    overrides = Overrides.of(root, slices, dialect)._replace(staged=staged, writes=True)
-    workspaces = map(Workspace, open_projects(_as_list(paths), overrides))
+    overrides = Overrides.of(root, slices, dialect, slice_names)._replace(staged=staged, writes=True)
+    workspaces = open_workspaces(_as_list(paths), overrides)
     return analyze_workspaces(workspaces, ReadOptions(jobs, progress), dry_run)
 
 
@@ -67,6 +68,7 @@ def check(
     *,
     root: StrPath | None = None,
     slices: StrPath | None = None,
+    slice_names: str | Iterable[str] = (),
     dialect: str | None = None,
     baseline: bool = True,
     since: str | None = None,
@@ -80,12 +82,19 @@ def check(
     go to `known` and not to `findings`. The other arguments are those of `analyze`.
     Raises UsageError too where a whole project has neither a design nor a scenario.
     """
-    overrides = Overrides.of(root, slices, dialect)._replace(staged=staged)
+    overrides = Overrides.of(root, slices, dialect, slice_names)._replace(staged=staged)
+    workspaces = open_workspaces(_as_list(paths), overrides)
+    return check_workspaces(workspaces, ReadOptions(jobs, progress), overrides, baseline, since)
+
+
+def check_workspaces(
+    workspaces: Iterable[Workspace], options: ReadOptions, overrides: Overrides, baseline: bool, since: str | None
+) -> Analysis:
+    """`check` for a caller that keeps its workspaces, as `--watch` does. Not part of the public API."""
     judgements = []
     pasts = []
-    for project in open_projects(_as_list(paths), overrides):
-        workspace = Workspace(project)
-        judgement = judge(workspace, ReadOptions(jobs, progress), with_source=True)
+    for workspace in workspaces:
+        judgement = judge(workspace, options, with_source=True)
         past = past_by_baseline(judgement) if baseline else Past()
         if since is not None:
             from slicedrift.history.since import compare_with_commit  # imported here, as hooks never need it

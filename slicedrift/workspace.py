@@ -1,14 +1,18 @@
 """What has been read and judged of one project, and what a changed file invalidates."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from slicedrift.core.declarations import SourceFile
+from slicedrift.core.errors import UsageError
 from slicedrift.core.model import Model, Slice
+from slicedrift.core.names import bare_title
 from slicedrift.core.paths import folders_above
+from slicedrift.core.spelling import Speller
 from slicedrift.core.steps import UNRESOLVED, TestFile
 from slicedrift.design.loader import load_model
+from slicedrift.design.named_slices import slices_named
 from slicedrift.drift.code_slice.existing import ExistingCodeSlices
 from slicedrift.drift.element_changes import changed_elements, depends_on_elements
 from slicedrift.drift.judging import judge_slice
@@ -30,6 +34,23 @@ if TYPE_CHECKING:
 def open_projects(paths: Iterable[StrPath], overrides: Overrides) -> list[Project]:
     """The projects that the paths lie in, with the files of every front end."""
     return find_projects(paths, overrides, FILE_CONVENTIONS)
+
+
+def refuse_unknown_slices(workspaces: Sequence["Workspace"]) -> None:
+    """Each name that `--slice` gives has to fit a slice in one of the projects."""
+    for name in dict.fromkeys(name for workspace in workspaces for name in workspace.project.slice_names):
+        slices = [slice_ for workspace in workspaces for slice_ in workspace.model.slices]
+        if not slices_named(slices, name):
+            titles = [bare_title(slice_.title) for slice_ in slices]
+            nearest = Speller(titles).nearest(name)
+            advice = f"Did you mean '{nearest}'?" if nearest else "Give a slice's title or id."
+            raise UsageError(f"--slice {name}: the model has no such slice. {advice}")
+
+
+def open_workspaces(paths: Iterable[StrPath], overrides: Overrides) -> list["Workspace"]:
+    workspaces = list(map(Workspace, open_projects(paths, overrides)))
+    refuse_unknown_slices(workspaces)
+    return workspaces
 
 
 class _Judged(NamedTuple):

@@ -24,11 +24,12 @@ from slicedrift.reports.wording import printable
 
 @click.command("analyze")
 @options.paths
+@options.slice_names
 @click.option("--dry-run", is_flag=True, help="Say what would be done, and write nothing.")
 @click.option("--exit-code", is_flag=True, help="Exit 1 if a file was created, changed or removed.")
 @click.option("--require-staged", is_flag=True, help="As --staged, and exit 1 while a code-slice.json is not staged.")
 @options.staged
-@click.option("--watch", is_flag=True, help="Run again on each save. Needs the extra `watch`.")
+@options.watch
 @click.option(
     "--format", "format_", type=click.Choice(["text", "json"]), default="text", show_default=True, help="What to print."
 )
@@ -40,6 +41,7 @@ from slicedrift.reports.wording import printable
 @options.debug
 def command(
     paths: tuple[Path, ...],
+    slice_names: tuple[str, ...],
     dry_run: bool,
     exit_code: bool,
     require_staged: bool,
@@ -64,13 +66,13 @@ def command(
       slicedrift analyze src/slices/ActivateShift/ActivateShift.test.ts
       slicedrift analyze --dry-run src/slices
     """
-    scope = Scope(paths, root, slices, dialect, jobs)
+    scope = Scope(paths, root, slices, dialect, jobs, slice_names)
     show = partial(_show, format_=format_, dry_run=dry_run, verbose=verbose)
     if watch:
-        from slicedrift.cli.watch import watch as analyze_on_each_save
+        from slicedrift.cli.watch import run_on_each_save
 
         refuse_with("--watch", {"--exit-code": exit_code, "--require-staged": require_staged, "--staged": staged})
-        analyze_on_each_save(scope, dry_run, show)
+        run_on_each_save(scope, partial(api.analyze_workspaces, dry_run=dry_run), show, writes=True)
         return 0
 
     with progress_bar() as progress:

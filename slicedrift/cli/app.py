@@ -12,7 +12,12 @@ from slicedrift.core.errors import BUG_ADVICE, UsageError
 from slicedrift.core.spelling import suggestion
 from slicedrift.core.version import __version__
 
-COMMANDS = ("analyze", "check", "breaking", "report", "explain", "extract", "generate", "audit", "cover", "story")
+_SECTIONS = {
+    "Every day": ("init", "check", "analyze", "explain", "breaking", "report"),
+    "Closing the drift": ("pin", "propose", "extract"),
+    "Writing tests": ("generate", "audit", "cover", "story"),
+}
+COMMANDS = tuple(name for names in _SECTIONS.values() for name in names)
 """In the order of the help. Each module has a `command`, whose function returns the exit code."""
 
 
@@ -28,6 +33,11 @@ class _LazyCommands(click.Group):
         command: click.Command = import_module(f"slicedrift.cli.{cmd_name}").command
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in _SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name, self.get_command(ctx, name).get_short_help_str(120)) for name in names])
+
 
 @click.group(cls=_LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="slicedrift %(version)s")
@@ -37,6 +47,7 @@ def app() -> None:
 
     \b
     Examples:
+      slicedrift init                     wire it into your hooks, CI and build kit
       slicedrift check                    list the drift, in both directions
       slicedrift analyze                  write it to each slice's code-slice.json
       slicedrift explain src/a.test.ts    see how a test was read and paired

@@ -19,6 +19,7 @@ from slicedrift.reports.wording import closing_line
 
 @click.command("check")
 @options.paths
+@options.slice_names
 @options.format_
 @options.fail_on
 @options.output
@@ -29,6 +30,7 @@ from slicedrift.reports.wording import closing_line
 )
 @click.option("--no-baseline", is_flag=True, help="Show accepted findings too.")
 @options.staged
+@options.watch
 @options.dialect
 @options.root
 @options.slices
@@ -37,6 +39,7 @@ from slicedrift.reports.wording import closing_line
 @options.debug
 def command(
     paths: tuple[Path, ...],
+    slice_names: tuple[str, ...],
     format_: str,
     fail_on: str,
     output: Path | None,
@@ -45,6 +48,7 @@ def command(
     prune_baseline: bool,
     no_baseline: bool,
     staged: bool,
+    watch: bool,
     dialect: str | None,
     root: Path | None,
     slices: Path | None,
@@ -60,18 +64,20 @@ def command(
     \b
     Examples:
       slicedrift check
-      slicedrift check --fail-on warning src/slices/PlanVacation
+      slicedrift check --slice "Plan Vacation" --fail-on warning
       slicedrift check --since origin/main --format github
       slicedrift check --format sarif --output slicedrift.sarif
       slicedrift check --update-baseline
     """
-    scope = Scope(paths, root, slices, dialect, jobs)
+    scope = Scope(paths, root, slices, dialect, jobs, slice_names)
     only_for_checking = {
         "--since": since,
         "--output": output,
         "--no-baseline": no_baseline,
         "--format": format_ != "text",
         "--staged": staged,
+        "--slice": slice_names,
+        "--watch": watch,
     }
     if update_baseline:
         refuse_with("--update-baseline", {**only_for_checking, "--prune-baseline": prune_baseline})
@@ -82,9 +88,22 @@ def command(
 
     if output:
         refuse_design(output)
+    threshold, verbose = strictness(fail_on, verbose)
+
+    def show(result: api.Analysis) -> None:
+        document = partial(render, format_, result, verbose, threshold)
+        deliver(format_, output, document, terminal(verbose).check(result), partial(closing_line, result))
+
+    if watch:
+        from slicedrift.cli.watch import run_on_each_save
+
+        # What --output writes would be a save, and start the next run.
+        refuse_with("--watch", {"--staged": staged, "--output": output})
+        check = partial(api.check_workspaces, overrides=scope.overrides, baseline=not no_baseline, since=since)
+        run_on_each_save(scope, check, show, writes=False)
+        return 0
+
     with progress_bar() as progress:
         result = api.check(**scope.arguments, baseline=not no_baseline, since=since, staged=staged, progress=progress)
-    threshold, verbose = strictness(fail_on, verbose)
-    document = partial(render, format_, result, verbose, threshold)
-    deliver(format_, output, document, terminal(verbose).check(result), partial(closing_line, result))
+    show(result)
     return exit_code_of(result, threshold is not None and result.fails(threshold))

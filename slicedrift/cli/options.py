@@ -14,6 +14,10 @@ PATH = click.Path(readable=False, path_type=Path)
 """Checked by the command, whose messages say what to do."""
 
 paths = click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
+slice_names = click.option(
+    "--slice", "slice_names", metavar="NAME", multiple=True, help="Select a slice by its title or id. Repeatable."
+)
+watch = click.option("--watch", is_flag=True, help="Run again on each save. Needs the extra `watch`.")
 root = click.option("--root", metavar="DIR", type=PATH, help="The project's root, in place of the nearest one.")
 slices = click.option("--slices", metavar="DIR", type=PATH, help="The model's folder, in place of .slices.")
 dialect = click.option(

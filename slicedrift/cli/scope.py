@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from slicedrift.analysis import judge_projects
+from slicedrift.analysis import judge
 from slicedrift.cli.console import progress_bar
 from slicedrift.core.errors import UsageError
 from slicedrift.core.paths import relative
 from slicedrift.drift.results import Analysis
 from slicedrift.frontends.reading import ReadOptions
 from slicedrift.project.opening import WHOLE_PROJECT, Overrides, Project
-from slicedrift.workspace import open_projects
+from slicedrift.workspace import open_projects, open_workspaces
 
 
 class Scope(NamedTuple):
@@ -22,6 +22,7 @@ class Scope(NamedTuple):
     slices: Path | None = None
     dialect: str | None = None
     jobs: int | None = None
+    slice_names: tuple[str, ...] = ()
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -30,7 +31,7 @@ class Scope(NamedTuple):
 
     @property
     def overrides(self) -> Overrides:
-        return Overrides.of(self.root, self.slices, self.dialect)
+        return Overrides.of(self.root, self.slices, self.dialect, self.slice_names)
 
     def projects(self) -> list[Project]:
         return open_projects(self.paths, self.overrides)
@@ -38,7 +39,9 @@ class Scope(NamedTuple):
     def judge(self) -> Analysis:
         """The verdicts, for a command that builds on them."""
         with progress_bar() as progress:
-            return judge_projects(self.projects(), ReadOptions(self.jobs, progress))
+            reading = ReadOptions(self.jobs, progress)
+            workspaces = open_workspaces(self.paths, self.overrides)
+            return Analysis([judge(workspace, reading, is_check=False) for workspace in workspaces])
 
     def one_project(self) -> tuple[Project, list[str]]:
         """All of one project, and the paths as they were given: to these commands a source file is a choice too."""

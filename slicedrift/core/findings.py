@@ -30,6 +30,14 @@ class Difference(NamedTuple):
     test: str
 
 
+class OtherSteps(NamedTuple):
+    """A `given`, `when` or `then` that a test and its spec disagree on, with the names of each side's steps."""
+
+    part: str
+    design: tuple[str, ...]
+    test: tuple[str, ...]
+
+
 class Claim(NamedTuple):
     """Digests of a test's title and of what it claims, by which a baseline recognises the test."""
 
@@ -72,6 +80,7 @@ class Finding(NamedTuple):
     scenario: Scenario | None = None
     design: Spec | None = None
     differences: tuple[Difference, ...] = ()
+    other_steps: tuple[OtherSteps, ...] = ()
     subject: str = ""
     """What tells this finding from others of its rule on the same test, such as a field's name."""
     fingerprint: str = ""

@@ -46,6 +46,8 @@ class Slice(NamedTuple):
     copies: tuple[str, ...] = ()
     """Other `slice.json` files with its id."""
     processors: tuple[Processor, ...] = ()
+    is_asked_for: bool = False
+    """`--slice` names it. That asks whether it is done, so it is judged as a built slice."""
 
     def __hash__(self) -> int:
         return hash(self.id)  # elements hold dicts, which have no hash
@@ -65,7 +67,7 @@ class Slice(NamedTuple):
 
     @property
     def is_built(self) -> bool:
-        return name_key(self.status) in BUILT
+        return self.is_asked_for or name_key(self.status) in BUILT
 
     def own(self, kind: Kind) -> list[Element]:
         return [element for element in self.elements if element.kind is kind]

@@ -6,6 +6,7 @@ from slicedrift.core.paths import parent
 from slicedrift.design.copies import Copy
 from slicedrift.design.design_files import DesignFiles
 from slicedrift.design.gathering import gather_by_id
+from slicedrift.design.named_slices import with_asked_for
 from slicedrift.design.slice_building import build_slices
 from slicedrift.project.inventory import Inventory
 from slicedrift.project.opening import Project
@@ -22,7 +23,7 @@ def load_model(project: Project, parsed: ParsedFiles) -> Model:
     current_contexts = {name_key(files.current_context(path)) for path in inventory.current_contexts} - {""}
     slices, designs = build_slices(gathered, current_contexts, files, project.files)
     return Model(
-        slices,
+        with_asked_for(slices, project.slice_names),
         positions={id_: position for position, id_ in enumerate(gathered.entries)},
         pointers=pointers,
         broken=files.broken,

@@ -1,6 +1,7 @@
 """Opening one project: its settings, and the list of its files."""
 
 import os
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -35,13 +36,19 @@ class Overrides(NamedTuple):
     """Read git's index in place of the work tree."""
     writes: bool = False
     """The run replaces the `code-slice.json` files on the disk, so it reads those there even with `staged`."""
+    slice_names: tuple[str, ...] = ()
+    """The titles or ids that `--slice` gives."""
 
     @staticmethod
-    def of(root: StrPath | None, slices: StrPath | None, dialect: str | None = None) -> "Overrides":
+    def of(
+        root: StrPath | None, slices: StrPath | None, dialect: str | None = None, slice_names: str | Iterable[str] = ()
+    ) -> "Overrides":
         """From the arguments as a user gives them."""
         if dialect is not None and dialect not in list(Dialect):
             raise UsageError(f"unknown dialect '{dialect}'. {suggestion(dialect, Dialect)}")
-        return Overrides(_resolved(root), _resolved(slices), None if dialect is None else Dialect(dialect))
+        names = (slice_names,) if isinstance(slice_names, str) else tuple(slice_names)
+        chosen_dialect = None if dialect is None else Dialect(dialect)
+        return Overrides(_resolved(root), _resolved(slices), chosen_dialect, slice_names=names)
 
 
 class Project(NamedTuple):
@@ -55,6 +62,8 @@ class Project(NamedTuple):
     inventory: Inventory
     conventions: FileConventions
     selected: tuple[str, ...] = WHOLE_PROJECT
+    slice_names: tuple[str, ...] = ()
+    """They select slices beside those that the paths select."""
 
     @property
     def is_wholly_selected(self) -> bool:
@@ -110,7 +119,7 @@ def open_project(
     )
     for nested_root in inventory.nested_roots:
         inventory = _without_nested_model(root, files, inventory, nested_root)
-    return Project(root, files, settings, named_tree, inventory, conventions)
+    return Project(root, files, settings, named_tree, inventory, conventions, slice_names=overrides.slice_names)
 
 
 def has_own_model(files: Files, folder: str, names: list[str]) -> bool:

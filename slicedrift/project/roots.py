@@ -37,7 +37,9 @@ def find_projects(paths: Iterable[StrPath], overrides: Overrides, conventions: F
         root = min(waiting)  # outer roots first, because they add paths for their nested ones
         project = open_project(root, _files_of(root, overrides), overrides, conventions, ignored_by_git(root))
         project = _select(project, waiting.pop(root))
-        projects.append(project)
+        # With `--slice`, a path that stands for the whole project only says where to look.
+        is_narrowed = project.slice_names and project.is_wholly_selected
+        projects.append(project._replace(selected=()) if is_narrowed else project)
         for nested_root, path in _selected_in_nested_roots(project):
             waiting[nested_root].append(path)
     _refuse_shared_model(projects)

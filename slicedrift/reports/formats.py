@@ -4,7 +4,7 @@ from slicedrift.core.findings import Severity
 from slicedrift.core.jsonio import dump_json
 from slicedrift.drift.results import Analysis
 
-FORMATS = ("text", "json", "sarif", "github", "gitlab", "junit", "markdown")
+FORMATS = ("text", "line", "json", "sarif", "github", "gitlab", "junit", "markdown")
 
 
 def render(name: str, analysis: Analysis, verbose: bool, fail_on: Severity | None) -> bytes:
@@ -13,6 +13,10 @@ def render(name: str, analysis: Analysis, verbose: bool, fail_on: Severity | Non
             from slicedrift.reports.json_report import as_json
 
             return dump_json(as_json(analysis))
+        case "line":
+            from slicedrift.reports.one_line_each import one_line_each
+
+            return one_line_each(analysis, verbose).encode()
         case "sarif":
             from slicedrift.reports.ci.sarif import sarif
 

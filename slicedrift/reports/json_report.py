@@ -47,6 +47,7 @@ def finding_as_json(finding: Finding) -> dict[str, Any]:
         "rule": finding.rule,
         "severity": finding.severity.value,
         "message": finding.message,
+        "advice": finding.advice,
         "slice": finding.slice,
         "slice_id": finding.slice_id,
         "test": finding.test,
@@ -56,4 +57,6 @@ def finding_as_json(finding: Finding) -> dict[str, Any]:
         "fingerprint": finding.fingerprint,
         "cause": finding.cause,
         "moved": finding.moved and finding.moved.value,
+        "steps": [{"part": one.part, "design": [*one.design], "test": [*one.test]} for one in finding.other_steps],
+        "values": [difference._asdict() for difference in finding.differences],
     }

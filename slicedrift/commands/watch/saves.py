@@ -12,12 +12,18 @@ from slicedrift.project.opening import Project
 from slicedrift.project.walk import INSTALLED_PACKAGES
 from slicedrift.workspace import Workspace
 
-_SUFFIXES = (".json", ".toml", ".gitignore", *(suffix for front_end in FRONT_ENDS for suffix in front_end.suffixes))
+_SUFFIXES = (
+    ".json",
+    ".toml",
+    ".baseline",
+    ".gitignore",
+    *(suffix for front_end in FRONT_ENDS for suffix in front_end.suffixes),
+)
 _NEVER_READ = {INSTALLED_PACKAGES, ".git"}
 _FIRST_RUN_AFTER_MS = 50
 
 
-def saves_in(projects: list[Project]) -> Iterator[set[Path]]:
+def saves_in(projects: list[Project], with_code_slices: bool) -> Iterator[set[Path]]:
     """The paths of each save. First comes an empty set, once the watch is in place, so that no save is missed."""
     try:
         import watchfiles
@@ -28,7 +34,7 @@ def saves_in(projects: list[Project]) -> Iterator[set[Path]]:
     folders |= {(project.root / tree).resolve() for project in projects for tree in project.inventory.trees}
     batches = watchfiles.watch(
         *folders,
-        watch_filter=lambda change, path: _may_be_read(path),
+        watch_filter=lambda change, path: _may_be_read(path) and (with_code_slices or CODE_SLICE not in path),
         yield_on_timeout=True,
         rust_timeout=_FIRST_RUN_AFTER_MS,
         ignore_permission_denied=True,
@@ -40,7 +46,7 @@ def saves_in(projects: list[Project]) -> Iterator[set[Path]]:
 
 def _may_be_read(path: str) -> bool:
     name = os.path.basename(path)
-    if CODE_SLICE in name or not _NEVER_READ.isdisjoint(path.split(os.sep)):
+    if not _NEVER_READ.isdisjoint(path.split(os.sep)):
         return False
     may_be_a_folder = "." not in name[1:]  # a folder that is moved tells nothing of its files
     return may_be_a_folder or name.lower().endswith(_SUFFIXES)

@@ -47,6 +47,7 @@ def _named_by_paths(project: Project, placer: Placer, test_paths: set[str]) -> s
         for slice_ in placer.model.slices
         if slice_.folder in design_folders or any(map(project.selects, (slice_.folder, *slice_.copies)))
     }
+    slices.update(slice_ for slice_ in placer.model.slices if slice_.is_asked_for)
     for path in project.selected:
         if path not in test_paths and parent(path) not in design_folders:
             slices.update(placer.by_folder(path))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from slicedrift.core.findings import Difference, Finding
+from slicedrift.core.findings import Difference, Finding, OtherSteps
 from slicedrift.core.model import Model, State
 from slicedrift.core.steps import Kind, Scenario, Spec, Step, Steps
 from slicedrift.core.text import shorten, with_repeats_counted
@@ -97,7 +97,14 @@ def _changed(verdict: Verdict, pair: Pair) -> Finding:
     else:
         how = _other_steps(pair, verdict.vocabulary)
     problem = f"The test '{pair.scenario.title}' departs from its spec: {how}."
-    return _with_differences(pair, "changed-spec", problem, "Decide which side is right, and change the other.")
+    finding = _with_differences(pair, "changed-spec", problem, "Decide which side is right, and change the other.")
+    parts = () if pair.same_steps else _differing_parts(pair, verdict.vocabulary)
+    other_steps = (OtherSteps(part, _each_name(designed), _each_name(tested)) for part, designed, tested in parts)
+    return finding._replace(other_steps=tuple(other_steps))
+
+
+def _each_name(steps: Steps) -> tuple[str, ...]:
+    return tuple(step.name for step in steps)
 
 
 def _about_a_pair_in_sync(pair: Pair) -> Iterator[Finding]:
@@ -165,14 +172,20 @@ def _in_words(difference: Difference) -> str:
 
 
 def _other_steps(pair: Pair, vocabulary: Vocabulary) -> str:
-    clauses = []
+    clauses = [
+        f"`{part}` is {_names(designed)} in the design and {_names(tested)} in the test"
+        for part, designed, tested in _differing_parts(pair, vocabulary)
+    ]
+    return "; ".join(clauses) or "it tests another read model"
+
+
+def _differing_parts(pair: Pair, vocabulary: Vocabulary) -> Iterator[tuple[str, Steps, Steps]]:
+    """Each with the design's steps, and the test's in the design's spelling."""
     for part in ("given", "when", "then"):
         tested: Steps = getattr(pair.scenario, part)
         designed: Steps = getattr(pair.spec, part)
         if len(tested) != len(designed) or not all(map(vocabulary.is_same, tested, designed)):
-            respelled = tuple(_spelled_as_in(designed, step, vocabulary) for step in tested)
-            clauses.append(f"`{part}` is {_names(designed)} in the design and {_names(respelled)} in the test")
-    return "; ".join(clauses) or "it tests another read model"
+            yield part, designed, tuple(_spelled_as_in(designed, step, vocabulary) for step in tested)
 
 
 def _spelled_as_in(designed: Steps, step: Step, vocabulary: Vocabulary) -> Step:

@@ -55,6 +55,8 @@ def about_an_element_with_no_type(element: ComparedElement) -> Finding | None:
     if not own.slice.is_built:
         return not_found(own, "no type has its name") if element.handlers else None
     problem = f"The {own.in_words} is declared nowhere in the source, though its slice is {own.slice.status}."
+    if own.slice.is_asked_for:
+        problem = f"The {own.in_words} is declared nowhere in the source."
     advice = "Implement it, or change the slice's status on the board."
     if element.handlers:
         advice = f"Declare a type for it in {element.handlers[0].file}, so that its fields can be compared."

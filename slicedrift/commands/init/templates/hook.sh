@@ -1,0 +1,1 @@
+%COMMAND% check --staged%PATHS%

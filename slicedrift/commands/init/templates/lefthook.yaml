@@ -1,0 +1,4 @@
+pre-commit:
+  commands:
+    slicedrift:
+      run: %COMMAND% check --staged%PATHS%

@@ -1,0 +1,1 @@
+"""`pin`: writing `@spec <id>` above a test, so that it stays with its spec."""

@@ -1,0 +1,1 @@
+"""`propose`: undesigned tests as scenarios for the board."""

@@ -1,0 +1,5 @@
+package org.junit.jupiter.params.provider;
+
+public record Arguments(Object[] values) {
+    public static Arguments of(Object... values) { return new Arguments(values); }
+}

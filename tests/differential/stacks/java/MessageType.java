@@ -1,0 +1,3 @@
+package org.axonframework.messaging;
+
+public record MessageType(Class<?> type) {}

@@ -34,7 +34,7 @@ def recorded(classes, *tests):
 def test_the_garage_is_read_as_it_runs(tmp_path):
     compile_project(GARAGE, tmp_path)
     runs = [recorded(tmp_path, "garage.Axon4Test", "garage.Axon5Test") for _ in range(2)]
-    assert compare(GARAGE, *runs) == {"scenarios": 20, "values": 0, "random": 2}
+    assert compare(GARAGE, *runs) == {"scenarios": 20, "values": 362, "random": 2}
 
 
 @pytest.fixture(scope="module")

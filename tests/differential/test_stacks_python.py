@@ -34,7 +34,7 @@ def recorded(root, recording):
 
 def test_the_bakery_is_read_as_it_runs(tmp_path):
     runs = [recorded(BAKERY, tmp_path / name) for name in ("first", "second")]
-    assert compare(BAKERY, *runs) == {"scenarios": 21, "values": 0, "random": 2}
+    assert compare(BAKERY, *runs) == {"scenarios": 21, "values": 482, "random": 2}
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 """The values of pytest's fixtures, from a test's classes, its module and the `conftest.py` files above it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from slicedrift.core.paths import folders_above, join
@@ -14,7 +15,8 @@ from slicedrift.languages.common.evaluation.known_values import (
     Passed,
 )
 from slicedrift.languages.common.evaluation.name_lookup import lineage
-from slicedrift.languages.common.program import Annotation, Routine, annotation_named
+from slicedrift.languages.common.form import Constant
+from slicedrift.languages.common.program import Annotation, Annotations, Routine, annotation_named
 
 
 class PytestFixtures:
@@ -25,18 +27,22 @@ class PytestFixtures:
         self._instance = instance
         self._values: dict[str, Evaluated] = {}
         classes = lineage(run, instance.of) if instance and instance.of else []
-        self._by_name: dict[str, tuple[Routine, Namespace, Annotation]] = {}
+        self._by_name: dict[str, list[tuple[Routine, Namespace, Annotation]]] = defaultdict(list)
+        """Those that are not yet worked out. A later one hides those before it."""
         for owner in [*_conftests(run, module), module, *reversed(classes)]:
             for routine, *_ in owner.members.routines.values():
                 if mark := annotation_named(routine.annotations, "fixture"):
-                    self._by_name[str(mark.literal("name") or routine.name)] = routine, owner, mark
+                    self._by_name[str(mark.literal("name") or routine.name)].append((routine, owner, mark))
 
-    def start(self, parameters: dict[str, Evaluated]) -> None:
+    def start(self, parameters: dict[str, Evaluated], marks: Annotations) -> None:
         """A parameter of the test hides a fixture of its name."""
         self._values.update(parameters)
-        for name, (_, _, mark) in self._by_name.items():
-            if mark.literal("autouse"):
+        for name, fixtures in list(self._by_name.items()):
+            if any(mark.literal("autouse") for _, _, mark in fixtures):
                 self._value(name)
+        for argument in (one for mark in marks if mark.name == "usefixtures" for one in mark.arguments):
+            if isinstance(argument.value, Constant):
+                self._value(str(argument.value.value))
 
     def call(self, routine: Routine, owner: Namespace) -> Evaluated:
         """With a fixture for each of its parameters."""
@@ -49,10 +55,11 @@ class PytestFixtures:
 
     def _value(self, name: str) -> Evaluated:
         if name not in self._values:
-            self._values[name] = Opaque(f"the fixture `{name}` is not declared where it can be seen")
-            if name in self._by_name:
-                routine, owner, _ = self._by_name[name]
-                self._values[name] = self.call(routine, owner)
+            if not self._by_name[name]:
+                return Opaque(f"the fixture `{name}` is not declared where it can be seen")
+            # If it asks for its own name, it gets the one that it hides.
+            routine, owner, _ = self._by_name[name].pop()
+            self._values[name] = self.call(routine, owner)
         return self._values[name]
 
 

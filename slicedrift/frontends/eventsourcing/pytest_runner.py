@@ -13,6 +13,7 @@ from slicedrift.frontends.eventsourcing.pytest_marks import (
     marks_in,
     parameter_rows,
     with_marks,
+    without_alias,
 )
 from slicedrift.frontends.eventsourcing.python_front_end import is_test_code
 from slicedrift.languages.common.code_files import CodeFiles
@@ -25,8 +26,8 @@ from slicedrift.languages.common.evaluation.known_values import (
     Overloads,
     passed,
 )
-from slicedrift.languages.common.evaluation.name_lookup import nested_class, shared_member
-from slicedrift.languages.common.program import Annotations, ClassCode, CodeFile, Members, annotation_named
+from slicedrift.languages.common.evaluation.name_lookup import lineage, nested_class, shared_member, variables_of
+from slicedrift.languages.common.program import Annotations, ClassCode, CodeFile, Routine, annotation_named
 
 _SET_UPS = ("setUpClass", "setup_class", "setUp", "asyncSetUp", "setup_method")
 _LOOSE_CHAIN_WORDS = re.compile(rb"gwt|given\w*\s*[(=]")
@@ -42,7 +43,7 @@ class PytestRunner:
         return True  # no other Python file is read as a test
 
     def tests_in(self, file: CodeFile) -> Iterator[FoundTest]:
-        for test in _tests_among(file.members, ()):
+        for test in _tests_among(file, ()):
             yield with_marks(test, _marks(file, test))
 
     def unlisted_tests(self, file: CodeFile) -> Iterator[tuple[int, str]]:
@@ -68,30 +69,48 @@ class PytestRunner:
         except RowsNotKnown as error:
             rows, unknown_rows = [Parameters({})], str(error)
         fixtures = PytestFixtures(run, module, instance)
-        fixtures.start(rows[row].values)
-        _set_up(run, owner, instance)
-        fixtures.call(test.routine, owner)
+        variables_of(run, module)  # its statements run first, and may skip it
+        _set_up(run, ("setup_module", "setUpModule"), module, None)
+        fixtures.start(rows[row].values, _marks(file, test))
+        _set_up(run, _SET_UPS if instance else ("setup_function",), owner, instance)
+        declaring = (
+            one for one in lineage(run, owner) if test.routine in one.members.routines.get(test.routine.name, ())
+        )
+        fixtures.call(test.routine, next(declaring, owner))
         skipped = watcher.skipped or rows[row].skipped
-        return TestRow(watcher.chains, len(rows), rows[row].name, unknown_rows, skipped, watcher.may_be_skipped)
+        may_be_skipped = watcher.may_be_skipped or rows[row].may_be_skipped
+        return TestRow(watcher.chains, len(rows), rows[row].name, unknown_rows, skipped, may_be_skipped)
 
 
-def _tests_among(members: Members, classes: tuple[ClassCode, ...]) -> Iterator[FoundTest]:
+def _tests_among(file: CodeFile, classes: tuple[ClassCode, ...]) -> Iterator[FoundTest]:
+    members = classes[-1].members if classes else file.members
+    routines = _with_inherited(file, classes[-1]) if classes else members.routines
     suites = tuple(without_test_marks(declared.name) for declared in classes)
-    for name, (routine, *_) in members.routines.items():
+    for name, (routine, *_) in routines.items():
         if name.startswith("test") and not annotation_named(routine.annotations, "fixture"):
             yield FoundTest(routine, classes, suites=suites)
     for declared in members.classes.values():
         if declared.name.startswith("Test") or any("Test" in base for base in declared.base_names):
-            yield from _tests_among(declared.members, (*classes, declared))
+            yield from _tests_among(file, (*classes, declared))
+
+
+def _with_inherited(file: CodeFile, declared: ClassCode) -> dict[str, list[Routine]]:
+    """Its methods, and those of its bases in the same file."""
+    classes = [declared]
+    for one in classes:
+        bases = (file.members.classes.get(name) for name in one.bases)
+        classes += [base for base in bases if base and all(base is not other for other in classes)]
+    return {name: routines for one in reversed(classes) for name, routines in one.members.routines.items()}
 
 
 def _marks(file: CodeFile, test: FoundTest) -> Annotations:
     of_classes = (mark for one in test.classes for mark in (*one.annotations, *marks_in(one.members)))
-    return (*test.routine.annotations[::-1], *of_classes, *marks_in(file.members))
+    marks = (*test.routine.annotations[::-1], *of_classes, *marks_in(file.members))
+    return tuple(without_alias(mark, file.members) for mark in marks)
 
 
-def _set_up(run: Evaluator, owner: Namespace, instance: Constructed | None) -> None:
-    for name in _SET_UPS if instance else ("setup_module", "setup_function"):
+def _set_up(run: Evaluator, names: tuple[str, ...], owner: Namespace, instance: Constructed | None) -> None:
+    for name in names:
         found = shared_member(run, owner, name, receiver=instance) if instance else shared_member(run, owner, name)
         if isinstance(found, Overloads):
             # pytest passes the test, or its module, to a hook that takes it.

@@ -65,6 +65,12 @@ class ListOf(NamedTuple):
     """A list, a tuple or an array."""
 
     items: tuple[Argument, ...]
+    is_a_tuple: bool = False
+    is_an_array: bool = False
+
+
+class Character(str):
+    """A `char` of the JVM. It is a text beside a text, and a number beside a number."""
 
 
 class Template(NamedTuple):

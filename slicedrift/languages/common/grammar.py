@@ -56,6 +56,9 @@ class Grammar:
     def parse(self, source: bytes) -> Parsed:
         refuse_deep_nesting(source)
         root = self._tree(source)
+        # Python's grammar takes a block that holds nothing.
+        if source.rstrip().endswith(b":") and self._code_alone(source).rstrip().endswith(b":"):
+            raise BrokenFile("it is cut off", source.rstrip().count(b"\n") + 1)
         if not root.has_error:
             return Parsed(root, source)
         if fault := merge_conflict(source) or self._cut_off(source, root):

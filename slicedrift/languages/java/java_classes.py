@@ -159,7 +159,7 @@ class _JavaClass:
         return Routine(
             self._code.field_text(node, "name"),
             self._parameters(node),
-            self._code.later(body) if body else None,
+            partial(self._code.method_body, node) if body else None,
             self._annotations(node),
             first_line(node),
             last_line(node),

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from tree_sitter import Node
 
+from slicedrift.languages.common.evaluation.primitives import FRACTION_TYPES, NUMBER_TYPES
 from slicedrift.languages.common.form import (
     NOTHING,
     Argument,
@@ -13,6 +14,7 @@ from slicedrift.languages.common.form import (
     Assign,
     Block,
     Call,
+    Character,
     Choice,
     Code,
     Constant,
@@ -22,6 +24,7 @@ from slicedrift.languages.common.form import (
     Index,
     Lambda,
     Leave,
+    ListOf,
     Member,
     Name,
     Operation,
@@ -29,7 +32,6 @@ from slicedrift.languages.common.form import (
     While,
     call_of,
     dotted,
-    list_of,
 )
 from slicedrift.languages.common.lowering import Lowering, part_of_type, parts_of, parts_of_type, unescaped
 from slicedrift.languages.common.program import NO_TYPE, WrittenType
@@ -56,9 +58,20 @@ class JavaCode(Lowering):
         return tuple(map(Argument, self.lower_parts(node))) if node else ()
 
     def initial_value(self, declarator: Node) -> Code:
-        if value := declarator.child_by_field_name("value"):
-            return self.lower(value)
-        return Unread(f"`{self.field_text(declarator, 'name')}` is given no value that can be seen")
+        value = declarator.child_by_field_name("value")
+        missing = Unread(f"`{self.field_text(declarator, 'name')}` is given no value that can be seen")
+        return self.as_type_of(declarator.parent or declarator, self.lower(value) if value else missing)
+
+    def as_type_of(self, typed: Node, value: Code) -> Code:
+        """With the conversion that Java makes for a number's type."""
+        type_name = self.field_text(typed, "type").rstrip("[] ")
+        return Operation("as primitive", (Constant(type_name), value)) if type_name in NUMBER_TYPES else value
+
+    def method_body(self, method: Node) -> Code:
+        body = self.lower_field(method, "body")
+        if self.field_text(method, "type") not in FRACTION_TYPES:
+            return body
+        return Leave("return", self.as_type_of(method, Call(Lambda((), body))))
 
     def _name(self, node: Node) -> Code:
         return Name(self.text(node))
@@ -70,6 +83,9 @@ class JavaCode(Lowering):
         # The closing quotes count when the common indent is found.
         block = textwrap.dedent(written.partition("\n")[2])[:-3]
         return Constant(unescaped("\n".join(line.rstrip() for line in block.split("\n"))))
+
+    def _character(self, node: Node) -> Code:
+        return Constant(Character(unescaped(self.text(node)[1:-1])))
 
     def _field_access(self, node: Node) -> Code:
         return Member(self.lower_field(node, "object"), self.field_text(node, "field"))
@@ -91,16 +107,18 @@ class JavaCode(Lowering):
 
     def _array_creation(self, node: Node) -> Code:
         items = node.child_by_field_name("value")
-        return self.lower(items) if items else self.unread(node)
+        return self.as_type_of(node, self.lower(items)) if items else self.unread(node)
 
     def _array(self, node: Node) -> Code:
-        return list_of(list(self.lower_parts(node)))
+        return ListOf(self.arguments(node), is_an_array=True)
 
     def _class_literal(self, node: Node) -> Code:
         return dotted(self.written_type(parts_of(node)[0]).name)
 
     def _cast(self, node: Node) -> Code:
-        value = self.lower_field(node, "value")
+        if self.field_text(node, "type") in ("char", "byte", "short"):
+            return self.unread(node)
+        value = self.as_type_of(node, self.lower_field(node, "value"))
         conversion = _NUMBER_CASTS.get(self.field_text(node, "type"))
         return call_of(conversion, value) if conversion else value
 
@@ -150,7 +168,8 @@ class JavaCode(Lowering):
 
     def _for_each(self, node: Node) -> Code:
         target = Name(self.field_text(node, "name"))
-        return ForEach(target, self.lower_field(node, "value"), self.lower_field(node, "body"))
+        body = Block((Declare(target, self.as_type_of(node, target)), self.lower_field(node, "body")))
+        return ForEach(target, self.lower_field(node, "value"), body)
 
     def _loop(self, node: Node) -> Code:
         condition = node.child_by_field_name("condition")
@@ -177,7 +196,8 @@ class JavaCode(Lowering):
 
     by_node_type: ClassVar[Mapping[str, Callable[[Any, Node], Code]]] = {
         **dict.fromkeys(("identifier", "type_identifier", "this", "super"), _name),
-        **dict.fromkeys(("string_literal", "character_literal"), _string),
+        "string_literal": _string,
+        "character_literal": _character,
         **dict.fromkeys(("decimal_integer_literal", "hex_integer_literal", "octal_integer_literal"), Lowering.number),
         **dict.fromkeys(("binary_integer_literal", "decimal_floating_point_literal"), Lowering.number),
         "true": lambda *_: Constant(True),

@@ -46,6 +46,7 @@ from slicedrift.languages.common.lowering import (
 )
 
 _SPREADS = {"list_splat": SPREAD, "list_splat_pattern": SPREAD, "dictionary_splat": SPREAD_NAMED}
+_COLLECTED_BY = {"dictionary_comprehension": "dict", "set_comprehension": "set"}
 _COLLECTED = Name("items of the comprehension")
 
 
@@ -93,6 +94,15 @@ class PythonCode(Lowering):
         owner, *keys = self.lower_parts(node)
         return Index(owner, keys[0] if len(keys) == 1 else list_of(keys))
 
+    def _slice(self, node: Node) -> Code:
+        bounds: list[Code] = [NOTHING]
+        for part in node.children:
+            if part.type == ":":
+                bounds.append(NOTHING)
+            elif not part.is_extra:
+                bounds[-1] = self.lower(part)
+        return Operation("slice", (*bounds, NOTHING)[:3])
+
     def _call(self, node: Node) -> Code:
         callee = self.lower_field(node, "function")
         arguments = self.arguments(node.child_by_field_name("arguments"))
@@ -101,7 +111,7 @@ class PythonCode(Lowering):
         return Call(callee, arguments)
 
     def _list(self, node: Node) -> Code:
-        return ListOf(self.arguments(node))
+        return ListOf(self.arguments(node), is_a_tuple=node.type in ("tuple", "expression_list"))
 
     def _set(self, node: Node) -> Code:
         return call_of("set", self._list(node))
@@ -125,7 +135,8 @@ class PythonCode(Lowering):
                 body = Choice(self.inner(clause), body, NOTHING)
             else:
                 body = ForEach(self.lower_field(clause, "left"), self.lower_field(clause, "right"), body)
-        return Call(Lambda((), Block((Declare(_COLLECTED, ListOf(())), body, _COLLECTED))))
+        items = Call(Lambda((), Block((Declare(_COLLECTED, ListOf(())), body, _COLLECTED))))
+        return call_of(_COLLECTED_BY[node.type], items) if node.type in _COLLECTED_BY else items
 
     def _not(self, node: Node) -> Code:
         return Operation("not", self.lower_parts(node))
@@ -146,7 +157,7 @@ class PythonCode(Lowering):
         body = self.lower_field(node, "body")
         if any(name.type != "identifier" for name in names):
             return Unread(f"the parameters in line {first_line(node)} are not evaluated", (body,))
-        return Lambda(tuple(map(self.lower, names)), body)
+        return Lambda(tuple(map(self.lower, names)), body if node.type == "lambda" else Block((body, NOTHING)))
 
     def _local_function(self, node: Node) -> Code:
         return Declare(self.lower_field(node, "name"), self._lambda(node))
@@ -197,6 +208,18 @@ class PythonCode(Lowering):
     def _assert(self, node: Node) -> Code:
         return Assert(self.inner(node))
 
+    def _delete(self, node: Node) -> Code:
+        """Read as giving an unknown value to a name, or to an item that is not known."""
+        unknown = Unread(f"something is deleted from it in line {first_line(node)}")
+        deleted = self.inner(node)
+        targets = [item.value for item in deleted.items] if isinstance(deleted, ListOf) else [deleted]
+        places = (Index(one.owner, unknown) if isinstance(one, Index) else one for one in targets)
+        return Block(tuple(Assign(place, unknown) for place in places))
+
+    def _pattern(self, node: Node) -> Code:
+        unknown = Unread(f"the pattern in line {first_line(node)} is not evaluated")
+        return Block(tuple(Assign(self.lower(name), unknown) for name in _captured_by(node)))
+
     def _outer_names(self, node: Node) -> Code:
         """Assignments to such a name are not followed, so its value is given up at once."""
         reason = f"it is assigned from the function around line {first_line(node)}"
@@ -213,9 +236,13 @@ class PythonCode(Lowering):
         "subscript": _subscript,
         "call": _call,
         **dict.fromkeys(("list", "tuple", "expression_list", "pattern_list", "tuple_pattern", "list_pattern"), _list),
+        "pair": _list,
+        "slice": _slice,
+        "delete_statement": _delete,
+        "case_pattern": _pattern,
         "set": _set,
         "dictionary": _dictionary,
-        **dict.fromkeys(("list_comprehension", "generator_expression"), _comprehension),
+        **dict.fromkeys(("list_comprehension", "generator_expression", *_COLLECTED_BY), _comprehension),
         **dict.fromkeys(("binary_operator", "unary_operator", "boolean_operator"), Lowering.operation),
         "not_operator": _not,
         "comparison_operator": _comparison,
@@ -235,6 +262,16 @@ class PythonCode(Lowering):
         "assert_statement": _assert,
         **dict.fromkeys(("global_statement", "nonlocal_statement"), _outer_names),
     }
+
+
+def _captured_by(pattern: Node) -> Iterator[Node]:
+    parts = parts_of(pattern)
+    if pattern.type == "identifier":
+        yield pattern
+    elif pattern.type != "dotted_name" or len(parts) == 1:
+        starts_with_a_label = pattern.type in ("class_pattern", "keyword_pattern")
+        for part in parts[starts_with_a_label:]:
+            yield from _captured_by(part)
 
 
 def _content(written: str, prefix: str) -> str:

@@ -94,6 +94,8 @@ KNOWN = [
     "value = [Colour.RED, Colour.RED.value, Colour('red')]",
     "value = f'{date(2026, 1, 2)} {Decimal(\"1.50\")}'",
     "value = datetime(2026, 1, 2, 3, tzinfo=UTC)",
+    "value = Shout(text='a')",
+    "value = str(Decimal(0.1))",
 ]
 
 UNKNOWN = [
@@ -114,11 +116,9 @@ UNKNOWN = [
     "value = 1\nmatch 2:\n    case value:\n        pass",
     "value = 1\ndef change():\n    nonlocal value\n    value = 2\nchange()",
     "value = doubled()",
-    "value = Shout(text='a')",
     "value = date(2026, 1, 2) + timedelta(days=1)",
     'value = f"{datetime(2026, 1, 2, 3)}"',
     'value = f"{Colour.RED}"',
     'value = f"{size:03}"',
-    "value = str(Decimal(0.1))",
     "value = Shape.ROUND",
 ]

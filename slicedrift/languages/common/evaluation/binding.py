@@ -62,9 +62,18 @@ def _collected(
         named.clear()
         return entries
     assert parameter.collects == SPREAD
-    is_an_array = language is Language.JAVA and len(positional) == 1 and isinstance(positional[0], Items)
-    items = positional[0] if is_an_array else Items(positional)
+    items = array_of(positional) if language is Language.JAVA else Items(positional)
+    items.is_fixed |= language is Language.PYTHON
     positional.clear()
+    return items
+
+
+def array_of(values: Sequence[Evaluated]) -> Items:
+    """What a Java method that takes any number of arguments gets."""
+    if len(values) == 1 and isinstance(values[0], Items) and values[0].is_an_array:
+        return values[0]
+    items = Items(values)
+    items.is_an_array = True
     return items
 
 
@@ -79,8 +88,9 @@ def _fit(type_name: str, value: Evaluated) -> int:
         return int(value.type == type_name)
     if isinstance(value, Constructed) and value.name == type_name:
         return 2
-    if (type(value), type_name) in ((str, "String"), (int, "int"), (int, "Int")):
+    kind = str if isinstance(value, str) else type(value)
+    if (kind, type_name) in ((str, "String"), (int, "int"), (int, "Int")):
         return 2
-    if type_name in _TAKEN_AS.get(type(value), ()):
+    if type_name in _TAKEN_AS.get(kind, ()):
         return 1
     return -10 if type_name in _BUILT_IN_TYPES and value is not None else 0

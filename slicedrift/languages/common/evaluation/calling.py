@@ -24,7 +24,7 @@ from slicedrift.languages.common.evaluation.known_values import (
 )
 from slicedrift.languages.common.evaluation.losing import lose
 from slicedrift.languages.common.evaluation.name_lookup import (
-    lineage,
+    classes_after,
     look_up,
     member_of,
     own_member,
@@ -54,7 +54,10 @@ if TYPE_CHECKING:
     from slicedrift.languages.common.evaluation.evaluator import Evaluator
 
 _CHANGES_NOTHING = frozenset(
-    ("print", "println", "info", "debug", "trace", "equals", "hashCode", "repr", "isinstance", "len", "requireNonNull")
+    (
+        *("print", "println", "info", "debug", "trace"),
+        *("equals", "hashCode", "getClass", "repr", "type", "isinstance", "len", "requireNonNull"),
+    )
 )
 
 
@@ -81,6 +84,8 @@ def evaluate_list(run: Evaluator, code: ListOf, scope: Locals) -> Evaluated:
     arguments = evaluate_arguments(run, code.items, scope)
     items = Items(arguments.positional)
     items.lost = arguments.lost
+    items.is_fixed = code.is_a_tuple
+    items.is_an_array = code.is_an_array
     return items
 
 
@@ -172,9 +177,7 @@ def _declared_method(run: Evaluator, owner: Evaluated, name: str, scope: Locals)
         found = static_member(run, owner, name, to_call)
         return found._replace(receiver=owner) if isinstance(found, Overloads) else found
     if isinstance(owner, Locals):
-        inherited = (
-            shared_member(run, base, name, to_call, this_of(owner)) for base in lineage(run, owner.namespace)[1:]
-        )
+        inherited = (shared_member(run, base, name, to_call, this_of(owner)) for base in classes_after(run, owner))
         return next((found for found in inherited if found is not ABSENT), ABSENT)
     return ABSENT
 

@@ -16,8 +16,9 @@ from slicedrift.languages.common.evaluation.known_values import (
     Passed,
     passed,
 )
-from slicedrift.languages.common.evaluation.name_lookup import lineage, shared_member, this_of
+from slicedrift.languages.common.evaluation.name_lookup import classes_after, lineage, shared_member, this_of
 from slicedrift.languages.common.evaluation.routines import bind_parameters, choose, run_routine, why_not_followed
+from slicedrift.languages.common.evaluation.validating import validate
 from slicedrift.languages.common.program import ClassKind, Language, Variable
 
 if TYPE_CHECKING:
@@ -37,13 +38,23 @@ def construct(run: Evaluator, of: Namespace, arguments: Passed, instance: Constr
         return arguments.at(0) if of.file.language is Language.PYTHON and arguments.positional else Opaque("an enum")
     made = instance or Constructed(of.name, of)
     if not arguments.lost and run.enter(of.file, lambda: _initialize(run, lineage(run, of), made, arguments)) is True:
+        if of.file.language is Language.JAVA:
+            made.fields |= _declared_twice(lineage(run, of))
         return made
     return construct_undeclared(of.name, arguments)
 
 
+def _declared_twice(classes: list[Namespace]) -> dict[str, Opaque]:
+    """A Java field hides that of a base class, and both keep a value. An instance here has room for one."""
+    names = [field.name for one in classes if one.declared for field in one.declared.fields]
+    if len(names) == len(set(names)):
+        return {}
+    return {name: Opaque(f"a base class declares `{name}` too") for name in names if names.count(name) > 1}
+
+
 def delegate(run: Evaluator, scope: Locals, is_to_base: bool, arguments: Passed) -> None:
     instance = this_of(scope)
-    classes = lineage(run, scope.namespace)[1 if is_to_base else 0 :]
+    classes = classes_after(run, scope) if is_to_base else lineage(run, scope.namespace)
     if not isinstance(instance, Constructed):
         return
     if not classes or not _initialize(run, classes, instance, arguments):
@@ -93,10 +104,12 @@ def _initialize_dataclass(run: Evaluator, classes: list[Namespace], instance: Co
     values = bound([field for field, _ in fields.values()], arguments, Language.PYTHON)
     if values is None:
         return False
+    given = set(values)
     for name, (field, owner) in fields.items():
         if name not in values and field.default is not None:
             values[name] = run.evaluate(field.default, Locals(owner))
         instance.fields[name] = values[name]
+    validate(run, classes, instance, given)
     finish = shared_member(run, classes[0], "__post_init__", receiver=instance)
     if finish is not ABSENT:
         run.call(finish, passed())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from slicedrift.languages.common.evaluation.arithmetic import truth_of
 from slicedrift.languages.common.evaluation.assigning import declare
-from slicedrift.languages.common.evaluation.known_values import Evaluated, Locals, Opaque, why_unknown
+from slicedrift.languages.common.evaluation.known_values import Evaluated, Items, Locals, Opaque, why_unknown
 from slicedrift.languages.common.evaluation.sequences import items_of
 from slicedrift.languages.common.form import Block, Choice, Code, ForEach, Leave, Unread, While, With
 from slicedrift.languages.common.program import Language
@@ -42,24 +42,25 @@ def evaluate_leave(run: Evaluator, code: Leave, scope: Locals) -> Evaluated:
     raise Leaving(code.how, run.evaluate(code.value, scope))
 
 
-def possibly(run: Evaluator, parts: tuple[Code, ...], scope: Locals, reason: str, is_loop: bool = False) -> None:
+def possibly(run: Evaluator, parts: tuple[Code, ...], scope: Locals, reason: str, is_loop: bool = False) -> Opaque:
     """Evaluates parts that may not run. If one may leave the function, all that follows it is in doubt too."""
     may_leave = False
+    values = []
     for part in parts:
         with run.doubting(reason):
             try:
-                run.evaluate(part, scope)
+                values.append(run.evaluate(part, scope))
             except Leaving as leaving:
                 # After a `throw` nothing goes on, so what follows may rely on there having been none.
                 may_leave |= leaving.how != "throw" and not (is_loop and leaving.how in _IN_A_LOOP)
             may_leave |= run.doubt is not reason and not is_loop
     if may_leave:
         run.doubt = f"{reason}, and may leave early"
+    return Opaque(reason, may_be=tuple(values))
 
 
 def evaluate_unread(run: Evaluator, code: Unread, scope: Locals) -> Evaluated:
-    possibly(run, code.parts, block_scope(scope), code.reason)
-    return Opaque(code.reason)
+    return possibly(run, code.parts, block_scope(scope), code.reason)
 
 
 def evaluate_choice(run: Evaluator, code: Choice, scope: Locals) -> Evaluated:
@@ -68,23 +69,25 @@ def evaluate_choice(run: Evaluator, code: Choice, scope: Locals) -> Evaluated:
     if holds is not None:
         return run.evaluate(code.then if holds else code.otherwise, scope)
     reason = "it depends on a condition that is known only at run time"
-    possibly(run, (code.then, code.otherwise), scope, reason)
-    return Opaque(reason)
+    return possibly(run, (code.then, code.otherwise), scope, reason)
 
 
 def evaluate_for_each(run: Evaluator, code: ForEach, scope: Locals) -> Evaluated:
     source = run.evaluate(code.items, scope)
     items = items_of(source)
-    if items is None:
-        scope = block_scope(scope)
-        declare(run, code.target, Opaque("it is an item of something that is known only at run time"), scope)
-        possibly(run, (code.body,), scope, _unknown_loop(source), is_loop=True)
-        return None
-    for item in items:
+    # A list may change while the loop goes through it.
+    for item in source if items and isinstance(source, Items) else items or ():
         own = block_scope(scope)
         declare(run, code.target, item, own)
         if not _run_round(run, code.body, own):
+            return None
+        if why_unknown(source):
             break
+    if items is None or why_unknown(source):
+        scope = block_scope(scope)
+        item = Opaque("it is an item of something that is known only at run time", may_be=(source,))
+        declare(run, code.target, item, scope)
+        possibly(run, (code.body,), scope, _unknown_loop(source), is_loop=True)
     return None
 
 

@@ -57,6 +57,8 @@ class Opaque:
     """Only for the result of a call or an operator."""
     full_name: str = ""
     """Only for a name from outside the project, and for what a call of it gives: `pytest.raises`."""
+    may_be: tuple[Evaluated, ...] = ()
+    """Known values that it may be, or be a part of. What changes it may change them."""
 
     @property
     def is_a_name(self) -> bool:
@@ -71,12 +73,21 @@ class Items(list[Evaluated]):
     is_fixed = False
     """Nothing can be added to it."""
     is_set = False
+    is_an_array = False
+    """Java spreads it over a parameter that takes any number of arguments."""
+    is_unordered = False
+    """Only a run shows in which order a loop goes through it."""
 
 
 class Entries(dict[Any, Evaluated]):
     """A map or a dictionary, whose keys are plain values."""
 
     lost: Opaque | None = None
+    is_unordered = False
+
+
+class StoredAsText(str):
+    """A time or an enum's member, as the text that it is stored as. It is printed in another way."""
 
 
 @dataclass(eq=False, slots=True)

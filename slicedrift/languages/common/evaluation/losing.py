@@ -12,16 +12,19 @@ def lose(value: Evaluated, reason: str, itself_only: bool = False) -> None:
     seen = set()
     while pending:
         value = pending.pop()
-        if not isinstance(value, Items | Entries | Constructed) or id(value) in seen or _is_kept(value):
+        if not isinstance(value, Items | Entries | Constructed | Opaque) or id(value) in seen or _is_kept(value):
             continue
         seen.add(id(value))
+        if isinstance(value, Opaque):
+            pending += value.may_be
+            continue
         if _can_be_changed(value):
             value.lost = value.lost or Opaque(reason)
         if not itself_only:
             pending += _inside(value)
 
 
-def _is_kept(value: Items | Entries | Constructed) -> bool:
+def _is_kept(value: Evaluated) -> bool:
     return isinstance(value, Constructed) and value.is_kept
 
 

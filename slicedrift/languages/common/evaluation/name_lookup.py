@@ -3,29 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from slicedrift.languages.common.evaluation.known_values import (
     ABSENT,
     BoundLambda,
     Constructed,
+    Entries,
     Evaluated,
     Items,
     Locals,
     Namespace,
     Opaque,
     Overloads,
+    StoredAsText,
     is_plain,
     passed,
     why_unknown,
 )
 from slicedrift.languages.common.form import dotted
-from slicedrift.languages.common.program import Language
+from slicedrift.languages.common.program import ClassKind, Language
 
 if TYPE_CHECKING:
     from slicedrift.languages.common.evaluation.evaluator import Evaluator
 
 _MAX_ANCESTORS = 50
+_DECIMALS = {"BigDecimal.ZERO": 0, "BigDecimal.ONE": 1, "BigDecimal.TWO": 2, "BigDecimal.TEN": 10}
 
 
 def look_up(run: Evaluator, name: str, scope: Locals, to_call: bool = False) -> Evaluated:
@@ -116,7 +120,7 @@ def shared_member(
     run: Evaluator, namespace: Namespace, name: str, to_call: bool = False, receiver: Evaluated = ABSENT
 ) -> Evaluated:
     """Of a class or of one of its bases. The methods of them all are overloads of each other."""
-    owners = [owner for owner in lineage(run, namespace) if owner.members.has(name)]
+    owners = [owner for owner in lineage(run, namespace) if owner.members.has(name) or _was_given(owner, name)]
     for owner in owners:
         found = _declared_in(run, owner, name, to_call, receiver)
         if isinstance(found, Overloads):
@@ -126,12 +130,18 @@ def shared_member(
     return ABSENT
 
 
+def _was_given(namespace: Namespace, name: str) -> bool:
+    """Python can give a class a variable that it does not declare."""
+    return name in (namespace.variables or ())
+
+
 def _declared_in(
     run: Evaluator, namespace: Namespace, name: str, to_call: bool, receiver: Evaluated = ABSENT
 ) -> Evaluated:
     members = namespace.members
-    if name in members.variables and not to_call:
-        return variables_of(run, namespace).get(name, Opaque(f"`{name}` is used before it has a value"))
+    if (name in members.variables or _was_given(namespace, name)) and not to_call:
+        value = variables_of(run, namespace).get(name, Opaque(f"`{name}` is used before it has a value"))
+        return StoredAsText(value) if isinstance(value, str) and _prints_its_own_way(namespace) else value
     if routines := members.routines.get(name):
         overloads = Overloads([(routine, namespace) for routine in routines], receiver)
         if routines[0].is_property and not to_call:
@@ -141,6 +151,15 @@ def _declared_in(
     if name in members.classes and name not in run.code_files.libraries:
         return nested_class(namespace, name)
     return ABSENT
+
+
+def _prints_its_own_way(namespace: Namespace) -> bool:
+    """For an enum whose members are not printed as what they are stored as."""
+    declared = namespace.declared
+    if declared is None or declared.kind is not ClassKind.ENUM:
+        return False
+    is_printed_with_its_class = namespace.file.language is Language.PYTHON and "StrEnum" not in declared.base_names
+    return is_printed_with_its_class or declared.members.has("toString") or declared.members.has("__str__")
 
 
 def nested_class(namespace: Namespace, name: str) -> Namespace:
@@ -184,13 +203,31 @@ def bases_of(run: Evaluator, namespace: Namespace) -> list[Evaluated]:
 
 def lineage(run: Evaluator, namespace: Namespace) -> list[Namespace]:
     """A class, and then those of its bases and interfaces that the project declares."""
-    found = [namespace]
     if not namespace.declared or not namespace.declared.bases:
-        return found
-    for one in found:
-        bases = (base for base in bases_of(run, one) if isinstance(base, Namespace) and base not in found)
-        found += list(bases)[: _MAX_ANCESTORS - len(found)]
+        return [namespace]
+    seen = {namespace}
+    found: list[Namespace] = []
+
+    def put_in_front(one: Namespace) -> None:
+        # So each class stands before its bases, and a first base with its own bases before a second.
+        for base in reversed(bases_of(run, one)):
+            if isinstance(base, Namespace) and base not in seen and len(seen) < _MAX_ANCESTORS:
+                seen.add(base)
+                put_in_front(base)
+        found.insert(0, one)
+
+    put_in_front(namespace)
     return found
+
+
+def classes_after(run: Evaluator, scope: Locals) -> list[Namespace]:
+    """Where `super` looks. In Python that depends on the class of the instance."""
+    instance = this_of(scope)
+    if scope.language is Language.PYTHON and isinstance(instance, Constructed) and instance.of:
+        classes = lineage(run, instance.of)
+        if scope.namespace in classes:
+            return classes[classes.index(scope.namespace) + 1 :]
+    return lineage(run, scope.namespace)[1:]
 
 
 def member_of(run: Evaluator, owner: Evaluated, name: str, scope: Locals) -> Evaluated:
@@ -204,7 +241,8 @@ def member_of(run: Evaluator, owner: Evaluated, name: str, scope: Locals) -> Eva
     elif isinstance(owner, Items | str) and name in ("size", "length"):
         return run.call_method(owner, name, passed(), scope)
     elif is_plain(owner) and name == ("value" if scope.language is Language.PYTHON else "name"):
-        found = owner  # an enum's member is kept as what it is stored as
+        # An enum's member is kept as what it is stored as.
+        found = str(owner) if isinstance(owner, str) else owner
     return _unknown_member(owner, name) if found is ABSENT else found
 
 
@@ -218,7 +256,8 @@ def static_member(run: Evaluator, namespace: Namespace, name: str, to_call: bool
 
 def _unknown_member(owner: Evaluated, name: str) -> Opaque:
     unknown = why_unknown(owner)
-    return Opaque(unknown.reason if unknown else f"`{name}` is not declared where it can be seen", None, owner, name)
+    reason = unknown.reason if unknown else f"`{name}` is not declared where it can be seen"
+    return Opaque(reason, None, owner, name, may_be=(owner,) if isinstance(owner, Items | Entries | Opaque) else ())
 
 
 def _inside_a_name(run: Evaluator, owner: Opaque, name: str, scope: Locals) -> Evaluated:
@@ -263,7 +302,10 @@ def _by_full_name(run: Evaluator, full_name: str, seen_from: Namespace, to_call:
     if found is ABSENT and seen_from.file.language is Language.PYTHON:
         module = run.code_files.module(full_name, seen_from.file.path)
         found = run.namespace_of(module) if module else ABSENT
-    return outside(full_name) if found is ABSENT else found
+    if found is not ABSENT:
+        return found
+    constant = _DECIMALS.get(".".join(full_name.split(".")[-2:]))
+    return outside(full_name) if constant is None else Decimal(constant)
 
 
 def _inside(run: Evaluator, prefix: str, name: str, seen_from: Namespace, to_call: bool) -> Evaluated:

@@ -21,6 +21,8 @@ from slicedrift.languages.common.evaluation.known_values import (
     passed,
 )
 from slicedrift.languages.common.evaluation.losing import lose
+from slicedrift.languages.common.evaluation.name_lookup import in_namespaces
+from slicedrift.languages.common.evaluation.primitives import as_declared
 from slicedrift.languages.common.form import Code
 from slicedrift.languages.common.program import Language, Routine, Variable, annotation_named
 
@@ -78,11 +80,21 @@ def call_overloads(run: Evaluator, overloads: Overloads, arguments: Passed, exte
         return _not_followed(run, arguments, reason_not_to)
     bind_parameters(run, chosen.routine.parameters, chosen.values, scope)
     result = run.enter(chosen.namespace.file, lambda: run_routine(run, chosen.routine, scope))
+    if decorator := _own_decorator(run, chosen):
+        return _not_followed(run, arguments, f"`@{decorator}` may change what `{name}(…)` does")
     if result is not ABSENT:
         return result
     reason = f"`{name}(…)` does too much to be evaluated"
     lose(overloads.receiver, reason)
     return _not_followed(run, arguments, reason)
+
+
+def _own_decorator(run: Evaluator, chosen: Chosen) -> str | None:
+    """One that the project declares. Those of libraries are trusted to leave a result alone."""
+    if chosen.namespace.file.language is not Language.PYTHON:
+        return None
+    names = (annotation.name for annotation in chosen.routine.annotations)
+    return next((name for name in names if isinstance(in_namespaces(run, chosen.namespace, name), Overloads)), None)
 
 
 def why_not_followed(run: Evaluator, chosen: Chosen) -> str | None:
@@ -107,17 +119,22 @@ def bind_parameters(
     run: Evaluator, parameters: Sequence[Variable], values: dict[str, Evaluated], scope: Locals
 ) -> None:
     scope.variables.update(values)
+    # In Python, a default does not see the other parameters.
+    around = Locals(scope.namespace) if scope.language is Language.PYTHON else scope
     for parameter in parameters:
         if parameter.name not in values and parameter.default is not None:
-            scope.variables[parameter.name] = run.evaluate(parameter.default, scope)
+            scope.variables[parameter.name] = run.evaluate(parameter.default, around)
+        elif scope.language is Language.JAVA:
+            scope.variables[parameter.name] = as_declared(parameter.type.name, values[parameter.name])
 
 
 def run_routine(run: Evaluator, routine: Routine, scope: Locals) -> Evaluated:
     assert routine.body is not None
     result = _run_body(run, routine.body, scope, has_value=False)
     if isinstance(result, _Yielded):
-        is_a_fixture = annotation_named(routine.annotations, "fixture")
-        return result.value if is_a_fixture else Opaque(f"`{routine.name}(…)` is a generator")
+        if annotation_named(routine.annotations, "fixture"):
+            return result.value
+        return _not_followed(run, passed(*scope.variables.values()), f"`{routine.name}(…)` is a generator")
     return result
 
 
@@ -140,7 +157,7 @@ def _run_body(run: Evaluator, body: Code, scope: Locals, has_value: bool) -> Eva
     finally:
         run.depth -= 1
         doubt, run.doubt = run.doubt, doubt_before
-    return Opaque(doubt) if doubt and doubt is not doubt_before else result
+    return Opaque(doubt, may_be=(result,)) if doubt and doubt is not doubt_before else result
 
 
 def call_lambda(run: Evaluator, function: BoundLambda, arguments: Passed) -> Evaluated:

@@ -32,7 +32,11 @@ _ADDS_ALL = frozenset(("addAll", "extend"))
 
 def items_of(value: Evaluated) -> list[Evaluated] | None:
     """What a loop over the value goes through. None where that is not known."""
-    return list(value) if isinstance(value, Items | Entries) and not value.lost else None
+    return list(value) if isinstance(value, Items | Entries) and not value.lost and _has_an_order(value) else None
+
+
+def _has_an_order(collection: Items | Entries) -> bool:
+    return not collection.is_unordered or len(collection) < 2
 
 
 def as_set(values: list[Evaluated]) -> Items:
@@ -65,9 +69,13 @@ def call_on_items(run: Evaluator, items: Items, name: str, arguments: Passed) ->
         return _extend(run, items, values[0] if name in _ADDS_ALL else Items(values))
     if items.lost:
         return ABSENT
+    if not _has_an_order(items) and name not in ("size", "isEmpty"):
+        return ABSENT
     run.spend(len(items) // 10)
     if name in _COPIES or (name == "collect" and getattr(arguments.at(0), "name", "") == "toList"):
-        return Items(items)
+        copy = Items(items)
+        copy.is_an_array = name == "toArray" or (name == "clone" and items.is_an_array)
+        return copy
     if len(values) == 1 and isinstance(values[0], BoundLambda) and name in _WITH_A_LAMBDA:
         return _WITH_A_LAMBDA[name](items, lambda *given: run.call(values[0], passed(*given)))
     return _without_a_lambda(run, items, name, values)
@@ -140,6 +148,8 @@ def call_on_entries(run: Evaluator, entries: Entries, name: str, arguments: Pass
     if name == "put" and len(values) == 2 and not run.doubt:
         entries[values[0]] = values[1]
         return Opaque("it is what `put` gives")
+    if not _has_an_order(entries):
+        return ABSENT
     if name == "items":
         return Items(Items(pair) for pair in entries.items())
     if name in ("keys", "values"):

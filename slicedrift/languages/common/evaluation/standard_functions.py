@@ -8,16 +8,22 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from slicedrift.languages.common.evaluation.arithmetic import is_a_number, text_form
+from slicedrift.languages.common.evaluation.assigning import assign_member
+from slicedrift.languages.common.evaluation.binding import array_of
+from slicedrift.languages.common.evaluation.constructing import fields_of
 from slicedrift.languages.common.evaluation.known_values import (
     ABSENT,
     MAX_ITEMS,
     BoundLambda,
+    Constructed,
     Entries,
     Evaluated,
     Items,
     Locals,
+    Namespace,
     Opaque,
     Passed,
+    StoredAsText,
     fixed_items,
     passed,
 )
@@ -71,6 +77,19 @@ def _copy(source: Evaluated = 0) -> Items:
     return Items() if type(source) is int else Items(_known(source))
 
 
+def _in_any_order(source: Evaluated) -> list[Evaluated]:
+    return list(source) if isinstance(source, Items | Entries) and not source.lost else _known(source)
+
+
+def _unordered(collection: Items | Entries) -> Items | Entries:
+    collection.is_unordered = True
+    return collection
+
+
+def _hash_set(source: Evaluated = 0) -> Items | Entries:
+    return _unordered(as_set([] if type(source) is int else _in_any_order(source)))
+
+
 def _dictionary(source: Evaluated = None, /, **named: Evaluated) -> Entries:
     pairs = [Items(pair) for pair in source.items()] if isinstance(source, Entries) and not source.lost else None
     entries = entries_from(pairs or ([] if source is None else _known(source)))
@@ -97,6 +116,11 @@ def decimal_of(value: Evaluated) -> Evaluated:
     return Decimal(str(value))
 
 
+def _exact_decimal(value: Evaluated) -> Evaluated:
+    """The constructors keep every binary digit of a float."""
+    return decimal_of(Decimal(value) if type(value) is float else value)
+
+
 def _converter(convert: Callable[[Evaluated], Evaluated]) -> Callable[[Evaluated], Evaluated]:
     def converted(value: Evaluated) -> Evaluated:
         if not (is_a_number(value) or isinstance(value, str)):
@@ -108,7 +132,8 @@ def _converter(convert: Callable[[Evaluated], Evaluated]) -> Callable[[Evaluated
 
 def _from_text(type_name: str) -> Callable[[Evaluated], Evaluated]:
     """An id or a time is kept as its text."""
-    return lambda text: text if isinstance(text, str) else _at_run_time(type_name)()
+    kept = StoredAsText if type_name == "DateTime" else str
+    return lambda text: kept(text) if isinstance(text, str) else _at_run_time(type_name)()
 
 
 def _at_run_time(type_name: str) -> Callable[..., Opaque]:
@@ -119,7 +144,8 @@ def _moment(*parts: Evaluated, tzinfo: Evaluated = None, **named: Evaluated) -> 
     zone = getattr(tzinfo, "name", "") if tzinfo else "UTC"
     if zone.upper() != "UTC" or not all(type(part) is int for part in parts):
         return _at_run_time("DateTime")()
-    return datetime.datetime(*parts, **named).isoformat()
+    moment = datetime.datetime(*parts, **named).replace(tzinfo=datetime.UTC if tzinfo else None)
+    return StoredAsText(moment.isoformat())
 
 
 def _day(*parts: Evaluated, **named: Evaluated) -> Evaluated:
@@ -153,7 +179,25 @@ def _text(run: Evaluator, scope: Locals, value: Evaluated) -> Evaluated:
 
 
 def _replace(run: Evaluator, scope: Locals, instance: Evaluated, /, **changes: Evaluated) -> Evaluated:
+    if isinstance(instance, Constructed) and instance.of and not instance.lost and instance.parameters is None:
+        return run.call(instance.of, Passed([], _as_declared(run, instance, instance.of) | changes))
+    return _shallow_copy(run, scope, instance, **changes)
+
+
+def _as_declared(run: Evaluator, instance: Constructed, of: Namespace) -> dict[str, Evaluated]:
+    """Without what a `__post_init__` added."""
+    return {name: value for name, value in instance.fields.items() if name in fields_of(run, of)}
+
+
+def _shallow_copy(run: Evaluator, scope: Locals, instance: Evaluated, /, **changes: Evaluated) -> Evaluated:
     return run.call_method(instance, "copy", Passed([], changes), scope)
+
+
+def _set_attribute(run: Evaluator, scope: Locals, owner: Evaluated, name: Evaluated, value: Evaluated) -> None:
+    if isinstance(name, str):
+        assign_member(run, owner, name, value, scope)
+    elif isinstance(owner, Constructed):
+        owner.lost = Opaque("one of its fields is replaced, and it is not known which")
 
 
 def _format(run: Evaluator, scope: Locals, pattern: Evaluated, *values: Evaluated) -> Evaluated:
@@ -169,25 +213,32 @@ def _fixed_list(*values: Evaluated) -> Items:
 
 
 _OF_VALUES: dict[str, Callable[..., Evaluated]] = {
-    **dict.fromkeys(("mutableListOf", "arrayListOf", "arrayOf", "Stream.of", "Pair", "Triple"), _list),
-    **dict.fromkeys(("listOf", "emptyList", "emptyArray", "List.of", "Collections.emptyList"), _fixed_list),
+    **dict.fromkeys(("mutableListOf", "arrayListOf", "arrayOf", "Pair", "Triple"), _list),
+    **dict.fromkeys(("listOf", "emptyList", "emptyArray", "Collections.emptyList"), _fixed_list),
     **dict.fromkeys(("Collections.singletonList", "Arguments.of", "Arguments.arguments"), _fixed_list),
-    "Arrays.asList": lambda *values: _copy(*values) if [*map(type, values)] == [Items] else Items(values),
-    **dict.fromkeys(("list", "tuple", "ArrayList", "LinkedList", "List.copyOf", "Arrays.stream"), _copy),
-    **dict.fromkeys(("setOf", "mutableSetOf", "emptySet", "Set.of", "Collections.emptySet"), lambda *v: as_set([*v])),
-    **dict.fromkeys(("set", "frozenset", "HashSet", "LinkedHashSet"), lambda *source: as_set(_copy(*source))),
+    **dict.fromkeys(("Arrays.asList", "Stream.of", "IntStream.of"), lambda *values: _copy(array_of(values))),
+    "List.of": lambda *values: fixed_items(_copy(array_of(values))),
+    "Set.of": lambda *values: _hash_set(array_of(values)),
+    "tuple": lambda *source: fixed_items(_copy(*source)),
+    **dict.fromkeys(("list", "ArrayList", "LinkedList", "List.copyOf", "Arrays.stream"), _copy),
+    **dict.fromkeys(("setOf", "mutableSetOf", "emptySet", "Collections.emptySet"), lambda *v: as_set([*v])),
+    **dict.fromkeys(("set", "frozenset", "HashSet"), _hash_set),
+    "LinkedHashSet": lambda *source: as_set(_copy(*source)),
     **dict.fromkeys(("mapOf", "mutableMapOf", "emptyMap"), lambda *pairs: entries_from(list(pairs))),
-    **dict.fromkeys(("Map.of", "Collections.emptyMap", "Collections.singletonMap"), _map_of),
-    **dict.fromkeys(("dict", "HashMap", "LinkedHashMap"), _dictionary),
+    **dict.fromkeys(("Collections.emptyMap", "Collections.singletonMap"), _map_of),
+    "Map.of": lambda *values: _unordered(_map_of(*values)),
+    "HashMap": lambda *source: _unordered(_dictionary(*source)),
+    **dict.fromkeys(("dict", "LinkedHashMap"), _dictionary),
     **dict.fromkeys(("range", "IntStream.range"), numbers_in),
     "IntStream.rangeClosed": lambda first, last: numbers_in(first, last + 1),
     "Collections.nCopies": lambda times, value: fixed_items([value for _ in numbers_in(times)]),
     "enumerate": lambda source, start=0: Items(map(Items, enumerate(_known(source), start))),
     "zip": lambda *sources, strict=False: Items(map(Items, zip(*map(_known, sources), strict=False))),
-    "len": lambda source: len(source if isinstance(source, str) else _known(source)),
+    "len": lambda source: len(source if isinstance(source, str) else _in_any_order(source)),
     **dict.fromkeys(("Optional.of", "Optional.ofNullable"), lambda value: value),
     "Optional.empty": lambda: None,
-    **dict.fromkeys(("BigDecimal", "BigDecimal.valueOf", "Decimal"), decimal_of),
+    **dict.fromkeys(("BigDecimal", "Decimal"), _exact_decimal),
+    "BigDecimal.valueOf": decimal_of,
     **dict.fromkeys(("int", "Integer.valueOf", "Long.valueOf", "BigInteger", "BigInteger.valueOf"), _converter(int)),
     **dict.fromkeys(("float", "Double.valueOf"), _converter(float)),
     **dict.fromkeys(("UUID.randomUUID", "uuid1", "uuid4", "uuid5", "uuid7"), _at_run_time("UUID")),
@@ -207,5 +258,7 @@ _WITH_CODE: dict[str, Callable[..., Evaluated]] = {
     "buildList": _build_list,
     **dict.fromkeys(("str", "String.valueOf"), _text),
     "String.format": _format,
-    **dict.fromkeys(("dataclasses.replace", "copy.replace", "copy.copy"), _replace),
+    **dict.fromkeys(("dataclasses.replace", "copy.replace"), _replace),
+    "copy.copy": _shallow_copy,
+    **dict.fromkeys(("setattr", "object.__setattr__"), _set_attribute),
 }

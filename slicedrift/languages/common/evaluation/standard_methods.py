@@ -140,6 +140,8 @@ def _by_accessor(run: Evaluator, instance: Constructed, verb: str, field: str, v
 
 def _copy(instance: Constructed, arguments: Passed) -> Evaluated:
     changes = dict(zip(instance.fields, arguments.positional, strict=False)) | arguments.named
+    if "deep" not in instance.fields:
+        changes.pop("deep", None)
     if "update" in changes and "update" not in instance.fields:  # as Pydantic takes them
         changes = changes["update"]
         if not isinstance(changes, Entries) or changes.lost:

@@ -8,7 +8,6 @@ from slicedrift.languages.common.evaluation.known_values import Constructed, Ent
 
 _MAX_DEPTH = 20
 _MAX_VALUES = 10_000
-_DECIMALS = {"BigDecimal.ZERO": 0, "BigDecimal.ONE": 1, "BigDecimal.TWO": 2, "BigDecimal.TEN": 10}
 
 
 def fields_in(instance: Constructed) -> dict[str, Evaluated]:
@@ -40,11 +39,10 @@ class _DataWriter:
         if isinstance(value, float | Decimal):
             return float(value) if isfinite(value) else RunTime("Decimal")
         if is_plain(value):
-            plain: Value = value
+            plain: Value = str(value) if isinstance(value, str) else value
             return plain
         if isinstance(value, Opaque):
-            constant = ".".join(value.full_name.split(".")[-2:]) if value.is_a_name else ""
-            return _DECIMALS.get(constant, RunTime(value.type))
+            return RunTime(value.type)
         if depth > _MAX_DEPTH or self._written > _MAX_VALUES:
             return RunTime()
         return self._structure(value, depth)

@@ -1,4 +1,4 @@
-"""`pytest --fast` runs the tests that need no Node, browser, database or package index.
+"""`pytest --fast` runs the tests that need no Node, Java, browser, database or package index.
 
 No test carries a mark. One that asks for such a program is skipped at that point, and one that starts it without
 asking fails.
@@ -9,12 +9,23 @@ import shlex
 
 import pytest
 
-SLOW_PROGRAMS = ("node", "npm", "npx", "chromium", "chromium-browser", "google-chrome", "initdb", "pg_ctl")
+SLOW_PROGRAMS = (
+    "node",
+    "npm",
+    "npx",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "initdb",
+    "pg_ctl",
+    "javac",
+    "java",
+)
 _IS_FAST = "FAST_TIER"
 
 
 def pytest_addoption(parser):
-    parser.addoption("--fast", action="store_true", help="skip the tests that need Node, a browser or a database")
+    parser.addoption("--fast", action="store_true", help="skip the tests that need Node, Java, a browser or a database")
 
 
 def leave_fast_tier(needed):

@@ -97,6 +97,8 @@ class Block(NamedTuple):
     """Statements in a row. Its value is that of the last."""
 
     statements: tuple[Code, ...]
+    finish: Code | None = None
+    """A `finally`: it runs even if they leave."""
 
 
 class Declare(NamedTuple):

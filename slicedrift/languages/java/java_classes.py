@@ -31,6 +31,7 @@ from slicedrift.languages.common.program import (
     Language,
     Routine,
     Variable,
+    WrittenType,
     annotation_named,
 )
 from slicedrift.languages.java.java_code import JavaCode
@@ -207,7 +208,9 @@ class _JavaClass:
 
     def _parameter(self, node: Node) -> Variable:
         if node.type == "spread_parameter":
-            return Variable(self._code.text(parts_of(node)[-1]), collects=SPREAD, line=first_line(node))
+            *_, item_type, declarator = parts_of(node)
+            any_number = WrittenType("...", (self._code.written_type(item_type),))
+            return Variable(self._code.text(declarator), any_number, collects=SPREAD, line=first_line(node))
         written_type = self._code.written_type(node.child_by_field_name("type"))
         name = self._code.field_text(node, "name")
         return Variable(name, written_type, annotations=self._annotations(node), line=first_line(node))

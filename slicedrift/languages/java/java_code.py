@@ -182,7 +182,7 @@ class JavaCode(Lowering):
         if part_of_type(node, "catch_clause"):
             return self.unread(node)
         finish = [self.inner(clause) for clause in parts_of_type(node, "finally_clause")]
-        return Block((self.lower_field(node, "resources"), self.lower_field(node, "body"), *finish))
+        return Block((self.lower_field(node, "resources"), self.lower_field(node, "body")), *finish)
 
     def _leave(self, node: Node) -> Code:
         return Leave(node.type.removesuffix("_statement"), self.inner(node))

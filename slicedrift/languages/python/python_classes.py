@@ -183,8 +183,10 @@ def _fields(code: PythonCode, assignments: list[Node]) -> Iterator[Variable]:
         name = code.field_text(node, "left")
         if node.child_by_field_name("type") and hint.simple_name != "ClassVar" and not name.startswith("_"):
             value = node.child_by_field_name("right")
-            default = _default(code.lower(value)) if value else None
-            yield Variable(name, hint, default, line=first_line(node))
+            written = code.lower(value) if value else None
+            options = (annotation_of(written),) if isinstance(written, Call) else ()
+            makers = tuple(one for one in options if one.name in _FIELD_MAKERS)
+            yield Variable(name, hint, written and _default(written), annotations=makers, line=first_line(node))
 
 
 def _default(value: Code) -> Code | None:

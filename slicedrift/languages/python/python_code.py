@@ -163,8 +163,12 @@ class PythonCode(Lowering):
         return Declare(self.lower_field(node, "name"), self._lambda(node))
 
     def _assignment(self, node: Node) -> Code:
-        if node.child_by_field_name("right") is None:
+        value = node.child_by_field_name("right")
+        if value is None:
             return NOTHING
+        if value.type == "generator_expression":
+            # It runs later than it is written, and only once.
+            return Assign(self.lower_field(node, "left"), self.unread(value))
         return self.assignment(node)
 
     def _named_expression(self, node: Node) -> Code:
@@ -193,13 +197,15 @@ class PythonCode(Lowering):
         for item in reversed(parts_of_type(part_of_type(node, "with_clause"), "with_item")):
             value = parts_of(item)[0]
             alias = value.child_by_field_name("alias")
+            if self.field_text(value, "function").endswith("suppress"):
+                return self.unread(node)
             body = With(self.inner(value), self.inner(alias), body) if alias else With(self.lower(value), None, body)
         return body
 
     def _try(self, node: Node) -> Code:
         if part_of_type(node, "except_clause"):
             return self.unread(node)
-        return self.block(node)
+        return Block((self.lower_field(node, "body"),), self.lower(part_of_type(node, "finally_clause")))
 
     def _leave(self, node: Node) -> Code:
         how = node.type.removesuffix("_statement")

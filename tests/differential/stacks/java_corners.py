@@ -18,7 +18,16 @@ class Middle extends Top {}
 class Bottom extends Middle implements Named {}
 class Hiding extends Top { String tag = "hiding"; }
 
+record Bag(List<Integer> items, int size) { Bag { items = List.copyOf(items); } }
+class Counter { private int count; int next() { return ++count; } }
+class Tally { int count; Tally() {} void setCount(int count) { this.count = count * 2; } }
+
 class CornersTest {
+    static int checked(int number) { if (number < 0) throw new IllegalStateException(); return number; }
+    static double sum(double... all) { return all[0] / 2; }
+    static String first(String text) { return "text"; }
+    static String first(String... texts) { return "texts"; }
+    static List<Integer> tidied() { var all = new ArrayList<Integer>(); try { return all; } finally { all.add(1); } }
     static final double HALF_OF = 5;
     static double five() { return 5; }
     static int count(Object... all) { return all.length; }
@@ -54,6 +63,17 @@ KNOWN = [
     'value = Instant.parse("2026-01-02T03:04:05Z");',
     "int n = 'a'; value = n;",
     'value = "" + new BigDecimal(0.1);',
+    "var all = new ArrayList<>(List.of(1)); value = new Bag(all, 1); all.add(2);",
+    "var tally = new Tally(); tally.setCount(2); value = tally.count;",
+    "value = sum(5);",
+    'value = List.of(first("a"), first("a", "b"));',
+    "value = tidied();",
+    'value = "%s-%d".formatted("a", 1) + String.valueOf(2) + "b".repeat(2);',
+    'value = "ab".length() + "\\uD83D\\uDE00".length();',
+    "int[] all = {1, 2}; all[0] += 4; value = List.of(all[0], all.length);",
+    "value = 5 / 2 * 2.0 + (double) 5 / 2;",
+    "value = Coin.PENNY.name();",
+    "var all = new ArrayList<>(List.of(1)); var copy = List.copyOf(all); all.add(2); value = copy;",
 ]
 
 UNKNOWN = [
@@ -77,4 +97,9 @@ UNKNOWN = [
     "int n = 0; outer: for (;;) { for (;;) { n++; break outer; } } value = n;",
     "int n = 0; while (n < 3) { if (unseen()) break; n++; } value = n;",
     'int n = 1; try { Integer.parseInt("x"); n = 2; } catch (RuntimeException error) {} value = n;',
+    "value = 30 * 24 * 60 * 60 * 1000;",
+    'var text = new StringBuilder("a"); text.append("b"); value = text.toString();',
+    "value = new Counter().next();",
+    'value = Optional.of("a").toString().length() > 0 ? Math.abs(1) : 0;',
+    "var all = new HashSet<Integer>(); value = all.add(1) && all.add(1);",
 ]

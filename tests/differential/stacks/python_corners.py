@@ -1,7 +1,7 @@
 """Python that is easy to evaluate wrongly. Each piece leaves its result in `value`."""
 
 PRELUDE = """
-import copy, random
+import contextlib, copy, functools, random
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
@@ -52,6 +52,22 @@ class Square:
     area: int = 0
     def __post_init__(self): self.area = self.side * self.side
 
+@dataclass
+class Late:
+    first: int = field(kw_only=True, default=0)
+    second: int = 0
+
+class Tray(BaseModel):
+    items: list[int]
+    label: str = "tray"
+
+class Dial:
+    def __init__(self): self._level = 0
+    @property
+    def level(self): return self._level
+    @level.setter
+    def level(self, level): self._level = min(level, 10)
+
 class First:
     def names(self): return ["first"]
 class Left(First):
@@ -65,6 +81,24 @@ def padded(size, width=size): return [size, width]
 def twice(function): return lambda: function() * 2
 @twice
 def doubled(): return 2
+def remember(item, seen=[]):
+    seen.append(item)
+    return seen
+@functools.cache
+def shared(): return []
+def checked(number):
+    if number < 0: raise ValueError
+    return number
+def rebuilt(number):
+    try:
+        return checked(number)
+    except ValueError:
+        return 0
+def tidied(items):
+    try:
+        return items
+    finally:
+        items.append(2)
 def fail(): raise ValueError
 def numbers(into):
     yield 1
@@ -96,6 +130,19 @@ KNOWN = [
     "value = datetime(2026, 1, 2, 3, tzinfo=UTC)",
     "value = Shout(text='a')",
     "value = str(Decimal(0.1))",
+    "value = Late(5)",
+    "a = [1]; tray = Tray(items=a); a.append(2); value = tray",
+    "value = Tray(items=[1]).model_copy(update={'label': 'x'})",
+    "value = tidied([1])",
+    "value = [pair for pair in zip(['a'.upper()], [1, 2])]",
+    "a = [1]; b = a.copy(); b.append(2); value = a",
+    "a = [1, 2]; a.insert(-1, 3); value = a",
+    "a = {'x': 1}; value = [a.get('y', 2), {**a, 'x': 3}]",
+    "value = [n for pair in [(1, 2), (3,)] for n in pair]",
+    "value = 0\nwhile value < 5:\n    value += 2",
+    "value = [True == 1, None is None, 'a' != 'b']",
+    "a = (1,); b = [*a]; b += [2]; value = [a, b]",
+    "remember(1); value = remember(2)",
 ]
 
 UNKNOWN = [
@@ -121,4 +168,19 @@ UNKNOWN = [
     'value = f"{Colour.RED}"',
     'value = f"{size:03}"',
     "value = Shape.ROUND",
+    "shared().append(1); value = shared()",
+    "value = rebuilt(-1)",
+    "dial = Dial(); dial.level = 99; value = dial.level",
+    "value = 1\nwith contextlib.suppress(ValueError):\n    fail()\n    value = 2",
+    "once = (n for n in [1, 2]); list(once); value = list(once)",
+    "a = [1]; late = (n for n in a); a.append(2); value = list(late)",
+    "a = {'x': 1}; a.update(y=2); value = a",
+    "a = {'x': 1}; b = a; b |= {'y': 2}; value = a",
+    "a = [1, 2]; a[:1] = [3, 4]; value = a",
+    "first, *value = [1, 2, 3]",
+    "a = [1]; b = [a]; b[0] *= 2; value = a",
+    "[value := n for n in [1, 2]]",
+    "a = Box(1); vars(a)['width'] = 2; value = a",
+    "a = Box(1); a.__dict__['width'] = 2; value = a",
+    "a = []\nfor item in random.sample([a], 1):\n    item.append(1)\nvalue = a",
 ]

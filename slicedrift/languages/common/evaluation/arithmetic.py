@@ -140,7 +140,15 @@ def _on_numbers(name: str, left: Evaluated, right: Evaluated, language: Language
             result = _ON_NUMBERS[name](left, right)
     except (ArithmeticError, TypeError, ValueError):
         return ABSENT
-    return result if result is ABSENT or abs(result) < _LARGEST_NUMBER else ABSENT
+    if result is ABSENT or (language is not Language.PYTHON and _may_overflow(left, right, result)):
+        return ABSENT
+    return result if abs(result) < _LARGEST_NUMBER else ABSENT
+
+
+def _may_overflow(left: Evaluated, right: Evaluated, result: Evaluated) -> bool:
+    """A small number may be an `int` or a `long`, and nothing here tells which."""
+    limit = 2**31 if max(abs(left), abs(right)) < 2**31 else 2**63
+    return type(result) is int and not -limit <= result < limit
 
 
 def _divided_on_the_jvm(name: str, left: Evaluated, right: Evaluated) -> Evaluated:

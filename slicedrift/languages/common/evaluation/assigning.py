@@ -18,7 +18,7 @@ from slicedrift.languages.common.evaluation.known_values import (
     passed,
 )
 from slicedrift.languages.common.evaluation.losing import lose
-from slicedrift.languages.common.evaluation.name_lookup import holder_of, this_of, variables_of
+from slicedrift.languages.common.evaluation.name_lookup import holder_of, lineage, this_of, variables_of
 from slicedrift.languages.common.evaluation.primitives import in_place_of
 from slicedrift.languages.common.evaluation.sequences import items_of
 from slicedrift.languages.common.form import OUTER, Assign, Code, Declare, Index, ListOf, Member, Name
@@ -98,6 +98,11 @@ def _store(run: Evaluator, holder: Evaluated, key: Evaluated, value: Evaluated, 
 
 def assign_member(run: Evaluator, owner: Evaluated, name: str, value: Evaluated, scope: Locals) -> None:
     if isinstance(owner, Constructed):
+        classes = lineage(run, owner.of) if owner.of and scope.language is Language.PYTHON else []
+        if any(
+            one.is_property and not one.is_computed_once for of in classes for one in of.members.routines.get(name, ())
+        ):
+            value = Opaque(f"the setter of `{name}` is not evaluated")
         _store(run, owner.fields, name, value, scope)
         if owner.parameters and name in owner.parameters and this_of(scope) is not owner:
             owner.parameters = owner.parameters | {name: owner.fields[name]}

@@ -99,9 +99,15 @@ def fields_of(run: Evaluator, of: Namespace) -> dict[str, tuple[Variable, Namesp
     return {field.name: (field, one) for one in classes if one.declared for field in one.declared.fields}
 
 
+def _is_only_named(field: Variable, owner: Namespace) -> bool:
+    marks = (*field.annotations, *(owner.declared.annotations if owner.declared else ()))
+    return any(mark.literal("kw_only") or mark.literal("init") is False for mark in marks)
+
+
 def _initialize_dataclass(run: Evaluator, classes: list[Namespace], instance: Constructed, arguments: Passed) -> bool:
     fields = fields_of(run, classes[0])
-    values = bound([field for field, _ in fields.values()], arguments, Language.PYTHON)
+    in_order = sorted(fields.values(), key=lambda declared: _is_only_named(*declared))
+    values = bound([field for field, _ in in_order], arguments, Language.PYTHON)
     if values is None:
         return False
     given = set(values)

@@ -33,8 +33,15 @@ def block_scope(scope: Locals) -> Locals:
 def evaluate_block(run: Evaluator, code: Block, scope: Locals) -> Evaluated:
     scope = block_scope(scope)
     value = None
-    for statement in code.statements:
-        value = run.evaluate(statement, scope)
+    try:
+        for statement in code.statements:
+            value = run.evaluate(statement, scope)
+    except Leaving as leaving:
+        if code.finish and leaving.how != "yield":
+            run.evaluate(code.finish, scope)
+        raise
+    if code.finish:
+        run.evaluate(code.finish, scope)
     return value
 
 

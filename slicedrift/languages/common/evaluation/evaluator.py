@@ -54,6 +54,8 @@ class Evaluator:
         self.doubt: str | None = None
         """Why the code in hand may not run, or may run several times. What it changes becomes unknown."""
         self.depth = 0
+        self.defaults: dict[int, Evaluated] = {}
+        """Those of Python's parameters, by the identity of their code. Each is worked out once."""
         self._steps = 0
         self._namespaces: dict[str, Namespace] = {}
 

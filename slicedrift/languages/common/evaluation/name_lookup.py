@@ -257,7 +257,8 @@ def static_member(run: Evaluator, namespace: Namespace, name: str, to_call: bool
 def _unknown_member(owner: Evaluated, name: str) -> Opaque:
     unknown = why_unknown(owner)
     reason = unknown.reason if unknown else f"`{name}` is not declared where it can be seen"
-    return Opaque(reason, None, owner, name, may_be=(owner,) if isinstance(owner, Items | Entries | Opaque) else ())
+    may_change_it = isinstance(owner, Items | Entries | Opaque) or name == "__dict__"
+    return Opaque(reason, None, owner, name, may_be=(owner,) if may_change_it else ())
 
 
 def _inside_a_name(run: Evaluator, owner: Opaque, name: str, scope: Locals) -> Evaluated:

@@ -119,18 +119,27 @@ def bind_parameters(
     run: Evaluator, parameters: Sequence[Variable], values: dict[str, Evaluated], scope: Locals
 ) -> None:
     scope.variables.update(values)
-    # In Python, a default does not see the other parameters.
-    around = Locals(scope.namespace) if scope.language is Language.PYTHON else scope
     for parameter in parameters:
         if parameter.name not in values and parameter.default is not None:
-            scope.variables[parameter.name] = run.evaluate(parameter.default, around)
+            scope.variables[parameter.name] = _default(run, parameter.default, scope)
         elif scope.language is Language.JAVA:
-            scope.variables[parameter.name] = as_declared(parameter.type.name, values[parameter.name])
+            item_type = (parameter.type, *parameter.type.arguments)[-1]
+            scope.variables[parameter.name] = as_declared(item_type.name, values[parameter.name])
+
+
+def _default(run: Evaluator, code: Code, scope: Locals) -> Evaluated:
+    if scope.language is not Language.PYTHON:
+        return run.evaluate(code, scope)
+    if id(code) not in run.defaults:
+        run.defaults[id(code)] = run.evaluate(code, Locals(scope.namespace))
+    return run.defaults[id(code)]
 
 
 def run_routine(run: Evaluator, routine: Routine, scope: Locals) -> Evaluated:
     assert routine.body is not None
     result = _run_body(run, routine.body, scope, has_value=False)
+    if annotation_named(routine.annotations, "cache", "lru_cache"):
+        lose(result, f"every caller of `{routine.name}(…)` shares it")
     if isinstance(result, _Yielded):
         if annotation_named(routine.annotations, "fixture"):
             return result.value

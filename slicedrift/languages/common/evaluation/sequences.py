@@ -88,7 +88,7 @@ def _extend(run: Evaluator, items: Items, more: Evaluated) -> Evaluated:
         return True
     for value in added:
         _add(items, value)
-    return True
+    return Opaque("it tells whether the set has changed") if items.is_set else True
 
 
 def _without_a_lambda(run: Evaluator, items: Items, name: str, values: list[Evaluated]) -> Evaluated:

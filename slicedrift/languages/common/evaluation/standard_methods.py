@@ -42,7 +42,7 @@ _ON_PLAIN_VALUES: dict[str, Callable[..., Evaluated]] = {
     **dict.fromkeys(("strip", "trim"), str.strip),
     **dict.fromkeys(("startswith", "startsWith"), str.startswith),
     **dict.fromkeys(("endswith", "endsWith"), str.endswith),
-    "length": str.__len__,
+    "length": lambda text: len(str.encode(text, "utf-16-le", "surrogatepass")) // 2,
     "isEmpty": lambda text: not str.__len__(text),
     "isBlank": lambda text: not str.strip(text),
     "isNotBlank": lambda text: bool(str.strip(text)),

@@ -42,7 +42,7 @@ _ON_PLAIN_VALUES: dict[str, Callable[..., Evaluated]] = {
     **dict.fromkeys(("strip", "trim"), str.strip),
     **dict.fromkeys(("startswith", "startsWith"), str.startswith),
     **dict.fromkeys(("endswith", "endsWith"), str.endswith),
-    "length": str.__len__,
+    "length": lambda text: len(str.encode(text, "utf-16-le", "surrogatepass")) // 2,
     "isEmpty": lambda text: not str.__len__(text),
     "isBlank": lambda text: not str.strip(text),
     "isNotBlank": lambda text: bool(str.strip(text)),
@@ -140,6 +140,8 @@ def _by_accessor(run: Evaluator, instance: Constructed, verb: str, field: str, v
 
 def _copy(instance: Constructed, arguments: Passed) -> Evaluated:
     changes = dict(zip(instance.fields, arguments.positional, strict=False)) | arguments.named
+    if "deep" not in instance.fields:
+        changes.pop("deep", None)
     if "update" in changes and "update" not in instance.fields:  # as Pydantic takes them
         changes = changes["update"]
         if not isinstance(changes, Entries) or changes.lost:

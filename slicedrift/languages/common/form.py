@@ -22,6 +22,8 @@ class Member(NamedTuple):
 
     owner: Code
     name: str
+    skips_null: bool = False
+    """Kotlin's `owner?.name`."""
 
 
 class Index(NamedTuple):

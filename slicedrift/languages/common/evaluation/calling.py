@@ -92,6 +92,8 @@ def evaluate_call(run: Evaluator, code: Call, scope: Locals) -> Evaluated:
     callee = code.callee
     if isinstance(callee, Member):
         owner = scope if callee.owner == SUPER else run.evaluate(callee.owner, scope)
+        if owner is None and callee.skips_null:
+            return None
         return call_method(run, owner, callee.name, _arguments_of(run, code, scope), scope)
     if not isinstance(callee, Name):
         return call_value(run, run.evaluate(callee, scope), _arguments_of(run, code, scope), scope)

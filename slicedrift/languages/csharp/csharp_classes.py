@@ -67,4 +67,6 @@ def _argument(code: Lowering, node: Node) -> Argument:
     value: Code = Unread("only texts are read")
     if written.type == "string_literal":
         value = Constant(unescaped(code.text(written)[1:-1]))
+    elif written.type == "verbatim_string_literal":
+        value = Constant(code.text(written)[2:-1].replace('""', '"'))
     return Argument(value, code.field_text(node, "name") or None)

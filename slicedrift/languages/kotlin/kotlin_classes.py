@@ -98,7 +98,7 @@ def _function(code: KotlinCode, node: Node) -> Routine:
     body = part_of_type(node, "function_body")
     return Routine(
         code.name_of(node),
-        _parameters(code, node),
+        code.parameters(node),
         code.later(body) if body else None,
         _annotations(code, node),
         first_line(node),
@@ -119,6 +119,8 @@ def _property_name(code: KotlinCode, node: Node) -> str:
 
 def _computed_property(code: KotlinCode, node: Node) -> Routine | None:
     name = _property_name(code, node)
+    if any(part_of_type(accessor, "function_body") for accessor in parts_of_type(node, "getter", "setter")):
+        code.properties_with_accessors.add(name)
     if delegate := part_of_type(node, "property_delegate"):
         return Routine(name, (), partial(_delegated, code, delegate), is_property=True, is_computed_once=True)
     getter = part_of_type(node, "getter")
@@ -134,22 +136,6 @@ def _delegated(code: KotlinCode, delegate: Node) -> Code:
         if isinstance(block, Lambda):
             return Leave("return", block.body)
     return Leave("return", Unread(f"the delegate in line {first_line(delegate)} is not evaluated"))
-
-
-def _parameters(code: KotlinCode, node: Node) -> tuple[Variable, ...]:
-    """The grammar puts a parameter's modifiers before it, and its default after it."""
-    written = part_of_type(node, "function_value_parameters")
-    parameters: list[Variable] = []
-    collects = None
-    for part in parts_of(written) if written else ():
-        if part.type == "parameter_modifiers":
-            collects = SPREAD if "vararg" in code.text(part).split() else None
-        elif part.type == "parameter":
-            parameters.append(Variable(code.name_of(part), code.type_in(part), collects=collects))
-            collects = None
-        elif parameters:
-            parameters[-1] = parameters[-1]._replace(default=code.lower(part))
-    return tuple(parameters)
 
 
 def _annotations(code: KotlinCode, node: Node) -> Annotations:
@@ -235,7 +221,7 @@ class _KotlinClass:
             members.statements.append(partial(Declare, Name(name), Constant(name)))
         elif node.type == "secondary_constructor":
             body = partial(self._secondary_body, node)
-            self._class.constructors.append(Routine(self._class.name, _parameters(self._code, node), body))
+            self._class.constructors.append(Routine(self._class.name, self._code.parameters(node), body))
         elif node.type == "anonymous_initializer" and is_of_an_instance:
             self._initializers.append(self._code.later(node))
         elif node.type == "property_declaration" and is_of_an_instance and not _computed_property(self._code, node):

@@ -29,17 +29,20 @@ from slicedrift.languages.common.form import (
     Unread,
     While,
     dotted,
+    last_name,
     list_of,
 )
 from slicedrift.languages.common.lowering import (
     Lowering,
+    first_line,
     part_of_type,
     parts_of,
     parts_of_type,
     text_of_parts,
     unescaped,
 )
-from slicedrift.languages.common.program import FUNCTION_WITH_RECEIVER, NO_TYPE, WrittenType
+from slicedrift.languages.common.program import FUNCTION_WITH_RECEIVER, NO_TYPE, Variable, WrittenType
+from slicedrift.languages.kotlin.kotlin_jumps import ends_a_far_return, ends_a_labelled_jump
 
 TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type")
 _WORDS: dict[str, Code] = {
@@ -51,10 +54,31 @@ _WORDS: dict[str, Code] = {
 }
 _NAME_IN_TEXT = re.compile(r"(\\.)|\$([^\W\d]\w*)")
 _CLASS_OF = ("class", "java")
+_POSTFIXES = ("navigation_expression", "call_expression", "index_expression")
+_OWNER = Name("the value before `?.`")
 
 
 class KotlinCode(Lowering):
     """Lowers the code of one Kotlin file."""
+
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self.properties_with_accessors: set[str] = set()
+        """What is assigned to one of these need not be what is read from it."""
+        self._lifted_prefixes: set[int] = set()
+
+    def lower(self, node: Node | None) -> Code:
+        """The grammar reads `-a.b()` as `(-a).b()`. So such a prefix is lifted out, and applied last."""
+        if node is None or node.type not in _POSTFIXES or self._source[node.start_byte] not in b"!+-":
+            return super().lower(node)
+        if node.start_byte in self._lifted_prefixes:
+            return super().lower(node)
+        self._lifted_prefixes.add(node.start_byte)
+        operand = super().lower(node)
+        self._lifted_prefixes.remove(node.start_byte)
+        while node.children:
+            node = node.children[0]
+        return _with_operator(self.text(node), operand, is_prefix=True)
 
     def name_of(self, node: Node | None) -> str:
         """Of an identifier, or of a declaration that has one."""
@@ -93,6 +117,21 @@ class KotlinCode(Lowering):
         if before and before[-1].type == "identifier":
             return Argument(lowered, self.name_of(before[-1]))
         return Argument(lowered, SPREAD if is_spread else None)
+
+    def parameters(self, node: Node) -> tuple[Variable, ...]:
+        """The grammar puts a parameter's modifiers before it, and its default after it."""
+        written = part_of_type(node, "function_value_parameters")
+        parameters: list[Variable] = []
+        collects = None
+        for part in parts_of(written) if written else ():
+            if part.type == "parameter_modifiers":
+                collects = SPREAD if "vararg" in self.text(part).split() else None
+            elif part.type == "parameter":
+                parameters.append(Variable(self.name_of(part), self.type_in(part), collects=collects))
+                collects = None
+            elif parameters:
+                parameters[-1] = parameters[-1]._replace(default=self.lower(part))
+        return tuple(parameters)
 
     def target(self, node: Node) -> Code:
         """Of a variable's declaration, which may take a value apart."""
@@ -140,9 +179,19 @@ class KotlinCode(Lowering):
         name = self.text(member).strip("`")
         if name in _CLASS_OF and "::class" in self.text(node):
             return self.lower(owner)
-        return Member(self.lower(owner), name)
+        return Member(self.lower(owner), name, skips_null=self.after(node, "?.") is not None)
 
     def _call(self, node: Node) -> Code:
+        call = self._plain_call(node)
+        callee = call.callee
+        if not (isinstance(callee, Member) and callee.skips_null and part_of_type(node, "annotated_lambda")):
+            return call
+        # Whether the lambda of `a?.let { … }` runs is a condition like any other.
+        is_there = Operation("!=", (_OWNER, NOTHING))
+        on_owner = call._replace(callee=Member(_OWNER, callee.name))
+        return Block((Declare(_OWNER, callee.owner), Choice(is_there, on_owner, NOTHING)))
+
+    def _plain_call(self, node: Node) -> Call:
         callee_node = node.named_children[0]
         callee = self.lower(callee_node)
         trailing = part_of_type(node, "annotated_lambda")
@@ -164,13 +213,24 @@ class KotlinCode(Lowering):
     def _unary(self, node: Node) -> Code:
         operator = self.field_text(node, "operator")
         operand = self.lower_field(node, "argument")
-        if operator == "!!":
+        is_prefix = not node.children[0].is_named
+        if is_prefix and node.start_byte in self._lifted_prefixes:
             return operand
-        if operator not in ("++", "--"):
-            return self.operation(node)
-        inverse = "-" if operator == "++" else "+"
-        result = operand if self.text(node).startswith(operator) else Operation(inverse, (operand, Constant(1)))
-        return Block((Assign(operand, Constant(1), operator[0]), result))
+        return _with_operator(operator, operand, is_prefix)
+
+    def _binary(self, node: Node) -> Code:
+        """A character is lowered as a text, but `'a' + 1` is `'b'`."""
+        is_on_a_character = node.children[0].type == "character_literal" and self.after(node, "+")
+        return self.unread(node) if is_on_a_character else self.operation(node)
+
+    def _cast(self, node: Node) -> Code:
+        return self.unread(node) if self.after(node, "as?") else self.inner(node)
+
+    def _assignment(self, node: Node) -> Code:
+        code = self.assignment(node)
+        if isinstance(code, Assign) and last_name(code.target) in self.properties_with_accessors:
+            return Assign(code.target, Unread("a property's own `get` or `set` may change it", (code.value,)))
+        return code
 
     def _infix(self, node: Node) -> Code:
         left, name, right = parts_of(node)
@@ -189,26 +249,36 @@ class KotlinCode(Lowering):
         written = part_of_type(node, "lambda_parameters")
         parameters = tuple(map(self.target, parts_of(written))) if written else (Name("it"),)
         statements = (self.lower(part) for part in parts_of(node) if part != written)
-        return Lambda(parameters, Block(tuple(statements)))
+        return Lambda(parameters, _left_from_afar(node, Block(tuple(statements)), ends_a_far_return))
 
     def _local_function(self, node: Node) -> Code:
-        written = parts_of_type(part_of_type(node, "function_value_parameters"), "parameter")
-        parameters = tuple(Name(self.name_of(one)) for one in written)
-        return Declare(Name(self.name_of(node)), Lambda(parameters, self.lower(part_of_type(node, "function_body"))))
+        """It becomes a lambda. A parameter that gets no argument is then found in the block around that."""
+        parameters = self.parameters(node)
+        names = tuple(Name(one.name) for one in parameters)
+        unknown = Unread(f"the parameters in line {first_line(node)} are not evaluated")
+        defaults = [
+            Declare(Name(one.name), one.default if isinstance(one.default, Constant) else unknown) for one in parameters
+        ]
+        body = self.lower(part_of_type(node, "function_body"))
+        function = Lambda(() if any(one.collects for one in parameters) else names, body)
+        return Declare(Name(self.name_of(node)), Block((*defaults, function)))
 
     def _function_body(self, node: Node) -> Code:
         value = self.after(node, "=")
-        return Leave("return", self.lower(value)) if value else self.inner(node)
+        body = Leave("return", self.lower(value)) if value else self.inner(node)
+        return _left_from_afar(node, body, ends_a_far_return)
 
     def _choice(self, node: Node) -> Code:
         then = self.after(node, ")")
         return Choice(self.lower_field(node, "condition"), self.lower(then), self.lower(self.after(node, "else")))
 
     def _for_each(self, node: Node) -> Code:
-        return ForEach(self._declared(node), self.lower(self.after(node, "in")), self.lower(self.after(node, ")")))
+        loop = ForEach(self._declared(node), self.lower(self.after(node, "in")), self.lower(self.after(node, ")")))
+        return _left_from_afar(node, loop, ends_a_labelled_jump)
 
     def _while(self, node: Node) -> Code:
-        return While(self.lower_field(node, "condition"), self.lower(self.after(node, ")")), NOTHING)
+        loop = While(self.lower_field(node, "condition"), self.lower(self.after(node, ")")), NOTHING)
+        return _left_from_afar(node, loop, ends_a_labelled_jump)
 
     def _leave(self, node: Node) -> Code:
         values = [part for part in parts_of(node) if part != node.child_by_field_name("label")]
@@ -228,23 +298,41 @@ class KotlinCode(Lowering):
         "call_expression": _call,
         "index_expression": _index,
         "unary_expression": _unary,
-        "binary_expression": Lowering.operation,
+        "binary_expression": _binary,
+        "as_expression": _cast,
         "infix_expression": _infix,
         "range_expression": _range,
         "is_expression": _instance_test,
         "lambda_literal": _lambda,
-        **dict.fromkeys(("parenthesized_expression", "as_expression", "anonymous_initializer"), Lowering.inner),
+        **dict.fromkeys(("parenthesized_expression", "anonymous_initializer"), Lowering.inner),
         **dict.fromkeys(("annotated_expression", "labeled_expression"), _last_part),
         "block": Lowering.block,
         "function_body": _function_body,
         "function_declaration": _local_function,
         "property_declaration": local_variable,
-        "assignment": Lowering.assignment,
+        "assignment": _assignment,
         "if_expression": _choice,
         "for_statement": _for_each,
         "while_statement": _while,
         **dict.fromkeys(("return_expression", "throw_expression"), _leave),
     }
+
+
+def _with_operator(operator: str, operand: Code, is_prefix: bool) -> Code:
+    if operator == "!!":
+        return operand
+    if operator not in ("++", "--"):
+        return Operation("not" if operator == "!" else operator, (operand,))
+    inverse = "-" if operator == "++" else "+"
+    result = operand if is_prefix else Operation(inverse, (operand, Constant(1)))
+    return Block((Assign(operand, Constant(1), operator[0]), result))
+
+
+def _left_from_afar(node: Node, code: Code, ends_a_jump: Callable[[Node], bool]) -> Code:
+    """The form has no far jumps, so it is not known how much of the code around one runs."""
+    if ends_a_jump(node):
+        return Unread(f"a jump out of the code from line {first_line(node)} is not evaluated", (code,))
+    return code
 
 
 def _plain_text(written: str, is_raw: bool) -> Iterator[Code]:

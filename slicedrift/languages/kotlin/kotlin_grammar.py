@@ -10,6 +10,32 @@ _SKIPPED = BRACED_COMMENTS_AND_STRINGS.pattern
 _MAY_HAVE_TYPED_CALL = re.compile(rb">\s*\{")
 _TYPED_CALL_WITH_LAMBDA = re.compile(_SKIPPED + rb"|(\b[a-z]\w*+<[\w.<>?, *]+>)(?=\s*\{)", re.DOTALL)
 _BRACE_AFTER_CODE = re.compile(_SKIPPED + rb"|(?<=[^\s{;,])([ \t]*\})", re.DOTALL)
+_KEYWORD_AS_A_NAME = re.compile(_SKIPPED + rb"|(?<![\w.@:])(open|get|set)(?=\s*(?:[.,)=]|[+-]=))", re.DOTALL)
+_CONTEXT_PARAMETERS = re.compile(_SKIPPED + rb"|(\bcontext\([^()\n]*\))(?=[\w\s]*?\b(?:fun|val)\b)", re.DOTALL)
+_TEXT_WITH_DOLLARS = re.compile(rb"(\${2,})?(" + _SKIPPED + rb")", re.DOTALL)
+_DOLLARS = re.compile(rb"\\.|(\$+)(?=[\w{`])")
+
+
+def _mended(source: bytes) -> bytes:
+    source = _TEXT_WITH_DOLLARS.sub(_with_single_dollars, source)
+    source = _KEYWORD_AS_A_NAME.sub(lambda found: b"`%s`" % found[1] if found[1] else found.group(), source)
+    source = _CONTEXT_PARAMETERS.sub(lambda found: b"" if found[1] else found.group(), source)
+    return _with_semicolons(source)
+
+
+def _with_single_dollars(text: re.Match[bytes]) -> bytes:
+    """In `$$"…"` it takes two dollars to put a value in, and one alone is just a dollar."""
+    if not text[1]:
+        return text.group()
+    needed = len(text[1])
+
+    def rewritten(found: re.Match[bytes]) -> bytes:
+        if not found[1]:
+            return found.group()
+        count = len(found[1])
+        return b"${'$'}" * count if count < needed else b"${'$'}" * (count - needed) + b"$"
+
+    return _DOLLARS.sub(rewritten, text[2])
 
 
 def _with_semicolons(source: bytes) -> bytes:
@@ -24,7 +50,7 @@ def _with_brackets(source: bytes) -> bytes:
     return _TYPED_CALL_WITH_LAMBDA.sub(lambda found: found.group() + b"()" if found[1] else found.group(), source)
 
 
-GRAMMAR = Grammar(tree_sitter_kotlin.language, mend=_with_semicolons)
+GRAMMAR = Grammar(tree_sitter_kotlin.language, mend=_mended)
 
 
 def parse_kotlin(source: bytes) -> Parsed:

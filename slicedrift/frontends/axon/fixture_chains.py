@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import ClassVar
 
 from slicedrift.core.steps import Kind, Steps, Style
-from slicedrift.frontends.axon.matchers import matched_messages, matched_text
+from slicedrift.frontends.axon.matchers import matched_class, matched_messages, matched_text
 from slicedrift.frontends.common.asserted_outcomes import error_step, read_model_step
 from slicedrift.frontends.common.assertion_log import Asserted, AssertionLog, Relation
 from slicedrift.frontends.common.found_tests import FoundChain
@@ -83,6 +83,9 @@ class FixtureChain(StandIn):
     def call(self, name: str, arguments: Passed) -> Evaluated:
         if name == "and":
             return self._go_on()
+        # Mockito's `then` takes an answer, and the `expect` of RestAssured takes nothing.
+        if name == ("then" if arguments.values else "expect"):
+            self._is_of_another_library = True
         if self._run.doubt:
             self._steps.fail(self._run.doubt)
         if name.startswith("expect") or name == "then":
@@ -140,7 +143,7 @@ class FixtureChain(StandIn):
 
     def _expect_exception(self, arguments: Passed) -> None:
         self._about_the_error.append(Asserted(None, Relation.PRESENT))
-        for value in arguments.values:
+        for value in map(matched_class, arguments.values):
             if class_name(value):
                 self._about_the_error.append(Asserted(None, Relation.INSTANCE_OF, value))
             elif isinstance(value, BoundLambda):

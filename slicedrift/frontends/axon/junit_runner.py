@@ -76,7 +76,8 @@ class JUnitRunner:
         _set_up(run, instances)
         _call(run, test.routine, namespace, instances[-1], rows[row])
         name = row_name(test.routine, rows[row])
-        return TestRow(watcher.chains, len(rows), name, unknown_rows, may_be_skipped=watcher.may_be_skipped)
+        result = TestRow(watcher.chains, len(rows), name, unknown_rows, may_be_skipped=watcher.may_be_skipped)
+        return result._replace(display_name=_computed_display_name(run, test.routine, namespace))
 
 
 def _classes_in(file: CodeFile) -> Iterator[tuple[ClassCode, ...]]:
@@ -106,6 +107,14 @@ def _found(routine: Routine, classes: tuple[ClassCode, ...]) -> FoundTest:
 def _display_name(annotations: Annotations) -> str | None:
     annotation = annotation_named(annotations, "DisplayName")
     name = annotation.literal(None, "value") if annotation else None
+    return name if isinstance(name, str) else None
+
+
+def _computed_display_name(run: Evaluator, routine: Routine, namespace: Namespace) -> str | None:
+    """A long one is often put together with `+`."""
+    annotation = annotation_named(routine.annotations, "DisplayName")
+    written = annotation.argument(None, "value") if annotation else None
+    name = run.evaluate_apart(written, Locals(namespace)) if written else None
     return name if isinstance(name, str) else None
 
 

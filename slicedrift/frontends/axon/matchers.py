@@ -15,6 +15,12 @@ def matched_text(matcher: Evaluated) -> Evaluated:
     return matcher
 
 
+def matched_class(matcher: Evaluated) -> Evaluated:
+    if isinstance(matcher, Opaque) and matcher.arguments and matcher.name in _OF_A_CLASS:
+        return matcher.arguments.at(0)
+    return matcher
+
+
 def matched_messages(matcher: Evaluated) -> list[Evaluated] | None:
     """None unless it names every event. Without `andNoMore()`, `exactSequenceOf` lets more events follow."""
     matcher = _unwrapped(matcher)

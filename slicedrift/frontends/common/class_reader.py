@@ -88,6 +88,7 @@ class ClassReader:
                 said |= pins.of_class(declared)
             said |= pins.of_lines(test.routine.line, test.routine.end_line)
             rows = self._rows(file, test) if is_evaluated else [_PLAIN]
+            test = test._replace(display_name=test.display_name or rows[0].display_name)
             yield from _scenarios_of(_outline(file, test, said), rows)
         for line, reason in (*self._runner.unlisted_tests(file), *self._swallowed_tests(file, tests)):
             unknown = Scenario(f"the tests from line {line}", file.path, line, line, (), Style.OTHER)

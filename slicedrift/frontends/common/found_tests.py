@@ -45,6 +45,8 @@ class TestRow(NamedTuple):
     """Why it is not known which rows there are."""
     skipped: bool = False
     may_be_skipped: bool = False
+    display_name: str | None = None
+    """The test's, where it takes evaluating."""
 
 
 def name_in_words(function_name: str) -> str:

@@ -33,7 +33,7 @@ def look_up(run: Evaluator, name: str, scope: Locals, to_call: bool = False) -> 
     if name in ("this", "super") and scope.language is not Language.PYTHON:
         return this_of(scope)
     to_call = to_call and scope.language is not Language.PYTHON
-    around: Locals | None = scope
+    around: Locals | None = _start_of_search(name, scope, to_call)
     while around is not None:
         found = around.variables.get(name, ABSENT)
         if found is not ABSENT and (not to_call or isinstance(found, BoundLambda)):
@@ -44,6 +44,16 @@ def look_up(run: Evaluator, name: str, scope: Locals, to_call: bool = False) -> 
                 return found
         around = around.parent
     return in_namespaces(run, scope.namespace, name, to_call)
+
+
+def _start_of_search(name: str, scope: Locals, to_call: bool = False) -> Locals:
+    """In Kotlin a local variable goes before a field of any receiver, even of a nearer one."""
+    around = scope if scope.language is Language.KOTLIN and not to_call else None
+    while around is not None and around.variables is not around.namespace.variables:
+        if name in around.variables:
+            return around
+        around = around.parent
+    return scope
 
 
 def this_of(scope: Locals) -> Evaluated:
@@ -68,7 +78,7 @@ def _in_receiver(run: Evaluator, receiver: Evaluated, name: str, to_call: bool) 
 
 def holder_of(run: Evaluator, name: str, scope: Locals, may_be_new: bool = False) -> dict[str, Evaluated] | None:
     """Where a variable or a field of this name is kept. An instance whose class is not seen may have any field."""
-    around: Locals | None = scope
+    around: Locals | None = _start_of_search(name, scope)
     while around is not None:
         if name in around.variables:
             return around.variables

@@ -83,6 +83,8 @@ def test_a_view_is_read_from_its_assertions(read, form):
         (f"fixture.givenCommands({BOOK}).when({BOOK}).expectNoEvents()", "commands"),
         (f"fixture.given().command({BOOK}).when().command({BOOK}).then().noEvents()", "commands"),
         (f"fixture.givenState(() -> null).when({BOOK}).expectNoEvents()", "state"),
+        (f"fixture.given().when().command({BOOK}).then().success()", "which events"),
+        (f"if (unseen()) {WHEN_4}.expectNoEvents()", "condition"),
         (f"fixture.given(unseen()).when({BOOK}).expectNoEvents()", "unseen"),
         ("fixture.givenNoPriorActivity().whenTimeElapses(day).expectNoEvents()", "no command"),
     ],

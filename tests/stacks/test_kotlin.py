@@ -102,6 +102,29 @@ def test_a_value_is_worked_out(read_kotlin, body, expected):
         ("listOf(1).map { with(Planned()) { it } }", "[1]"),
         ("val old = Planned()\nPlanned(free = 1).apply { old.apply { free = this@apply.free } }.free", "1"),
         ("val none: Planned? = null\nnone?.room ?: 1", "1"),
+        ("val n: Long = 7\nn.toDouble() / 2", "3.5"),
+        ("1.0 / 0", "?"),
+        ("Int.MAX_VALUE + 1", "-2147483648"),
+        ('val text = """\n  a\n""".trimIndent()\ntext', "a"),
+        ("val all = buildList { add(1); if (unseen()) add(2) }\nall", "?"),
+        ("var n = 1\nval f = fun() { n = 2 }\nf()\nn", "2"),
+        ("var n = 1\nval o = object : Runnable { override fun run() { n = 2 } }\no.run()\nn", "2"),
+        ("var n = 1\nfun Int.store() { n = this }\n2.store()\nn", "2"),
+        ("var n = 1\nfun bump() { n++ }\nlistOf(1).forEach { bump() }\nn", "2"),
+        ("val all = mutableListOf<Int>()\nlistOf(1).forEach(all::add)\nall", "[1]"),
+        ("val all = mutableListOf(1, 2)\nall -= 1\nall", "[2]"),
+        ("var n = 0\nfor (i in 5 downTo 1 step 2) n += i\nn", "9"),
+        ("fun one() = 1\nfun one(n: Int) = 2\none()", "1"),
+        ("listOf(1).map { _ -> listOf(2).map { -> 3 } }", "[[3]]"),
+        ("listOf(1).map { n -> listOf(2).map { n + it } }", "[[3]]"),
+        ("listOf(1).map { run { it } }", "[1]"),
+        ('val room = "B"\nPlanned().run { room }', "B"),
+        ("val free = 1\nRandomData.newInstance<Planned> { this.free = free }.free", "1"),
+        ("1.takeIf { it > 1 } ?: 2", "2"),
+        ("if (2 !in 1..3) 1 else 2", "2"),
+        ("Tier.BOX.ordinal", "1"),
+        ('"${Planned()} ${RoomId("r")}"', "Planned(room=A, free=9) RoomId(raw=r)"),
+        ("var free = 1\nPlanned().apply { free = 2 }.free", "9"),
         ("Tier.BOX.price", "9"),
         ('(1 as? String) ?: "no"', "no"),
         ("val none: Int? = null\nnone?.let { 5 }", "null"),
@@ -162,6 +185,11 @@ def test_each_row_is_a_scenario(read_kotlin, source):
         '@Suppress("a")\nannotation class Slow\n@Slow',
         '@Tag("a")\nclass Other\n@Tag("b")\ninternal',
         "@TestInstance(TestInstance.Lifecycle.PER_CLASS)",
+        '@Suppress("a")\nfun one() = 1\n@Suppress("b")\nval two = 2',
+        '@Tag("a")\nobject One\n@SpringBootTest(classes = [One::class])\n@ActiveProfiles("a", "b")',
+        "class Other @Inject constructor(private val a: Int) : A by b, C",
+        "class Other<T> where T : Any { }",
+        "val List<Int>.second get() = this[1]",
         "typealias Seats = List<Int>",
         "context(log: Log)\nfun note() { }",
         "fun f(x: Any) = when (x) { is Int if x > 1 -> 1\nelse -> 2 }",
@@ -174,6 +202,37 @@ def test_valid_code_costs_no_test(read_kotlin, top):
 
 def test_a_class_on_one_line_is_read(read_kotlin):
     assert booked(read_kotlin(f"class BookTest {{ @Test fun books() {{ {chain(1)} }} }}")) == ["1"]
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "@Disabled",
+        '@Disabled("later")',
+        '@Tag("a")\n@Disabled("later")',
+        '@Disabled("later") // why\n@Tag("a")\n@Tag("b")\n@ExtendWith(A::class)',
+        '@Disabled("later")\n@Tag("a")\n@Slow',
+    ],
+)
+@pytest.mark.parametrize("below", ["", "\nclass Other", "\nfun other() = 1"])
+@pytest.mark.parametrize(
+    "head", ["class BookTest", "open class BookTest", "class BookTest()", "class BookTest : Base()"]
+)
+def test_the_annotations_of_a_class_are_seen(read_kotlin, above, below, head):
+    [scenario] = read_kotlin(booking("1", top=f"import a.B\n// @spec s1\n{above}", head=head) + below)
+    assert (scenario.skipped, scenario.spec_pin, scenario.line) == (True, "s1", 7 + above.count("\n"))
+
+
+def test_a_chain_in_the_style_of_the_board_is_read(read_kotlin):
+    body = """val past = mutableListOf<Any>()
+        past.add(RandomData.newInstance<Planned> { this.free = 2 })
+        fixture.given(past)
+            // the command
+            .`when`(Book(1))
+            .expectEvents(*listOf(Booked(1)).toTypedArray())"""
+    [scenario] = read_kotlin(f"class BookTest {{\n@Test\nfun `books a seat`() {{\n{body}\n}}\n}}")
+    steps = [show(step.data) for step in scenario.given + scenario.when + scenario.then]
+    assert (scenario.title, steps) == ("books a seat", ["{room: ?, free: 2}", "{seats: 1}", "{seats: 1}"])
 
 
 @pytest.mark.parametrize("name", ["open", "data", "value", "actual", "inner", "operator", "get", "set", "init"])

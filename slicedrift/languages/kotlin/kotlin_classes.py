@@ -35,7 +35,7 @@ from slicedrift.languages.common.program import (
     Routine,
     Variable,
 )
-from slicedrift.languages.kotlin.kotlin_code import TYPES, KotlinCode
+from slicedrift.languages.kotlin.kotlin_code import KotlinCode, has_receiver
 from slicedrift.languages.kotlin.kotlin_grammar import GRAMMAR, parse_kotlin
 
 _CLASSES = ("class_declaration", "object_declaration")
@@ -103,14 +103,8 @@ def _function(code: KotlinCode, node: Node) -> Routine:
         _annotations(code, node),
         first_line(node),
         last_line(node),
-        is_extension=_has_receiver(node),
+        is_extension=has_receiver(node),
     )
-
-
-def _has_receiver(node: Node) -> bool:
-    """Its type stands before the name."""
-    first = part_of_type(node, "identifier", "variable_declaration", *TYPES)
-    return first is not None and first.type in TYPES
 
 
 def _property_name(code: KotlinCode, node: Node) -> str:
@@ -186,7 +180,7 @@ class _KotlinClass:
             self._base_call = call
             self._class.has_a_base_class = True
             self._class.bases.insert(0, self._code.type_in(call).name)
-        else:
+        elif self._code.type_in(node).name != "Any":
             self._class.bases.append(self._code.type_in(node).name)
 
     def _add_class_parameter(self, node: Node) -> Variable:

@@ -179,6 +179,9 @@ class KotlinCode(Lowering):
         name = self.text(member).strip("`")
         if name in _CLASS_OF and "::class" in self.text(node):
             return self.lower(owner)
+        if self.after(node, "::") and owner.type == "identifier" and self.text(owner)[0].islower():
+            # `all::add` may change `all`, as `{ all.add(it) }` does.
+            return Lambda((Name("it"),), Call(Member(self.lower(owner), name), (Argument(Name("it")),)))
         return Member(self.lower(owner), name, skips_null=self.after(node, "?.") is not None)
 
     def _call(self, node: Node) -> Code:
@@ -260,8 +263,21 @@ class KotlinCode(Lowering):
             Declare(Name(one.name), one.default if isinstance(one.default, Constant) else unknown) for one in parameters
         ]
         body = self.lower(part_of_type(node, "function_body"))
-        function = Lambda(() if any(one.collects for one in parameters) else names, body)
-        return Declare(Name(self.name_of(node)), Block((*defaults, function)))
+        function = Block((*defaults, Lambda(() if any(one.collects for one in parameters) else names, body)))
+        if has_receiver(node) or self._is_overloaded(node):
+            # Its calls are not followed, so it may have run.
+            return Declare(Name(self.name_of(node)), Unread(unknown.reason, (Call(function),)))
+        return Declare(Name(self.name_of(node)), function)
+
+    def _is_overloaded(self, function: Node) -> bool:
+        names = [self.name_of(one) for one in parts_of_type(function.parent, "function_declaration")]
+        return names.count(self.name_of(function)) > 1
+
+    def _anonymous_object(self, node: Node) -> Code:
+        """Its functions may run at any time."""
+        functions = parts_of_type(part_of_type(node, "class_body"), "function_declaration")
+        bodies = (Lambda((), self.lower(part_of_type(one, "function_body"))) for one in functions)
+        return Unread(f"the object in line {first_line(node)} is not evaluated", tuple(map(Call, bodies)))
 
     def _function_body(self, node: Node) -> Code:
         value = self.after(node, "=")
@@ -306,6 +322,7 @@ class KotlinCode(Lowering):
         "lambda_literal": _lambda,
         **dict.fromkeys(("parenthesized_expression", "anonymous_initializer"), Lowering.inner),
         **dict.fromkeys(("annotated_expression", "labeled_expression"), _last_part),
+        "object_literal": _anonymous_object,
         "block": Lowering.block,
         "function_body": _function_body,
         "function_declaration": _local_function,
@@ -316,6 +333,12 @@ class KotlinCode(Lowering):
         "while_statement": _while,
         **dict.fromkeys(("return_expression", "throw_expression"), _leave),
     }
+
+
+def has_receiver(node: Node) -> bool:
+    """Its type stands before the name."""
+    first = part_of_type(node, "identifier", "variable_declaration", *TYPES)
+    return first is not None and first.type in TYPES
 
 
 def _with_operator(operator: str, operand: Code, is_prefix: bool) -> Code:

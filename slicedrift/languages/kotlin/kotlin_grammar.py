@@ -3,8 +3,10 @@
 import re
 
 import tree_sitter_kotlin
+from tree_sitter import Node
 
 from slicedrift.languages.common.grammar import BRACED_COMMENTS_AND_STRINGS, Grammar, Parsed
+from slicedrift.languages.common.lowering import first_line
 
 _SKIPPED = BRACED_COMMENTS_AND_STRINGS.pattern
 _MAY_HAVE_TYPED_CALL = re.compile(rb">\s*\{")
@@ -14,6 +16,9 @@ _KEYWORD_AS_A_NAME = re.compile(_SKIPPED + rb"|(?<![\w.@:])(open|get|set)(?=\s*(
 _CONTEXT_PARAMETERS = re.compile(_SKIPPED + rb"|(\bcontext\([^()\n]*\))(?=[\w\s]*?\b(?:fun|val)\b)", re.DOTALL)
 _TEXT_WITH_DOLLARS = re.compile(rb"(\${2,})?(" + _SKIPPED + rb")", re.DOTALL)
 _DOLLARS = re.compile(rb"\\.|(\$+)(?=[\w{`])")
+_BARE_CLASS_HEAD = re.compile(_SKIPPED + rb"|(?<!:)(\b(?:class|object|interface)[ \t]+\w+)(?=\s*\{)", re.DOTALL)
+_GAP_AFTER_BRACKET = re.compile(rb"\)(?:\s|//[^\n]*|/\*.*?\*/)+", re.DOTALL)
+_MOST_ANNOTATIONS = 10
 
 
 def _mended(source: bytes) -> bytes:
@@ -54,4 +59,32 @@ GRAMMAR = Grammar(tree_sitter_kotlin.language, mend=_mended)
 
 
 def parse_kotlin(source: bytes) -> Parsed:
-    return GRAMMAR.parse(_with_brackets(source) + b"\n")
+    """The grammar may take annotations, or a whole annotated class, for an expression, with no error."""
+    parsed = GRAMMAR.parse(_with_brackets(source) + b"\n")
+    damaged = set(parsed.damaged_lines)
+    for _ in range(_MOST_ANNOTATIONS):
+        rewritten = _with_plain_class_heads(parsed)
+        if rewritten == parsed.source:
+            break
+        parsed = GRAMMAR.parse(rewritten)
+        damaged.update(parsed.damaged_lines)
+    damaged.update(first_line(node) for node in _misread(parsed) if b"{" in (node.text or b""))
+    return parsed._replace(damaged_lines=tuple(sorted(damaged)))
+
+
+def _misread(parsed: Parsed) -> list[Node]:
+    """No expression stands at the top of a file."""
+    return [node for node in parsed.root.named_children if node.type.endswith("_expression")]
+
+
+def _with_plain_class_heads(parsed: Parsed) -> bytes:
+    source = parsed.source
+    misread = _misread(parsed)
+    if not misread:
+        return source
+    for node in reversed(misread):
+        # With the line ends inside its brackets, an annotation cannot be a statement of its own.
+        if gap := _GAP_AFTER_BRACKET.match(source, node.end_byte - 1):
+            source = source[: gap.start()] + b"\n" * gap.group().count(b"\n") + b") " + source[gap.end() :]
+    # No expression has a `:` in this place, and every class is an `Any`.
+    return _BARE_CLASS_HEAD.sub(lambda found: found.group() + (b": Any" if found[1] else b""), source)

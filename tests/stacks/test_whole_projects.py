@@ -163,3 +163,10 @@ def test_a_run_on_one_slice_finds_a_test_that_a_board_link_sends_there(project):
     link = "/** https://miro.com/app/board/x=/?moveToWidget=4711 */\n"
     project.write("src/test/kotlin/PlanScreeningTest.kt", link + kotlin_refusal("PlanScreeningTest", "refuses"))
     assert "1 of 1 scenario in sync" in project.run("check", c.BOOK)[1]
+
+
+@pytest.mark.parametrize("name, rules", [("Hall_is_closed", set()), ("Other", {"unreadable-test", "untested-spec"})])
+def test_tests_of_no_known_style_get_a_warning_only_where_they_cover_nothing(project, name, rules):
+    project.model(c.book_design(c.refusal("s1", "Hall is closed")))
+    project.write("tests/BookSeatsTests.cs", f"class BookSeatsTests {{ [Fact] void {name}() {{ }} }}")
+    assert project.rules() == rules

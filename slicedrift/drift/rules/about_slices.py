@@ -41,11 +41,16 @@ def undesigned_slice(verdict: Verdict, model: Model) -> Iterator[Finding]:
 
 
 def only_unknown_tests(verdict: Verdict, model: Model) -> Iterator[Finding]:
-    if verdict.plain and verdict.has_only_unknown_tests:
+    # A test of no known style that covers a spec shows in the counts, as unverified.
+    covers_a_spec = any(pair.scenario.is_plain and pair.spec for pair in verdict.pairs)
+    if verdict.plain and verdict.has_only_unknown_tests and not covers_a_spec:
+        advice = "Write them as given/when/then chains."
+        if verdict.plain[0].may_be_of_no_known_style:
+            advice = "Give each the title of its spec, or pin it with `// @spec <id>`."
         yield Finding(
             "unreadable-test",
             f"'{verdict.slice.title}' has {count(len(verdict.plain), 'test')}, but no given/when/then was found there.",
-            "Write them as given/when/then chains. Until then its code-slice.json is left as it is.",
+            f"{advice} Until then its code-slice.json is left as it is.",
             file=verdict.plain[0].file,
             line=verdict.plain[0].line,
         )

@@ -11,6 +11,7 @@ from slicedrift.frontends.common.found_tests import FoundTest, TestRow
 from slicedrift.languages.common.code_files import CodeFiles
 from slicedrift.languages.common.evaluation.constructing import construct
 from slicedrift.languages.common.evaluation.evaluator import Evaluator
+from slicedrift.languages.common.evaluation.inheritance import lineage
 from slicedrift.languages.common.evaluation.known_values import (
     Constructed,
     Evaluated,
@@ -20,7 +21,7 @@ from slicedrift.languages.common.evaluation.known_values import (
     Overloads,
     Passed,
 )
-from slicedrift.languages.common.evaluation.name_lookup import lineage, nested_class
+from slicedrift.languages.common.evaluation.name_lookup import nested_class
 from slicedrift.languages.common.program import Annotations, ClassCode, CodeFile, Routine, annotation_named
 
 _TESTS = ("Test", "ParameterizedTest", "RepeatedTest")

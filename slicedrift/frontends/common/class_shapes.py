@@ -6,8 +6,8 @@ from slicedrift.core.declarations import Family, Shape
 from slicedrift.frontends.common.pins import FilePins
 from slicedrift.languages.common.evaluation.constructing import fields_of
 from slicedrift.languages.common.evaluation.evaluator import Evaluator
+from slicedrift.languages.common.evaluation.inheritance import bases_of, lineage
 from slicedrift.languages.common.evaluation.known_values import Locals, Namespace
-from slicedrift.languages.common.evaluation.name_lookup import bases_of, lineage
 from slicedrift.languages.common.form import dotted
 from slicedrift.languages.common.program import ClassKind, Language, Variable, WrittenType, annotation_named
 

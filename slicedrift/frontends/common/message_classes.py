@@ -13,8 +13,9 @@ from slicedrift.frontends.common.class_shapes import ClassShapes
 from slicedrift.frontends.common.pins import FilePins
 from slicedrift.languages.common.code_files import CodeFiles, lower_file
 from slicedrift.languages.common.evaluation.evaluator import Evaluator
+from slicedrift.languages.common.evaluation.inheritance import lineage
 from slicedrift.languages.common.evaluation.known_values import Locals, Namespace, is_plain
-from slicedrift.languages.common.evaluation.name_lookup import lineage, nested_class, variables_of
+from slicedrift.languages.common.evaluation.name_lookup import nested_class, variables_of
 from slicedrift.languages.common.program import ClassCode, ClassKind, CodeFile, Language, annotation_named
 
 _MAY_DECLARE_MESSAGES = re.compile(

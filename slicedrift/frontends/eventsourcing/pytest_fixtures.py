@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from slicedrift.core.paths import folders_above, join
 from slicedrift.languages.common.evaluation.evaluator import Evaluator
+from slicedrift.languages.common.evaluation.inheritance import lineage
 from slicedrift.languages.common.evaluation.known_values import (
     ABSENT,
     Constructed,
@@ -14,7 +15,6 @@ from slicedrift.languages.common.evaluation.known_values import (
     Overloads,
     Passed,
 )
-from slicedrift.languages.common.evaluation.name_lookup import lineage
 from slicedrift.languages.common.form import Constant
 from slicedrift.languages.common.program import Annotation, Annotations, Routine, annotation_named
 

@@ -18,6 +18,7 @@ from slicedrift.frontends.eventsourcing.pytest_marks import (
 from slicedrift.frontends.eventsourcing.python_front_end import is_test_code
 from slicedrift.languages.common.code_files import CodeFiles
 from slicedrift.languages.common.evaluation.evaluator import Evaluator
+from slicedrift.languages.common.evaluation.inheritance import lineage
 from slicedrift.languages.common.evaluation.known_values import (
     Constructed,
     Locals,
@@ -26,7 +27,7 @@ from slicedrift.languages.common.evaluation.known_values import (
     Overloads,
     passed,
 )
-from slicedrift.languages.common.evaluation.name_lookup import lineage, nested_class, shared_member, variables_of
+from slicedrift.languages.common.evaluation.name_lookup import nested_class, shared_member, variables_of
 from slicedrift.languages.common.program import Annotations, ClassCode, CodeFile, Routine, annotation_named
 
 _SET_UPS = ("setUpClass", "setup_class", "setUp", "asyncSetUp", "setup_method")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from slicedrift.languages.common.evaluation.arithmetic import item_of, operate
+from slicedrift.languages.common.evaluation.inheritance import lineage
 from slicedrift.languages.common.evaluation.known_values import (
     ABSENT,
     Constructed,
@@ -18,7 +19,7 @@ from slicedrift.languages.common.evaluation.known_values import (
     passed,
 )
 from slicedrift.languages.common.evaluation.losing import lose
-from slicedrift.languages.common.evaluation.name_lookup import holder_of, lineage, this_of, variables_of
+from slicedrift.languages.common.evaluation.name_lookup import holder_of, this_of, variables_of
 from slicedrift.languages.common.evaluation.primitives import in_place_of
 from slicedrift.languages.common.evaluation.sequences import items_of
 from slicedrift.languages.common.form import OUTER, Assign, Code, Declare, Index, ListOf, Member, Name

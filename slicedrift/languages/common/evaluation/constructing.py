@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from slicedrift.languages.common.evaluation.binding import bound
+from slicedrift.languages.common.evaluation.inheritance import lineage
 from slicedrift.languages.common.evaluation.known_values import (
     ABSENT,
     Constructed,
@@ -16,7 +17,7 @@ from slicedrift.languages.common.evaluation.known_values import (
     Passed,
     passed,
 )
-from slicedrift.languages.common.evaluation.name_lookup import classes_after, lineage, shared_member, this_of
+from slicedrift.languages.common.evaluation.name_lookup import classes_after, shared_member, this_of
 from slicedrift.languages.common.evaluation.routines import bind_parameters, choose, run_routine, why_not_followed
 from slicedrift.languages.common.evaluation.validating import validate
 from slicedrift.languages.common.program import ClassKind, Language, Variable

@@ -5,8 +5,8 @@ from __future__ import annotations
 from copy import copy
 from typing import TYPE_CHECKING
 
+from slicedrift.languages.common.evaluation.inheritance import bases_of
 from slicedrift.languages.common.evaluation.known_values import Constructed, Items, Namespace, Opaque, Overloads, passed
-from slicedrift.languages.common.evaluation.name_lookup import bases_of
 from slicedrift.languages.common.form import Constant
 from slicedrift.languages.common.program import Annotation, annotation_named
 

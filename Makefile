@@ -4,7 +4,7 @@ PYTEST := .venv/bin/pytest --numprocesses=auto --dist=worksteal
 DEMO_TEST := src/slices/ActivateShift/ActivateShift.test.ts
 DEMO_RESULT := .slices-example/Restaurant Management/activateshift/code-slice.json
 
-.PHONY: demo test test-fast lint bench
+.PHONY: demo test test-fast lint bench npm-package
 
 # Works on a copy, because analyze writes into the model. check exits 1 here: the example drifts on purpose.
 demo: .venv/.installed
@@ -39,6 +39,10 @@ bench: .venv/.installed-dev
 	cd tests/tools && npm ci --silent --no-audit --no-fund
 	.venv/bin/python -m benchmarks.run $(ONLY)
 
+# The launcher, and the program for this platform: see docs/npm.md.
+npm-package: .venv/.installed-npm
+	.venv/bin/python npm/build.py dist/npm
+
 # pip stands for the whole environment: a venv that failed halfway has a python, but no pip.
 .venv/bin/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed: make PYTHON=python3.11")'
@@ -47,6 +51,10 @@ bench: .venv/.installed-dev
 .venv/.installed: pyproject.toml | .venv/bin/pip
 	.venv/bin/pip install --quiet --disable-pip-version-check -e .
 	@touch $@
+
+.venv/.installed-npm: pyproject.toml | .venv/bin/pip
+	.venv/bin/pip install --quiet --disable-pip-version-check -e '.[npm]'
+	@touch .venv/.installed $@
 
 .venv/.installed-dev: pyproject.toml | .venv/bin/pip
 	.venv/bin/pip install --quiet --disable-pip-version-check -e '.[dev]'

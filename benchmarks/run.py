@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from benchmarks import library
 from benchmarks.accuracy import Trial, trials
+from benchmarks.npm_package import one_file_seconds
 from benchmarks.other_stacks import LANGUAGES, make_project_in
 from benchmarks.synthetic import (
     Slice,
@@ -73,6 +74,12 @@ def one_file(scratch: Path) -> Iterator[Figure]:
     yield ratio("`analyze` one file, 100 slices", plain, peer, 0.5, "ts-morph")
     ours, floor = side_by_side(21, Run(large, analyzing, says="6 of 6"), Run(large, [*FLOOR, IN_SYNC]))
     yield ratio("`analyze` one file, 1,000 slices", ours, floor, 3, "floor")
+
+
+def npm(scratch: Path) -> Iterator[Figure]:
+    wheel, package, by_npx = one_file_seconds(scratch / "npm")
+    detail = f"{package:.2f} s against {wheel:.2f} s; {by_npx:.2f} s through npx"
+    yield Figure("`analyze` one file, npm package", package - wheel, 0.1, "s more than the wheel", detail)
 
 
 def unit_tests(scratch: Path) -> Iterator[Figure]:
@@ -222,7 +229,7 @@ def _noticed(edited: str, tried: list[Trial]) -> Iterator[Figure]:
 
 def main() -> int:
     in_order = (accuracy, one_file, unit_tests, whole, stacks, barrel, growth, crowded, explain, audit, report, cover)
-    benchmarks = {one.__name__: one for one in in_order}
+    benchmarks = {one.__name__: one for one in (*in_order, npm)}
     if unknown := set(sys.argv[1:]) - benchmarks.keys():
         raise SystemExit(f"No benchmark is called {unknown.pop()}. Choose from: {', '.join(benchmarks)}.")
     print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")

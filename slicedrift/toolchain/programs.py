@@ -49,6 +49,8 @@ def python_program(root: Path) -> str:
         for program in ("bin/python", "Scripts/python.exe"):
             if (root / folder / program).exists():
                 return str(root / folder / program)
+    if getattr(sys, "frozen", False):  # in the npm package, `sys.executable` is slicedrift and no Python
+        return shutil.which("python3") or shutil.which("python") or "python3"
     return shutil.which("python3") or sys.executable
 
 

@@ -48,6 +48,7 @@ class Worktree:
         """Keeps other runs out. Whatever ends this one, no unjudged test stays."""
         with self.locked():
             self.undo()
+            # In the npm package, `npm/entry.py` answers to these arguments as Python does.
             with on_our_death([sys.executable, "-P", "-m", __name__, str(self.root)]):
                 try:
                     yield

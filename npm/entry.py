@@ -8,6 +8,7 @@ from threading import Thread
 
 from slicedrift import cli
 
+_MULTIPROCESSING_HELPERS = ("from multiprocessing.", "import sys; from multiprocessing.")
 _SAME_INTERRUPT_SECONDS = 0.5
 _LAUNCHER_POLL_SECONDS = 0.2
 
@@ -46,9 +47,14 @@ def _run_module_as_python_would() -> None:
 
 def _serve_if_worker() -> None:
     """Where workers start afresh, as on macOS and Windows, each is this program. It then exits in here."""
-    from multiprocessing import freeze_support
+    if sys.argv[1:2] == ["--multiprocessing-fork"]:
+        from multiprocessing.spawn import freeze_support
 
-    freeze_support()
+        freeze_support()
+    # multiprocessing starts its own helpers as `python -c CODE`.
+    if sys.argv[-2:-1] == ["-c"] and sys.argv[-1].startswith(_MULTIPROCESSING_HELPERS):
+        exec(sys.argv[-1], {})
+        sys.exit()
 
 
 def _follow_launcher(launcher: int) -> None:

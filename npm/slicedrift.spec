@@ -33,7 +33,18 @@ for library in LIBRARIES:
 for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):
     data += [(file, "python-licence") for file in Path(folder).glob("LICENSE.txt")]
 
-analysis = Analysis([str(CHECKOUT / "npm/entry.py")], hiddenimports=modules, datas=data, excludes=UNWANTED)
+analysis = Analysis(
+    [str(CHECKOUT / "npm/entry.py")],
+    hiddenimports=modules,
+    datas=data,
+    excludes=UNWANTED,
+    noarchive=True,  # modules load faster from files of their own than from a compressed archive
+)
+
+# These would slow every run down with their imports. entry.py serves the workers, and nothing inspects source code.
+SLOW_HOOKS = ("pyi_rth_multiprocessing", "pyi_rth_inspect")
+scripts = [script for script in analysis.scripts if script[0] not in SLOW_HOOKS]
+
 # A folder, because a single file would unpack itself on every run.
-program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="slicedrift")
+program = EXE(PYZ(analysis.pure), scripts, exclude_binaries=True, name="slicedrift")
 COLLECT(program, analysis.binaries, analysis.datas, name="slicedrift")

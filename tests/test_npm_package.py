@@ -128,10 +128,14 @@ def test_other_commands_answer_as_the_wheel_does(installed, example, arguments, 
 
 @pytest.mark.parametrize("arguments", ["report --out report", "story gherkin --from-design", "generate"])
 def test_commands_that_write(installed, example, arguments):
-    before = set(example.rglob("*"))
+    before = contents(example)
     code, output, errors = installed.run(example, installed.launcher, *arguments.split())
     assert code == 0, output + errors
-    assert set(example.rglob("*")) > before or arguments == "generate"
+    assert contents(example) != before
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
 def test_every_command_loads(installed):

@@ -18,8 +18,11 @@ from benchmarks.other_stacks import LANGUAGES, make_project_in
 from npm.build import PLATFORMS
 from slicedrift.cli.app import COMMANDS
 from tests.commands.cover.conftest import Bikes
+from tests.support import cinema
+from tests.support.scratch_project import ScratchProject
 from tests.support.servers import KEY, Endpoint, serving
 from tests.tools.programs import CHECKOUT, one_at_a_time, program
+from tests.tools.repo import Repo
 
 WORKFLOW = CHECKOUT / ".github/workflows/release.yml"
 ON_THE_PATH = ("node", "npm", "npx", "git", "sh", "rm")
@@ -136,6 +139,19 @@ def test_commands_that_write(installed, example, arguments):
 
 def contents(folder):
     return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def test_what_init_writes_finds_the_package(installed, tmp_path):
+    project = ScratchProject(installed.home / tmp_path.name)
+    project.write(f".build-kit/{cinema.BOOK}/slice.json", cinema.book_design())
+    project.write(cinema.BOOK_TEST, cinema.deciders(cinema.refuses("Undesigned")))
+    project.write(".husky/_/h", "")
+    Repo(project.root).git("add", "--all")
+    assert installed.run(project.root, installed.launcher, "init")[0] == 0
+    kit_runner = CHECKOUT / "tests/tools/kit_runner.cjs"
+    for hook in (["sh", ".husky/pre-commit"], ["node", kit_runner, ".build-kit"]):
+        code, output, *_ = installed.run(project.root, *hook)
+        assert (code, "undesigned-test" in str(output)) == (1, True)
 
 
 def test_every_command_loads(installed):

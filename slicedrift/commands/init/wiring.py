@@ -29,7 +29,9 @@ def _template(name: str, folder: Path, paths: str = "") -> str:
     """`folder` is where the command will run."""
     is_from_npm = any((above / "node_modules" / "slicedrift").is_dir() for above in (folder, *folder.parents))
     text = (_TEMPLATES / name).read_text(encoding="utf-8")
-    return text.replace("%COMMAND%", "npx --no slicedrift" if is_from_npm else "slicedrift").replace("%PATHS%", paths)
+    return text.replace("%COMMAND%", "npx --no -- slicedrift" if is_from_npm else "slicedrift").replace(
+        "%PATHS%", paths
+    )
 
 
 def _paths_from(top: Path, root: Path) -> str:

@@ -14,7 +14,6 @@ from slicedrift.drift.placing.sorted_tests import sort_into_slices
 from slicedrift.drift.results import Analysis
 from slicedrift.drift.source.renames import with_causes
 from slicedrift.frontends.reading import IN_THIS_PROCESS, ReadOptions
-from slicedrift.project.opening import Project
 from slicedrift.workspace import Workspace
 
 
@@ -84,6 +83,6 @@ def judge(
     )
 
 
-def judge_projects(projects: Iterable[Project], options: ReadOptions = IN_THIS_PROCESS) -> Analysis:
+def judge_workspaces(workspaces: Iterable[Workspace], options: ReadOptions = IN_THIS_PROCESS) -> Analysis:
     """For the commands that build on verdicts. Unlike `check`, it accepts a project with no design and no test."""
-    return Analysis([judge(Workspace(project), options, is_check=False) for project in projects])
+    return Analysis([judge(workspace, options, is_check=False) for workspace in workspaces])

@@ -6,9 +6,7 @@ import shutil
 import signal
 import subprocess
 import tarfile
-import time
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 import pytest
 import yaml
@@ -21,6 +19,7 @@ from tests.commands.cover.conftest import Bikes
 from tests.support import cinema
 from tests.support.scratch_project import ScratchProject
 from tests.support.servers import KEY, Endpoint, serving
+from tests.tools.processes import wait_until, working_in
 from tests.tools.programs import CHECKOUT, one_at_a_time, program
 from tests.tools.repo import Repo
 
@@ -91,18 +90,6 @@ def example(installed, tmp_path):
     for name in ("fixtures/restaurant", ".slices-example"):
         shutil.copytree(CHECKOUT / name, copy / name, ignore=litter)
     return copy / "fixtures/restaurant"
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 100
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def working_in(folder):
-    """The processes, as Linux lists them."""
-    return [link for link in Path("/proc").glob("[0-9]*/cwd") if os.path.realpath(link) == str(folder)]
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])

@@ -1,7 +1,5 @@
 """`slicedrift explain`."""
 
-import os
-import re
 from pathlib import Path
 
 import click
@@ -9,9 +7,9 @@ import click
 from slicedrift.cli import options
 from slicedrift.cli.console import say, terminal
 from slicedrift.cli.exit_codes import exit_code_of
+from slicedrift.cli.file_argument import name_and_line, path_in_project
 from slicedrift.cli.scope import Scope
 from slicedrift.core.errors import UsageError
-from slicedrift.core.paths import relative
 from slicedrift.core.rules import RULES
 from slicedrift.core.spelling import suggestion
 from slicedrift.drift.results import Analysis
@@ -61,23 +59,15 @@ def command(subject: str | None, root: Path | None, slices: Path | None) -> int:
 
 
 def _file_and_line(subject: str) -> tuple[Path, int | None]:
-    """A column may follow the line, as editors write it."""
-    name, line = subject, None
-    with_line = re.fullmatch(r"(.+?):(\d{1,9})(:\d+)?", subject)
-    if with_line and not os.path.exists(subject):
-        name, line = with_line[1], int(with_line[2])
+    name, line = name_and_line(subject)
     if not is_test_file(name) and not is_source_file(name):
         raise UsageError(f"'{subject}' is no rule, no test file and no source file. {suggestion(subject, RULES)}")
     return Path(name), line
 
 
-def _in_project(file: Path, project: Project) -> str:
-    return relative(file.absolute().parent.resolve() / file.name, project.root)
-
-
 def _explain_source(file: Path, line: int | None, project: Project) -> int:
     screen = terminal()
-    path = _in_project(file, project)
+    path = path_in_project(file, project)
     source = Workspace(project).source_against_board(ReadOptions(jobs=None)).source
     read = next((one for one in source.files if one.path == path), None)
     if read is None:
@@ -97,7 +87,7 @@ def _explain_source(file: Path, line: int | None, project: Project) -> int:
 def _explain_tests(file: Path, line: int | None, result: Analysis) -> int:
     screen = terminal()
     (judgement,) = result.judgements
-    path = _in_project(file, judgement.project)
+    path = path_in_project(file, judgement.project)
     tests = tests_in(judgement, path)
     if tests and line is not None:
         tests = _at_line(tests, file, line)

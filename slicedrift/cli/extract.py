@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from slicedrift.analysis import judge
+from slicedrift.analysis import judge_workspaces
 from slicedrift.cli import options
 from slicedrift.cli.console import complain, emit, progress_bar
 from slicedrift.cli.exit_codes import exit_code_of
@@ -12,7 +12,6 @@ from slicedrift.cli.scope import Scope
 from slicedrift.commands.extract.implied_model import extract as implied_model
 from slicedrift.core.jsonio import dump_json
 from slicedrift.core.rules import UNJUDGED
-from slicedrift.drift.results import Analysis
 from slicedrift.frontends.reading import ReadOptions
 from slicedrift.reports.wording import place
 from slicedrift.workspace import Workspace
@@ -40,7 +39,7 @@ def command(paths: tuple[Path, ...], root: Path | None, slices: Path | None, job
     workspaces = [Workspace(project) for project in Scope(paths, root, slices).projects()]
     with progress_bar() as progress:
         reading = ReadOptions(jobs, progress)
-        result = Analysis([judge(workspace, reading, is_check=False) for workspace in workspaces])
+        result = judge_workspaces(workspaces, reading)
     with_source = [workspace for workspace in workspaces if workspace.project.settings.source]
     sources = [(workspace.project, workspace.source_against_board(reading).source) for workspace in with_source]
     emit(dump_json(implied_model([slice_.verdict for slice_ in result.slices], sources)))

@@ -1,6 +1,5 @@
 """`slicedrift pin`."""
 
-import re
 from pathlib import Path
 
 import click
@@ -8,17 +7,16 @@ import click
 from slicedrift.cli import options
 from slicedrift.cli.console import complain, say
 from slicedrift.cli.exit_codes import NOT_JUDGED, exit_code_of
+from slicedrift.cli.file_argument import name_and_line, path_in_project
 from slicedrift.cli.scope import Scope
 from slicedrift.commands.pin.pin_writing import write_pins
 from slicedrift.commands.pin.wanted_pins import Pin, pins_for_other_titles, requested_pin
 from slicedrift.core.errors import UsageError
 from slicedrift.core.grouping import grouped
-from slicedrift.core.paths import from_working_folder, relative
+from slicedrift.core.paths import from_working_folder
 from slicedrift.core.text import count
 from slicedrift.project.opening import Project
 from slicedrift.reports.wording import place, printable
-
-_FILE_AND_LINE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?")
 
 
 @click.command("pin")
@@ -49,15 +47,15 @@ def command(
       slicedrift pin src/slices/PlanVacation/PlanVacation.test.ts:31 "Overlapping vacation"
     """
     scope = Scope(tuple(map(Path, arguments)), root, slices, jobs=jobs, slice_names=slice_names)
-    one_test = _FILE_AND_LINE.fullmatch(arguments[0]) if arguments and not Path(arguments[0]).exists() else None
-    if one_test is None:
+    name, line = name_and_line(arguments[0] if arguments else "")
+    if line is None:
         return _pin_all(scope, dry_run)
     if len(arguments) != 2:
         raise UsageError(f"{arguments[0]} needs one SPEC after it: an id, or a title in quotes")
-    file = Path(one_test[1])
+    file = Path(name)
     judgement = scope._replace(paths=[file]).judge().judgements[0]
-    path = relative(file.absolute().parent.resolve() / file.name, judgement.project.root)
-    [pin] = _write(judgement.project, [requested_pin(judgement, path, int(one_test[2]), arguments[1])], dry_run)
+    path = path_in_project(file, judgement.project)
+    [pin] = _write(judgement.project, [requested_pin(judgement, path, line, arguments[1])], dry_run)
     return NOT_JUDGED if pin.obstacle else 0
 
 

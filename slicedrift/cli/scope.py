@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from slicedrift.analysis import judge
+from slicedrift.analysis import judge_workspaces
 from slicedrift.cli.console import progress_bar
 from slicedrift.core.errors import UsageError
 from slicedrift.core.paths import relative
@@ -39,9 +39,7 @@ class Scope(NamedTuple):
     def judge(self) -> Analysis:
         """The verdicts, for a command that builds on them."""
         with progress_bar() as progress:
-            reading = ReadOptions(self.jobs, progress)
-            workspaces = open_workspaces(self.paths, self.overrides)
-            return Analysis([judge(workspace, reading, is_check=False) for workspace in workspaces])
+            return judge_workspaces(open_workspaces(self.paths, self.overrides), ReadOptions(self.jobs, progress))
 
     def one_project(self) -> tuple[Project, list[str]]:
         """All of one project, and the paths as they were given: to these commands a source file is a choice too."""

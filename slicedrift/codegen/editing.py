@@ -1,6 +1,5 @@
 """Adding lines to a test file. The bytes that are there stay, and so do its encoding and its line ends."""
 
-import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,14 +7,13 @@ from tree_sitter import Node
 
 from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.style import RUNNER_MODULES, CodeStyle, Import
-from slicedrift.core.encoding import decode, encode_like
+from slicedrift.core.encoding import encode_like, lines_with_ends
 from slicedrift.core.files import MAX_SOURCE_BYTES
 from slicedrift.core.steps import Scenario
 from slicedrift.frontends.registry import TestReader
 from slicedrift.languages.typescript.nodes import declared_by, descendants
 from slicedrift.languages.typescript.syntax import field, has_token, line_of, parts, text_of
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _TEST_FUNCTIONS = ("it", "test")
 _SUITE_FUNCTIONS = ("describe", "suite", "context")
 _IMPORTED_NAMES = ("identifier", "shorthand_property_identifier_pattern")
@@ -54,7 +52,7 @@ class TestText:
         if not self.is_new:
             self._before = self._files.read(path, MAX_SOURCE_BYTES)
             self._statements = code.statements(path)
-        self.old_lines: list[str] = _LINE.findall(decode(self._before))
+        self.old_lines: list[str] = lines_with_ends(self._before)
         self.bound = {name for statement in self._statements for name in _bound_by(statement)}
         """The names that the file declares or imports at its top level."""
         self._additions: dict[int, list[_Addition]] = {}

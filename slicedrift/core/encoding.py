@@ -1,9 +1,12 @@
 """Bytes to text, and back. Every file that slicedrift reads as text is decoded here."""
 
 import codecs
+import re
 from json import detect_encoding
 
 from slicedrift.core.errors import BrokenFile
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 class NotUtf8(BrokenFile):
@@ -24,6 +27,11 @@ def read_as_text(raw: bytes) -> str:
     if "\r" in text:  # looking is much faster than replacing nothing
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text
+
+
+def lines_with_ends(raw: bytes) -> list[str]:
+    """For editing a file: each line keeps the end that it has."""
+    return _LINE.findall(decode(raw))
 
 
 def to_utf8(raw: bytes) -> bytes:

@@ -17,6 +17,7 @@ _TEST_BEGINNING = re.compile(r"^(?:test_|Test(?=[A-Z]))")
 _NOT_ASCII_ALNUM = re.compile(r"[^a-z0-9]+")
 _SLICE_PREFIX = re.compile(r"\s*slice\s*:\s*", re.IGNORECASE)
 _SPEC_PREFIX = re.compile(r"\s*spec\s*:\s*", re.IGNORECASE)
+_NAME_IN_CODE = re.compile(r"[^\W\d_]\w+")
 _WORD = re.compile(r"[^\W_]+")
 _DASHES_AND_QUOTES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | dict.fromkeys('"`´‘’‚‛“”„‟«»‹›', "'"))  # noqa: RUF001
 _CACHE_SIZE = 1 << 16
@@ -65,6 +66,11 @@ def stem(key: str, endings: tuple[str, ...] = _ENDINGS) -> str:
 def short_key(name: str) -> str:
     """A name's key without its ending, so that `RentBikeCommand` and `Rent bike` give the same."""
     return stem(name_key(name))
+
+
+def names_in_code(text: str) -> list[str]:
+    """From the text alone, so those in comments and strings too."""
+    return _NAME_IN_CODE.findall(text)
 
 
 def key_for_an_id(name: str) -> str:

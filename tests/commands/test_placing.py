@@ -2,13 +2,13 @@
 
 import pytest
 
-from slicedrift.analysis import judge_projects
+from slicedrift.analysis import judge_workspaces
 from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.frameworks import JavaScript
 from slicedrift.codegen.target_files import marked_as_test
 from slicedrift.commands.cover.deciders import find_deciders
 from slicedrift.project.opening import Overrides
-from slicedrift.workspace import open_projects
+from slicedrift.workspace import open_workspaces
 
 DECIDER = """
 export type Rent = { type: 'Rent'; data: { hours: number } };
@@ -40,7 +40,7 @@ def test_a_test_beside_the_code_never_gets_the_codes_name(sibling, path):
 )
 def test_a_file_that_a_model_writes_is_named_as_a_test(project, sibling, path):
     project.write("src/rent.ts", DECIDER)
-    (judgement,) = judge_projects(open_projects([project.root], Overrides())).judgements
+    (judgement,) = judge_workspaces(open_workspaces([project.root], Overrides())).judgements
     assert JavaScript(Codebase(judgement.project), None).test_path("fees", "src/rent.ts", sibling) == path
 
 
@@ -49,6 +49,6 @@ def test_a_helper_that_imports_a_decider_is_none_of_its_test_files(project):
     project.write("src/rent.ts", DECIDER)
     project.write("test/helpers.ts", f"{imports}export const run = decide;")
     project.write("test/rent.ts", f"{imports}it('a', () => {{}});")
-    (judgement,) = judge_projects(open_projects([project.root], Overrides())).judgements
+    (judgement,) = judge_workspaces(open_workspaces([project.root], Overrides())).judgements
     (decider,), _ = find_deciders(Codebase(judgement.project), judgement)
     assert decider.test_files == ["test/rent.ts"]

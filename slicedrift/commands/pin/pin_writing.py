@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from slicedrift.commands.pin.wanted_pins import Pin
-from slicedrift.core.encoding import decode, encode_like
+from slicedrift.core.encoding import encode_like, lines_with_ends
 from slicedrift.core.files import MAX_SOURCE_BYTES
 from slicedrift.core.steps import Scenario
 from slicedrift.frontends.registry import TestReader
@@ -12,7 +12,6 @@ from slicedrift.project.disk_files import DiskFiles
 from slicedrift.project.opening import Project
 from slicedrift.project.writing import stays_inside, write_file
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _PIN_ALONE = re.compile(r"\s*(?://|#)\s*@spec\b")
 
@@ -57,7 +56,7 @@ def _read(project: Project, path: str, content: bytes) -> tuple[Scenario, ...]:
 
 def _with_pin(content: bytes, path: str, pin: Pin) -> bytes:
     """It takes the place of a pin in the line above."""
-    lines = _LINE.findall(decode(content))
+    lines = lines_with_ends(content)
     position = pin.test.line - 1
     own_line = lines[position]
     indent = own_line[: len(own_line) - len(own_line.lstrip(" \t"))]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from slicedrift.core.declarations import DeclaredType, SourceFile, Upcaster
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.jsonio import digest
-from slicedrift.core.names import is_in_the_past_tense, name_key, split_words
+from slicedrift.core.names import is_in_the_past_tense, name_key, names_in_code, split_words
 from slicedrift.core.recursion import room_to_recurse
 from slicedrift.core.steps import Kind
 from slicedrift.frontends.common.class_shapes import ClassShapes
@@ -23,7 +23,6 @@ _MAY_DECLARE_MESSAGES = re.compile(
     rb"|class\s+\w*(?:Event|Command|Slice|ed)(?![a-z])|(?:Event|Command)\b[^\n;=]*[{:]\s*$",
     re.MULTILINE,
 )
-_WORD = re.compile(r"[^\W\d_]\w+")
 _EVENT_BASES = ("Event", "Decision")
 _COMMAND_BASES = ("Command", "Slice")
 _VIEW_ENDINGS = ("View", "Projection", "ReadModel", "Query")
@@ -66,7 +65,7 @@ class MessageClassReader:
 
 
 def _words_in(source: bytes) -> frozenset[str]:
-    return frozenset(map(name_key, _WORD.findall(source.decode())))
+    return frozenset(map(name_key, names_in_code(source.decode())))
 
 
 def _classes_in(namespace: Namespace) -> Iterator[Namespace]:
@@ -153,6 +152,6 @@ def _upcasters(of: Namespace) -> Iterator[Upcaster]:
     if not has_methods and not any(name.endswith("Upcaster") for name in (declared.name, *declared.base_names)):
         return
     text = b"\n".join(of.file.source.split(b"\n")[declared.line - 1 : declared.end_line]).decode()
-    names = {declared.name} if has_methods else {word for word in _WORD.findall(text) if word[0].isupper()}
+    names = {declared.name} if has_methods else {word for word in names_in_code(text) if word[0].isupper()}
     code = digest("".join(text.split()))
     yield from (Upcaster(name.removesuffix("Upcaster"), code) for name in sorted(names))

@@ -1,10 +1,7 @@
 """A run's life in a real repository: what it needs, what it keeps, and how it ends."""
 
-import os
 import signal
-import time
 import tomllib
-from pathlib import Path
 
 import pytest
 
@@ -91,18 +88,6 @@ def test_a_test_that_the_suite_does_not_run_gains_nothing(bikes):
     bikes.commit()
     bikes.run("cover")
     assert set(bikes.statuses()) == {"no_gain"} and bikes.is_clean()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 100
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def working_in(folder):
-    """The processes, as Linux lists them."""
-    return [link for link in Path("/proc").glob("[0-9]*/cwd") if os.path.realpath(link) == str(folder)]
 
 
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])

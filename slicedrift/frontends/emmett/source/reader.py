@@ -4,7 +4,7 @@ import re
 
 from slicedrift.core.declarations import Handler, SourceFile
 from slicedrift.core.errors import BrokenFile
-from slicedrift.core.names import name_key
+from slicedrift.core.names import name_key, names_in_code
 from slicedrift.core.paths import base_name, parent
 from slicedrift.core.steps import UNRESOLVED
 from slicedrift.frontends.emmett.source.deciders import deciders
@@ -25,7 +25,6 @@ _NAMED_MESSAGE = re.compile(rb"""(?:Event|Command)\s*<|<\s*(?:["']|typeof\s|\w+\
 _TAG = re.compile(rb"""type["']?\s*:\s*(?:["']|typeof\s|\w+\.\w)""")
 _TELLING_FILE_NAME = re.compile(r"event|command|message", re.IGNORECASE)
 _UNION_OF_MESSAGES = re.compile(r"(?:Events?|Commands?|Messages?)$")
-_NAME = re.compile(r"[^\W\d_]\w+")
 
 
 class EmmettSourceReader:
@@ -41,7 +40,7 @@ class EmmettSourceReader:
         try:
             module = SourceModule(self._sources, path, text)
         except BrokenFile as error:
-            return SourceFile(path, broken=error, words=frozenset(map(name_key, _NAME.findall(text.decode()))))
+            return SourceFile(path, broken=error, words=frozenset(map(name_key, names_in_code(text.decode()))))
         declarations = TypeDeclarations(module)
         return SourceFile(
             path,

@@ -5,6 +5,8 @@ import tomllib
 
 import pytest
 
+from tests.tools.processes import wait_until, working_in
+
 THREE_RULES = """if (data.hours > 24) throw new Error('Rental is too long');
   if (data.hours < 1) throw new Error('Rental is too short');
   if (data.hours === 13) throw new Error('=HYPERLINK("x")\\t13 is unlucky');"""

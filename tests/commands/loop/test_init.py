@@ -64,7 +64,7 @@ def test_the_lines_for_pre_commit_stop_drift(project, repo):
     repo.commit()
     drift(project)
     repo.git("add", "--all")
-    code, output = repo.run(program("pre-commit"), "run", PRE_COMMIT_HOME=str(project.root.parent / "cache"))
+    code, output = repo.run("pre-commit", "run", PRE_COMMIT_HOME=str(project.root.parent / "cache"))
     assert (code, "undesigned-test" in output) == (1, True)
 
 

@@ -185,6 +185,7 @@ class Workspace:
         """These tests and this source, with the designs of another moment. `changed` are the designs that differ."""
         other = Workspace(self.project)
         other.model = donor.model
+        other._parsed = self._parsed  # a replay's files have moved on to another commit
         other._test_files = dict(self._test_files)
         other._source_files = dict(self._source_files)
         self._hand_over_judgements(other, changed)

@@ -15,12 +15,12 @@ from slicedrift.core.errors import UsageError
 from slicedrift.core.jsonio import dump_json
 from slicedrift.drift.results import Analysis
 from slicedrift.frontends.reading import ReadOptions
-from slicedrift.history.timeline import timeline
 from slicedrift.project.writing import write_file
-from slicedrift.reports.nightly.data import NightlyReport
 from slicedrift.reports.nightly.digest import as_markdown
 from slicedrift.reports.nightly.html import as_html
+from slicedrift.reports.nightly.nightly_report import nightly_report
 from slicedrift.reports.nightly.ownership import DATA, DIGEST, PAGE, refuse_foreign_files
+from slicedrift.reports.nightly.report_json import report_as_json
 from slicedrift.reports.wording import closing_line
 from slicedrift.workspace import Workspace
 
@@ -74,13 +74,13 @@ def command(
     workspaces = [Workspace(project) for project in scope.projects()]
     with progress_bar() as progress:
         reading = ReadOptions(jobs, progress)
-        result = Analysis([judge(workspace, reading, with_source=True) for workspace in workspaces])
-    now = datetime.now(UTC)
-    made = NightlyReport(result, timeline(result, workspaces, scope.overrides, days, now), now, source_url)
+        today = Analysis([judge(workspace, reading, with_source=True) for workspace in workspaces])
+    made = nightly_report(today, workspaces, scope.overrides, days, datetime.now(UTC))
+    result = made.analysis
 
-    write_file(out / PAGE, as_html(made))
+    write_file(out / PAGE, as_html(made, source_url))
     write_file(out / DIGEST, as_markdown(made).encode())
-    write_file(out / DATA, dump_json(made.as_json()))
+    write_file(out / DATA, dump_json(report_as_json(made)))
     if made.timeline.note:
         complain(f"no history, so the report shows today alone. {made.timeline.note}")
     screen = terminal()

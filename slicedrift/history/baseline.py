@@ -12,9 +12,11 @@ from slicedrift.core.names import bare_title
 from slicedrift.core.rules import ABOUT_SOURCE
 from slicedrift.core.source_faults import merge_conflict
 from slicedrift.core.text import shorten
+from slicedrift.drift.claims import title_of
 from slicedrift.drift.fingerprints import finalized
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.results import Past
+from slicedrift.history.fates import unchecked_tests
 from slicedrift.history.recognition import Record, recognise, records_of
 
 BASELINE_FILE = "slicedrift.baseline"
@@ -126,13 +128,21 @@ def _against(judgement: Judgement, lines: list[BaselineLine]) -> tuple[set[str],
     """What the lines accept, and those that no longer apply. Only a run that saw everything can tell the latter."""
     if not lines:
         return set(), []
-    known, used = recognise(judgement, [line.record for line in lines])
-    unused = [line for position, line in enumerate(lines) if position not in used]
+    known, matches = recognise(judgement, [line.record for line in lines])
+    unused = [line for position, line in enumerate(lines) if position not in matches]
     if not unused or not judgement.is_of_everything or judgement.blind_spots.may_hide_tests_of_any_slice:
         return known, []
     uncertain = _starts_of_uncertain_lines(judgement)
+    unchecked = _titles_of_unchecked_tests(judgement)
     unused = [line for line in unused if not line.about.startswith(uncertain)]
+    unused = [line for line in unused if not (line.record.claim and line.record.claim.title in unchecked)]
     return known, [line for line in unused if not _may_be_in_unread_source(line, judgement)]
+
+
+def _titles_of_unchecked_tests(judgement: Judgement) -> set[str]:
+    """Their drift is not fixed, and is accepted again once they are checked. An ignored test needs no line."""
+    tests = ((test, verdict) for verdict in judgement.verdicts for test in unchecked_tests(verdict))
+    return {title_of(test, verdict) for test, verdict in tests if test.ignored is None}
 
 
 def _may_be_in_unread_source(line: BaselineLine, judgement: Judgement) -> bool:

@@ -13,7 +13,7 @@ from slicedrift.core.paths import parent
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.source.renames import advice_where_the_code_moved, advice_where_the_design_moved, without_renames
 from slicedrift.history.old_names import disproved_renames
-from slicedrift.history.recognition import recognise, records_of
+from slicedrift.history.recognition import all_records, recognise
 from slicedrift.workspace import Workspace
 
 _ABOUT_TESTS = {
@@ -40,30 +40,42 @@ def with_moved_sides(
     today: Judgement, before: Judgement, known: Set[str], now: Workspace, then: Workspace
 ) -> Judgement:
     """`then` was made from `now`, and judged as `before`. `known` are the fingerprints of the findings it had too."""
-    new = {finding.fingerprint for finding in today.findings} - known
-    if not new:
-        return today
-    sides = _sides(today, new, now, then)
+    sides = moved_sides(today, [finding for finding in today.findings if finding.fingerprint not in known], now, then)
     findings = [finding._replace(moved=sides.get(finding.fingerprint)) for finding in today.findings]
     findings = without_renames(findings, disproved_renames(findings, today, before))
-    return today._replace(findings=[_with_advice(finding, findings, now) for finding in findings])
+    return today._replace(findings=with_advice_by_side(findings, now))
 
 
-def _sides(today: Judgement, new: Set[str], now: Workspace, then: Workspace) -> dict[str, Side]:
+def with_advice_by_side(findings: list[Finding], now: Workspace) -> list[Finding]:
+    """For one project's findings, of which some say which side moved."""
+    return [_with_advice(finding, findings, now) for finding in findings]
+
+
+def moved_sides(today: Judgement, new: list[Finding], now: Workspace, then: Workspace) -> dict[str, Side]:
     """Each side's change is tried without the other's. A side moved alone if only its change brings the finding."""
+    fingerprints = {finding.fingerprint for finding in new}
     designs = {*now.project.inventory.model_files, *then.project.inventory.model_files} & set(then.changed_paths)
-    if not designs:
-        return dict.fromkeys(new, Side.CODE)
+    if not _may_follow_from(designs, new, now, then):
+        return dict.fromkeys(fingerprints, Side.CODE)
     by_code = _also_in(today, judge(now.with_model_of(then, designs), with_source=True))
     by_design = _also_in(today, judge(then.with_model_of(now, designs), with_source=True))
-    sides = dict.fromkeys(new, Side.BOTH)
-    sides |= dict.fromkeys(new & (by_code - by_design), Side.CODE)
-    return sides | dict.fromkeys(new & (by_design - by_code), Side.DESIGN)
+    sides = dict.fromkeys(fingerprints, Side.BOTH)
+    sides |= dict.fromkeys(fingerprints & (by_code - by_design), Side.CODE)
+    return sides | dict.fromkeys(fingerprints & (by_design - by_code), Side.DESIGN)
+
+
+def _may_follow_from(designs: Set[str], new: list[Finding], now: Workspace, then: Workspace) -> bool:
+    """Where only the specs of other slices changed, the two trials can be spared. A pin may name any slice's spec."""
+    if not designs or not new:
+        return False
+    if now.model.slices != then.model.slices or now.model.pointers != then.model.pointers:
+        return True
+    untouched = {slice_.id for slice_ in now.model.slices if slice_.file not in designs}
+    return any(one.slice_id not in untouched or (one.scenario and one.scenario.spec_pin) for one in new)
 
 
 def _also_in(today: Judgement, trial: Judgement) -> set[str]:
-    records = [record for finding in trial.findings for record in records_of(finding)]
-    return recognise(today, records).known & {finding.fingerprint for finding in trial.findings}
+    return recognise(today, all_records(trial.findings)).known & {finding.fingerprint for finding in trial.findings}
 
 
 def _with_advice(finding: Finding, findings: list[Finding], now: Workspace) -> Finding:

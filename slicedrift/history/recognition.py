@@ -1,6 +1,6 @@
 """Which of today's findings were there before: in a baseline, or at an earlier commit."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from slicedrift.core.findings import Claim, Finding
@@ -8,15 +8,18 @@ from slicedrift.core.grouping import grouped
 from slicedrift.drift.claims import DRIFT_RULES, title_of
 from slicedrift.drift.judgement import Judgement
 
-Waiting = list[tuple[Finding, Claim | None]]
-
 
 class Record(NamedTuple):
-    """An earlier finding. One about several tests has a record for each."""
+    """What a finding is known by. One about several tests has a record for each."""
 
     fingerprint: str
     claim: Claim | None
     """None where it is about no test, or where that was not recorded."""
+
+
+Waiting = list[tuple[Finding, Record]]
+Matches = dict[int, Record]
+"""Today's records, by the position of the earlier record that each stands for."""
 
 
 class Recognised(NamedTuple):
@@ -24,54 +27,74 @@ class Recognised(NamedTuple):
 
     known: set[str]
     """The fingerprints of today's findings that are not new."""
-    used: set[int]
-    """The positions of the records that still apply."""
+    matches: Matches
 
 
 def records_of(finding: Finding) -> list[Record]:
     return [Record(finding.fingerprint, claim) for claim in finding.claims] or [Record(finding.fingerprint, None)]
 
 
+def all_records(findings: Iterable[Finding]) -> list[Record]:
+    return [record for finding in findings for record in records_of(finding)]
+
+
+def one_for_each_test(judgement: Judgement) -> list[Finding]:
+    """Its findings, with each `undesigned-slice` split by its tests. So they stand in the order of `all_records`."""
+    drift = {verdict.slice.id: verdict.drift for verdict in judgement.verdicts}
+    split = []
+    for finding in judgement.findings:
+        if finding.rule == "undesigned-slice":
+            tests = zip(drift[finding.slice_id or ""], finding.claims, strict=True)
+            split += [finding._replace(scenario=pair.scenario, claims=(claim,)) for pair, claim in tests]
+        else:
+            split.append(finding)
+    return split
+
+
 def recognise(today: Judgement, records: list[Record]) -> Recognised:
     """Each record stands for one finding: that of the same test, else of the test under a new title."""
-    waiting = [(finding, part.claim) for finding in today.findings for part in records_of(finding)]
+    waiting = [(finding, record) for finding in today.findings for record in records_of(finding)]
     claims = {position: record.claim for position, record in enumerate(records) if record.claim}
     waiting, same = _match(waiting, claims, lambda claim: claim)
-    waiting, retitled = _match(waiting, _with_title_gone(claims, today), lambda claim: claim.content)
+    unmatched = {position: claim for position, claim in claims.items() if position not in same}
+    waiting, retitled = _match(waiting, _with_title_gone(unmatched, waiting, today), lambda claim: claim.content)
     new, by_fingerprint = _match_fingerprints(waiting, records, used=same | retitled)
     return Recognised({finding.fingerprint for finding in today.findings} - new, same | retitled | by_fingerprint)
 
 
-def _with_title_gone(claims: dict[int, Claim], today: Judgement) -> dict[int, Claim]:
-    if not claims:
-        return {}
-    titles = {title_of(test.scenario, verdict) for verdict in today.verdicts for test in verdict.tests}
+def _with_title_gone(claims: dict[int, Claim], waiting: Waiting, today: Judgement) -> dict[int, Claim]:
+    """Only a slice with a finding that may be a retitled test is looked at, as the history asks at every commit."""
+    contents = {claim.content for claim in claims.values()}
+    slices = {finding.slice_id for finding, record in waiting if record.claim and record.claim.content in contents}
+    verdicts = (verdict for verdict in today.verdicts if verdict.slice.id in slices)
+    titles = {title_of(test.scenario, verdict) for verdict in verdicts for test in verdict.tests}
     return {position: claim for position, claim in claims.items() if claim.title not in titles}
 
 
-def _match_fingerprints(waiting: Waiting, records: list[Record], used: set[int]) -> tuple[set[str], set[int]]:
-    """The fingerprints of the findings that are new, and the positions of the records that were matched."""
-    unused = grouped(set(range(len(records))) - used, lambda position: [records[position].fingerprint])
+def _match_fingerprints(waiting: Waiting, records: list[Record], used: Matches) -> tuple[set[str], Matches]:
+    """The fingerprints of the findings that are new, and the further matches."""
+    unused = grouped(set(range(len(records))) - used.keys(), lambda position: [records[position].fingerprint])
     new = set()
-    matched = set()
-    for finding, _ in waiting:
+    matches: Matches = {}
+    for finding, record in waiting:
         positions = unused.get(finding.fingerprint, [])
         # Drift is accepted as it stood, so a record with a claim had to match by that claim.
         if finding.rule in DRIFT_RULES:
             positions = [position for position in positions if records[position].claim is None]
-        matched.update(positions)
+        matches |= dict.fromkeys(positions, record)
         if not positions:
             new.add(finding.fingerprint)
-    return new, matched
+    return new, matches
 
 
-def _match(waiting: Waiting, claims: dict[int, Claim], key: Callable[[Claim], Hashable]) -> tuple[Waiting, set[int]]:
-    """What still waits, and the positions of the claims that were matched."""
-    free = grouped(claims, lambda position: [key(claims[position])])
-    rest, matched = [], set()
-    for finding, claim in waiting:
-        if claim and (positions := free.get(key(claim))):
-            matched.add(positions.pop())
+def _match(waiting: Waiting, claims: dict[int, Claim], key: Callable[[Claim], Hashable]) -> tuple[Waiting, Matches]:
+    """What still waits, and the matches. Equal claims are matched in their order."""
+    free = grouped(reversed(claims), lambda position: [key(claims[position])])
+    rest = []
+    matches = {}
+    for finding, record in waiting:
+        if record.claim and (positions := free.get(key(record.claim))):
+            matches[positions.pop()] = record
         else:
-            rest.append((finding, claim))
-    return rest, matched
+            rest.append((finding, record))
+    return rest, matches

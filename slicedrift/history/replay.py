@@ -3,12 +3,10 @@
 import posixpath
 from contextlib import suppress
 
-from slicedrift.analysis import judge
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.files import MAX_DESIGN_BYTES
 from slicedrift.core.paths import relative
 from slicedrift.core.settings import SETTINGS_FILE
-from slicedrift.drift.judgement import Judgement
 from slicedrift.project.commit_files import CommitFiles, Moved
 from slicedrift.project.ignores import ignored_by_git, is_ignored
 from slicedrift.project.opening import Overrides, Project, open_project
@@ -31,11 +29,8 @@ class Replay:
         self.files = CommitFiles(repository, self._root_from_top)
         """Those of the commit that was judged last."""
 
-    def at(self, commit: str) -> Judgement:
-        """The whole project, whichever paths were selected today."""
-        return judge(self.workspace_at(commit), with_source=True)
-
     def workspace_at(self, commit: str) -> Workspace:
+        """The whole project, whichever paths were selected today."""
         project = self._workspace.project
         is_first_step = project is self._today
         uncommitted = self._move_to_head(fallback=commit) if is_first_step else set()

@@ -8,10 +8,10 @@ from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.results import Past
 from slicedrift.history.baseline import read_baseline
 from slicedrift.history.branch_point import at_branch_point
-from slicedrift.history.fixes import really_fixed
+from slicedrift.history.fates import ended
 from slicedrift.history.gaps import gap_in_the_past
 from slicedrift.history.moved import with_moved_sides
-from slicedrift.history.recognition import Record, recognise, records_of
+from slicedrift.history.recognition import Record, all_records, recognise
 from slicedrift.project.opening import Overrides
 from slicedrift.workspace import Workspace
 
@@ -24,13 +24,10 @@ def compare_with_commit(
         before = judge(then.workspace, with_source=True)
         then.refuse_gap(gap_in_the_past(today, then.repository, then.files))
         today = _with_lost_tests(today, before)
-        earlier = [(finding, record) for finding in before.findings for record in records_of(finding)]
-        known, used = recognise(today, [record for _, record in earlier])
+        known = recognise(today, all_records(before.findings)).known
         accepted = by_baseline.known - recognise(today, _baseline_of(then.files)).known
         today = with_moved_sides(today, before, known, workspace, then.workspace)
-    still_there = {earlier[position][0].fingerprint for position in used}
-    gone = [finding for finding in before.findings if finding.fingerprint not in still_there]
-    fixed = really_fixed(gone, today)
+    fixed = ended(before, today).fixed
     return today, by_baseline._replace(known=known | by_baseline.known, fixed=fixed, accepted=accepted)
 
 

@@ -19,6 +19,7 @@ class Commit(NamedTuple):
     time: datetime
     author: str
     subject: str
+    parents: tuple[str, ...]
 
 
 class Blob(NamedTuple):
@@ -64,15 +65,20 @@ class Repository:
         except GitError:
             return None
 
-    def main_line(self) -> list[Commit]:
-        """From HEAD back along first parents, so a merge stands for its branch."""
-        options = "--first-parent", "--no-show-signature", f"--max-count={_MAX_COMMITS}", "--encoding=UTF-8"
-        log = git(self.top, "log", *options, "--format=%H%x00%ct%x00%aN%x00%s%x00", "HEAD", "--")
+    def line_of(self, tip: str, without: str | None = None, most: int = _MAX_COMMITS) -> list[Commit]:
+        """From a commit back along first parents, for as long as the commit `without` does not hold them."""
+        options = "--first-parent", "--no-show-signature", f"--max-count={most}", "--encoding=UTF-8"
+        commit_range = f"{without}..{tip}" if without else tip
+        log = git(self.top, "log", *options, "--format=%H%x00%ct%x00%aN%x00%s%x00%P", commit_range, "--")
         commits = []
-        for line in log.decode(errors="replace").strip().split("\n"):
-            id_, time, author, subject, *_ = line.split("\0")
-            commits.append(Commit(id_, datetime.fromtimestamp(int(time), UTC), author, subject))
+        for line in log.decode(errors="replace").split("\n")[:-1]:
+            id_, time, author, subject, parents = line.split("\0")
+            commits.append(Commit(id_, datetime.fromtimestamp(int(time), UTC), author, subject, tuple(parents.split())))
         return commits
+
+    def main_line_commits_in(self, folder: str) -> set[str]:
+        """The ids of those that change something in the folder."""
+        return set(git_line(self.top, "rev-list", "--first-parent", "HEAD", "--", f":(literal){folder}").split())
 
     def files_at(self, commit: str) -> dict[str, Blob | None]:
         files = {}

@@ -8,10 +8,14 @@ from slicedrift.core.findings import Difference
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Kind, Scenario, Spec, Step, Steps
 from slicedrift.core.values import Value, show
+from slicedrift.drift.comparing.matching import best_matches
 from slicedrift.drift.pairing.vocabulary import Vocabulary
 from slicedrift.reports.wording import step_name
 
 _LOOKAHEAD = 20
+
+_ShownRow = dict[str, tuple[str, str]]
+"""By the key of each field's name: the name, and the value as it is shown."""
 
 
 class FieldRow(NamedTuple):
@@ -21,6 +25,8 @@ class FieldRow(NamedTuple):
     design: str | None
     test: str | None
     differs: bool
+    row: int = 0
+    """From 1, in a read model that has several rows on either side."""
 
 
 class StepRow(NamedTuple):
@@ -92,17 +98,50 @@ def _step_row(
     respelled = test._replace(name=title)
     if design is None or not vocabulary.is_same(test, design):
         return StepRow(part, design, respelled, differs=True, fields=_field_rows(design, test, []))
-    own = [difference for difference in differences if difference.part == part and difference.step == title]
+    own = [one for one in differences if one.part == part and (one.step == title or test.kind is Kind.ERROR)]
     differs_as_a_whole = any(not difference.field for difference in own)
     return StepRow(part, design, respelled, differs_as_a_whole, _field_rows(design, test, own))
 
 
 def _field_rows(design: Step | None, test: Step | None, differences: list[Difference]) -> list[FieldRow]:
+    designed = _rows_of(design)
+    tested = _rows_of(test)
+    if len(designed) < 2 and len(tested) < 2:
+        return _fields_of_one_row(designed[0], tested[0], differences)
+    return [
+        field._replace(row=number)
+        for number, rows in enumerate(_matched_rows(designed, tested), 1)
+        for field in _fields_of_one_row(*rows, differences)
+    ]
+
+
+def _rows_of(step: Step | None) -> list[_ShownRow]:
+    if step is None:
+        return [{}]
+    rows = step.rows or (step.data,)
+    return [{name_key(name): (name, _shown(value)) for name, value in row.items()} for row in rows]
+
+
+def _matched_rows(designed: list[_ShownRow], tested: list[_ShownRow]) -> list[tuple[_ShownRow, _ShownRow]]:
+    """Each of the test's rows with the design's that is most like it, and then the design's other rows."""
+
+    def distance(positions: tuple[int, int]) -> tuple[int, int]:
+        test, design = tested[positions[0]], designed[positions[1]]
+        is_equal = [test[key][1] == design[key][1] for key in test.keys() & design.keys()]
+        return is_equal.count(False), -is_equal.count(True)
+
+    partners = dict(best_matches(range(len(tested)), range(len(designed)), lambda *positions: positions, distance))
+    matched = [(designed[partners[number]] if number in partners else {}, row) for number, row in enumerate(tested)]
+    others = sorted(set(range(len(designed))) - set(partners.values()))
+    return matched + [(designed[number], {}) for number in others]
+
+
+def _fields_of_one_row(design: _ShownRow, test: _ShownRow, differences: list[Difference]) -> list[FieldRow]:
     """The fields that both have come first, then those of the test, then those of the design."""
-    designed = _fields_by_key(design)
+    designed = dict(design)
     shared = []
     only_tested = []
-    for key, (name, value) in _fields_by_key(test).items():
+    for key, (name, value) in test.items():
         if key in designed:
             _, example = designed.pop(key)
             shared.append(_field_row(name, example, value, differences))
@@ -112,18 +151,11 @@ def _field_rows(design: Step | None, test: Step | None, differences: list[Differ
     return shared + only_tested + only_designed
 
 
-def _fields_by_key(step: Step | None) -> dict[str, tuple[str, str]]:
-    """Each field's name, and its value as it is shown."""
-    if step is None:
-        return {}
-    return {name_key(name): (name, _shown(value)) for name, value in step.data.items()}
-
-
 def _field_row(name: str, design: str | None, test: str | None, differences: list[Difference]) -> FieldRow:
     for difference in differences:
         is_the_field = difference.field == name and difference.test == test
         is_inside_it = difference.field.startswith((f"{name}.", f"{name}[")) and difference.test in (test or "")
-        if is_the_field or is_inside_it:
+        if (is_the_field or is_inside_it) and design != test:
             return FieldRow(name, design, test, differs=True)
     return FieldRow(name, design, test, differs=False)
 

@@ -40,18 +40,22 @@ class SourceBlock(NamedTuple):
 
 def blocks_of_slice(source: ComparedSource, slice_: Slice) -> Iterator[SourceBlock]:
     for element in source.elements_by_slice.get(slice_, ()):
-        yield from (_type_block(element, type_) for type_ in element.types)
-        if not element.types:
-            title = f"{NOUNS[element.own.kind]} {element.own.element.title}"
-            yield SourceBlock(
-                title, None, None, f"No type was found: {element.unseen or 'none has its name'}.", [], False
-            )
+        yield from blocks_of_element(element)
     flows = source.flows_by_slice.get(slice_, [])
     for handler in {id(handler): handler for flow in flows for handler in flow.handlers}.values():
         yield _handler_block(source, handler, [flow for flow in flows if handler in flow.handlers])
     if slice_.processors and all(flow.about for flow in flows):
         remark = "No reactor was found, so its trigger and its command are not compared. It may poll a to-do list."
         yield SourceBlock("automation", None, None, remark, [], is_compared=False)
+
+
+def blocks_of_element(element: ComparedElement) -> list[SourceBlock]:
+    """One for each of its types, or one that says why it has none."""
+    if element.types:
+        return [_type_block(element, type_) for type_ in element.types]
+    title = f"{NOUNS[element.own.kind]} {element.own.element.title}"
+    remark = f"No type was found: {element.unseen or 'none has its name'}."
+    return [SourceBlock(title, None, None, remark, [], is_compared=False)]
 
 
 def blocks_in_file(source: ComparedSource, file: SourceFile) -> list[SourceBlock]:

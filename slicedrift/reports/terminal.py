@@ -166,14 +166,16 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 
 def _table_lines(rows: list[StepRow]) -> Iterator[_TableLine]:
-    """The words given, when and then each stand once, beside their first step."""
+    """The words given, when and then each stand once. Of a read model's further rows, only differences are shown."""
     last_part = ""
     for row in rows:
         part = "" if row.part == last_part else row.part
         last_part = row.part
         yield _TableLine(part, label(row.design) or "-", label(row.test) or "-", row.differs)
-        for name, design, test, differs in row.fields:
-            yield _TableLine("", _field_cell(name, design), _field_cell(name, test), differs)
+        for field in row.fields:
+            if field.row <= 1 or field.differs:
+                name = f"row {field.row}, {field.name}" if field.row else field.name
+                yield _TableLine("", _field_cell(name, field.design), _field_cell(name, field.test), field.differs)
 
 
 def _field_cell(name: str, value: str | None) -> str:

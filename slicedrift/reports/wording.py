@@ -27,7 +27,9 @@ def place(finding: Finding) -> str:
 
 
 def about(finding: Finding) -> str:
-    """Its slice, else its file."""
+    """Its slice, with its package in a monorepo, else its file."""
+    if finding.slice and finding.project:
+        return f"{bare_title(finding.slice)} ({finding.project})"
     if finding.slice:
         return bare_title(finding.slice)
     return finding.file or "the project"

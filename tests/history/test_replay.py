@@ -103,7 +103,7 @@ def test_every_commit_in_any_order(project, seed):
     with closing(Repository(project.root)) as repository:
         replay = Replay(repository, workspace, Overrides())
         for commit in [*reversed(expected), *chance.sample(list(expected), 10)]:
-            assert essence(Analysis([replay.at(commit)])) == expected[commit]
+            assert essence(Analysis([judge(replay.workspace_at(commit), with_source=True)])) == expected[commit]
 
 
 @pytest.mark.parametrize("seed", range(6))

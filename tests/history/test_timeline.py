@@ -3,6 +3,7 @@ import json
 import pytest
 
 from slicedrift.core.schemas import schema_error
+from tests.history.reporting import origins
 from tests.support.cinema import BOOK_TEST, book_design, deciders, refusal, refuses
 from tests.support.scratch_project import ScratchProject
 from tests.tools.repo import Repo
@@ -37,11 +38,6 @@ def commits(project):
     commit("today", 0, "ancient", "back again", "mended", "late")
     project.write(BOOK_TEST, deciders(*map(refuses, ("ancient", "back again", "mended", "late", "unsaved"))))
     return made
-
-
-def origins(data):
-    found = ((finding["test"], finding["origin"]) for finding in data["findings"])
-    return {test: (o["age_days"], o["exact"], o["commit"] and o["commit"]["subject"]) for test, o in found}
 
 
 def test_trend_ages_and_commits(project, commits):

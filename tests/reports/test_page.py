@@ -1,25 +1,15 @@
 """The report's page, in a real browser."""
 
 import json
-from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.reports import hostile
+from tests.reports.browsing import opened
 from tests.support import cinema, cinema_source
 from tests.support.scratch_project import ScratchProject
-from tests.tools.programs import program
 from tests.tools.repo import Repo
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture(scope="module")
@@ -39,22 +29,6 @@ def reported(tmp_path_factory):
     repo.commit("Book seats")
     assert project.run("report", "--history", "5d", "--source-url", "https://example.com/blob/main")[0] == 0
     return project
-
-
-@contextmanager
-def opened(browser, project, fragment="", **options):
-    url = (project.root / "slicedrift-report/index.html").as_uri()
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"], offline=True, **options) as context:
-        page, trouble = context.new_page(), []
-        page.on(
-            "console", lambda message: trouble.append(message.text) if message.type in ("error", "warning") else None
-        )
-        page.on("pageerror", lambda error: trouble.append(error.message))
-        page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: None if request.url.startswith(url) else trouble.append(request.url))
-        page.goto(url + fragment)
-        yield page
-        assert trouble == []
 
 
 def expect_slices(page, *titles):
@@ -97,7 +71,7 @@ def test_a_slice_opens_by_keyboard_and_its_missing_spec_is_copied(browser, repor
         page.keyboard.press("Enter")
         dialog = page.get_by_role("dialog", name="Book Seats")
         expect(dialog.locator("mark")).to_have_text(["≠ price: 20", "≠ price: 18.5"])
-        expect(dialog).to_contain_text("New today, from")
+        expect(dialog).to_contain_text("The code moved; new today, from")
         link = dialog.get_by_role("link", name=f"{cinema.BOOK_TEST}:7")
         expect(link).to_have_attribute("href", f"https://example.com/blob/main/{cinema.BOOK_TEST}#L7")
         dialog.locator(".item", has_text="Not in the design").get_by_role("button", name="Copy spec JSON").click()
@@ -141,7 +115,9 @@ def test_a_slice_shows_its_source_and_a_rename_is_one_item(browser, project):
     assert project.run("report")[0] == 0
     with opened(browser, project, "#slice=programme") as page:
         expect(page.locator(".slice .badge")).to_have_text(["✓ Source in sync", "≠ Drift", "≠ Source drift"])
-        expect(page.locator(".declaration .differs").first).to_contain_text("<b>hall: text")
+        expect(page.locator(".slice").first).to_contain_text("No specs. Its source has 3 of 3 elements, emits 2 events")
+        expect(page.locator("#open li", has_text="SeatsTaken")).to_have_count(1)
+        expect(page.locator(".declaration tr.differs").first).to_contain_text("<b>hall: text")
         expect(page.locator("dialog .finding")).to_contain_text(["undesigned-field"])
     with opened(browser, project, "#slice=book") as page:
         expect(page.locator("dialog .finding:visible")).to_have_count(1)

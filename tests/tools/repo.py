@@ -30,10 +30,10 @@ class Repo:
         assert code == 0, output
         return output.strip()
 
-    def commit(self, subject="Change", days_ago=0):
+    def commit(self, subject="Change", days_ago=0, author="Test"):
         """Commit everything, past any hook, and give the commit's id."""
         when = (datetime.now(UTC) - timedelta(days=days_ago, seconds=2)).isoformat(timespec="seconds")
         self.git("add", "--all")
         options = "--quiet", "--no-verify", "--allow-empty", "--message", subject
-        self.git("commit", *options, GIT_AUTHOR_DATE=when, GIT_COMMITTER_DATE=when)
+        self.git("commit", *options, GIT_AUTHOR_NAME=author, GIT_AUTHOR_DATE=when, GIT_COMMITTER_DATE=when)
         return self.git("rev-parse", "HEAD")

@@ -10,6 +10,9 @@ from slicedrift.drift.results import Analysis
 from slicedrift.reports.ci.repository_paths import from_top, unique_fingerprint
 from slicedrift.reports.wording import printable, shown
 
+_FINGERPRINT_KEYS = ("slicedrift/v1", "primaryLocationLineHash")
+"""GitHub reads only the second. Without it, an alert is known by the text of its line, which findings may share."""
+
 
 def _rule(rule: Rule) -> dict[str, Any]:
     return {
@@ -47,7 +50,7 @@ def sarif(analysis: Analysis, verbose: bool) -> dict[str, Any]:
                     }
                 }
             ],
-            "partialFingerprints": {"slicedrift/v1": unique_fingerprint(finding)},
+            "partialFingerprints": dict.fromkeys(_FINGERPRINT_KEYS, unique_fingerprint(finding)),
         }
         for finding in shown(analysis.findings, verbose)
     ]

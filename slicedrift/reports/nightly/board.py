@@ -1,14 +1,19 @@
 """The board: contexts as rows, and each slice as a column of sticky notes."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from slicedrift.core.findings import Finding
 from slicedrift.core.grouping import grouped
 from slicedrift.core.model import State
 from slicedrift.core.names import bare_title
-from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Step
-from slicedrift.drift.results import Analysis, SliceResult
+from slicedrift.core.steps import NO_ERROR_TEXT, Kind, Scenario, Spec, Step
+from slicedrift.core.text import count
+from slicedrift.drift.results import SliceResult
+from slicedrift.drift.source.compared import ComparedSource
 from slicedrift.drift.verdict import Status, Verdict
+from slicedrift.reports.nightly.nightly_report import NightlyReport
+from slicedrift.reports.wording import shown
 
 STATUSES = {
     Status.DRIFT: ("≠", "Drift"),
@@ -47,28 +52,78 @@ class Card(NamedTuple):
     findings: list[Finding]
     words: str
     """What a search finds it by."""
+    is_accepted: bool
+    """It has errors or warnings, and the baseline accepts them all."""
+    warnings: int
+    """Those that its status does not stand for, such as another error's text in a test that is in sync."""
+    source: list[str]
+    """For one with no spec and no scenario: what its source declares, in a few phrases."""
 
 
-def cards(analysis: Analysis) -> list[Card]:
-    findings = grouped(analysis.findings, lambda finding: [(finding.project, finding.slice_id)])
+class BoardRow(NamedTuple):
+    """The slices of one context."""
+
+    name: str
+    """With its package, in a monorepo."""
+    cards: list[Card]
+
+    @property
+    def statuses(self) -> dict[Status, int]:
+        """How many slices have each, the gravest first. Those that do not fit on the screen are counted too."""
+        found = Counter(card.result.status for card in self.cards)
+        return {status: found[status] for status in STATUSES if found[status]}
+
+
+def cards(report: NightlyReport) -> list[Card]:
+    by_slice = grouped(report.analysis.findings, lambda finding: [(finding.project, finding.slice_id)])
     made = []
-    for number, result in enumerate(analysis.slices):
+    for number, result in enumerate(report.analysis.slices):
         notes = _notes(result.verdict)
+        findings = by_slice.get((result.project, result.id), [])
+        serious = shown(findings, verbose=False)
         card = Card(
             number,
             key=f"{result.project}/{result.id}".lstrip("/"),
             result=result,
             title=bare_title(result.title),
             lanes=[_lane(notes, kinds) for kinds in _LANES],
-            findings=findings.get((result.project, result.id), []),
+            findings=findings,
             words=_search_words(result, notes),
+            is_accepted=bool(serious) and all(map(report.is_accepted, serious)),
+            warnings=len(serious) if result.status is Status.IN_SYNC else 0,
+            source=_source_phrases(result, report.sources[result.project]),
         )
         made.append(card)
     return made
 
 
-def by_context(all_cards: list[Card]) -> dict[str, list[Card]]:
-    return grouped(all_cards, lambda card: [card.result.context or "No context"])
+def board_rows(all_cards: list[Card]) -> list[BoardRow]:
+    by_name = grouped(all_cards, lambda card: [_row_name(card.result)])
+    return [BoardRow(name, own) for name, own in by_name.items()]
+
+
+def _row_name(result: SliceResult) -> str:
+    context = result.context or "No context"
+    return f"{context} ({result.project})" if result.project else context
+
+
+def _source_phrases(result: SliceResult, source: ComparedSource | None) -> list[str]:
+    if source is None or result.source is None or not result.verdict.is_judged:
+        return []
+    if result.counts.specs or result.counts.scenarios:
+        return []
+    slice_ = result.verdict.slice
+    phrases = []
+    if result.source.compared:
+        phrases.append(f"has {result.source.compared} of {count(result.source.elements, 'element')}")
+    for flow in source.flows_by_slice.get(slice_, ()):
+        if in_the_code := sum(message.name is not None for message in flow.messages):
+            phrases.append(f"{flow.verb}s {count(in_the_code, flow.kind.lower())}")
+    if refusals := sum(len(decider.refusals) for decider in source.deciders_of(slice_)):
+        phrases.append(f"can refuse in {count(refusals, 'way')}")
+    if not phrases and slice_ in source.partly_unread_slices:
+        return ["cannot be followed"]
+    return phrases or ["was not found"]
 
 
 def _lane(notes: list[tuple[Kind, str]], kinds: tuple[Kind, ...]) -> Lane:
@@ -77,10 +132,13 @@ def _lane(notes: list[tuple[Kind, str]], kinds: tuple[Kind, ...]) -> Lane:
 
 
 def _search_words(result: SliceResult, notes: list[tuple[Kind, str]]) -> str:
-    titles = [result.title, result.context]
+    titles = [result.title, result.context, result.project]
     titles += [title for _, title in notes]
-    titles += [spec.title for spec in result.verdict.specs]
-    titles += [pair.scenario.title for pair in result.verdict.pairs]
+    subjects: list[Spec | Scenario] = [*result.verdict.specs, *(test.scenario for test in result.verdict.tests)]
+    for subject in subjects:
+        titles.append(subject.title)
+        for step in subject.when + subject.then:
+            titles += [step.name, *step.texts, *step.error_classes]
     return " ".join(dict.fromkeys(titles))
 
 

@@ -1,9 +1,11 @@
 """`report.md`."""
 
 from slicedrift.core.text import count
+from slicedrift.history.timeline import Day
 from slicedrift.reports.markdown import FINDING_COLUMNS, escaped, finding_cells, fixed_table, table
-from slicedrift.reports.nightly.data import NightlyReport, designed, tested
-from slicedrift.reports.wording import closing_line, folded, shown
+from slicedrift.reports.nightly.nightly_report import NightlyReport
+from slicedrift.reports.nightly.shares import designed, tested
+from slicedrift.reports.wording import Folded, closing_line, folded
 
 _ROOM = 800_000
 """In bytes. A step summary on GitHub holds 1 MiB."""
@@ -27,35 +29,52 @@ def as_markdown(report: NightlyReport) -> str:
         lines += ["**Some input could not be judged, and is missing from these figures.**", ""]
     if report.timeline.note:
         lines += [f"There is no history, so this is today alone. {report.timeline.note}", ""]
-    return "\n".join([*lines, *_since_yesterday(report), *_open_findings(report), *_trend(report)])
+    lines += _since_yesterday(report)
+    lines += _open_findings(report, "Open", report.open.drift, _ROOM // 4)
+    lines += _open_findings(report, "Specs with no test", report.open.untested, _ROOM // 8)
+    lines += _open_findings(report, "Accepted in the baseline", report.open.accepted, _ROOM // 8)
+    return "\n".join(lines + _trend(report))
 
 
 def _since_yesterday(report: NightlyReport) -> list[str]:
-    if not report.timeline.yesterday:
+    if report.changes is None:
         return []
-    lines = ["## Since yesterday", "", f"{len(report.new):,} new, {len(report.fixed):,} fixed.", ""]
-    if report.new:
-        lines += table(FINDING_COLUMNS, map(finding_cells, folded(report.new)), _ROOM // 8)
-    if report.fixed:
-        lines += ["Fixed:", "", *fixed_table(report.fixed, _ROOM // 8)]
+    new, fixed, unchecked = report.changes
+    numbers = f"{len(folded(new)):,} new, {len(folded(fixed)):,} fixed"
+    if unchecked:
+        numbers += f", {len(folded(unchecked)):,} no longer checked"
+    lines = ["## Since yesterday", "", f"{numbers}.", ""]
+    if new:
+        lines += table(FINDING_COLUMNS, (_cells(report, one) for one in folded(new)), _ROOM // 8)
+    for heading, findings in (("Fixed:", fixed), ("No longer checked, and so not fixed:", unchecked)):
+        if findings:
+            lines += [heading, "", *fixed_table([one.finding for one in folded(findings)], _ROOM // 16)]
     return lines
 
 
-def _open_findings(report: NightlyReport) -> list[str]:
-    findings = folded(shown(report.analysis.findings, verbose=False))
+def _cells(report: NightlyReport, listed: Folded) -> list[str]:
+    finding = listed.finding
+    problem = f"{finding.problem} {report.added_tests(finding)}".rstrip()
+    return finding_cells(listed._replace(finding=finding._replace(problem=problem)))
+
+
+def _open_findings(report: NightlyReport, heading: str, findings: list[Folded], room: int) -> list[str]:
     if not findings:
         return []
     if not report.timeline.origins:
-        return ["## Open", "", *table(FINDING_COLUMNS, map(finding_cells, findings), _ROOM // 2)]
-    rows = ([*finding_cells(one), escaped(report.origin(one.finding))] for one in findings)
-    return ["## Open", "", *table([*FINDING_COLUMNS, "Age"], rows, _ROOM // 2)]
+        return [f"## {heading}", "", *table(FINDING_COLUMNS, map(finding_cells, findings), room)]
+    rows = ([*finding_cells(one), escaped(report.past(one.finding))] for one in findings)
+    return [f"## {heading}", "", *table([*FINDING_COLUMNS, "Age"], rows, room)]
 
 
 def _trend(report: NightlyReport) -> list[str]:
     if len(report.timeline.days) < 2:
         return []
-    rows = (
-        [f"{day}", f"{tested(counts)}", f"{designed(counts)}", f"{counts.changed + counts.undesigned:,}"]
-        for day, _, counts in reversed(report.timeline.days)
-    )
+    rows = map(_day_cells, reversed(report.timeline.days))
     return ["## Trend", "", *table(["Day", "Specs tested", "Tests designed", "Drift"], rows, _ROOM // 4)]
+
+
+def _day_cells(day: Day) -> list[str]:
+    counts = day.filled
+    mark = "" if day.standing.is_fully_judged else " (not fully judged)"
+    return [f"{day.day}{mark}", f"{tested(counts)}", f"{designed(counts)}", f"{counts.changed + counts.undesigned:,}"]

@@ -1,8 +1,12 @@
 "use strict";
 
 const STATES = {
+  confirmed: "✓ Confirmed",
   "in-sync": "✓ In sync",
   changed: "≠ Changed",
+  differs: "≠ Differs",
+  "other-error": "≠ Other error",
+  "other-result": "≠ Other result",
   undesigned: "+ Not in the design",
   untested: "○ Not tested",
   unverified: "? Unverified",
@@ -25,7 +29,7 @@ const cards = [...document.querySelectorAll(".slice")].map((node) => ({
   words: fold(node.dataset.words).replace(/\s/g, ""),
   rules: node.dataset.rules.split(" "),
 }));
-let opened = "";
+let lastVisited;
 let details;
 
 // Children that are strings become text, never markup.
@@ -56,9 +60,9 @@ function filter() {
 }
 
 // The state lives in the fragment: a page opened from disk may not change the rest of its address.
-function saveState() {
-  const entries = [...FILTERS.map((name) => [name, form.elements[name].value]), ["slice", opened]];
-  history.replaceState(null, "", `#${new URLSearchParams(entries.filter(([, value]) => value))}`);
+function address(slice) {
+  const entries = [...FILTERS.map((name) => [name, form.elements[name].value]), ["slice", slice]];
+  return `#${new URLSearchParams(entries.filter(([, value]) => value))}`;
 }
 
 function loadState() {
@@ -69,42 +73,68 @@ function loadState() {
     if (control.selectedIndex < 0) control.value = "";
   }
   filter();
-  if (state.has("slice")) open(state.get("slice"));
-  else if (dialog.open) dialog.close();
+  if (state.has("slice")) show(state.get("slice"));
+  else dialog.close();
 }
 
-// One slice
+// Scrolls a context's row to its next slice of one status.
+function goToNext(row, status) {
+  const all = [...row.querySelectorAll(`.slice[data-status="${status}"]:not([hidden])`)];
+  const next = all[(all.indexOf(lastVisited) + 1) % all.length];
+  lastVisited?.classList.remove("visited");
+  lastVisited = next;
+  next?.scrollIntoView({ block: "nearest", inline: "center" });
+  next?.classList.add("visited");
+}
+
+// One slice. Opening it is a step in the browser's history, so Back closes it.
+
+function openSlice(key) {
+  history.pushState({ isOpenedHere: true }, "", address(key));
+  show(key);
+}
+
+function leaveSlice() {
+  if (!new URLSearchParams(location.hash.slice(1)).has("slice")) return; // Back has closed it
+  if (history.state?.isOpenedHere) history.back();
+  else history.replaceState(null, "", address(""));
+}
 
 async function unpack() {
   const bytes = Uint8Array.from(atob(byId("details").textContent), (char) => char.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-async function open(key) {
+async function show(key) {
   const card = cards.find(({ node }) => node.dataset.key === key);
-  if (!card) return;
-  const { findings, items, source } = (await (details ??= unpack()))[card.node.dataset.number];
-  const allInSync = items.every((item) => item.state === "in-sync");
-  byId("slice-title").textContent = card.node.querySelector("h3").textContent;
-  byId("slice-body").replaceChildren(
-    ...findings.map(findingView),
-    ...items.map((item, number) => itemView(item, number < 20 && (item.state !== "in-sync" || (allInSync && !number)))),
-    items.length ? "" : element("p", {}, "This slice has no specs and no tests."),
-    source.length ? element("h3", { className: "part" }, "Source") : "",
-    ...source.map(declarationView),
-  );
-  opened = key;
-  saveState();
+  const gone = `The link leads to the slice “${key}”. It has been removed, or has another id now.`;
+  const body = card ? sliceView((await (details ??= unpack()))[card.node.dataset.number]) : [element("p", {}, gone)];
+  byId("slice-title").textContent = card ? card.node.querySelector("h3").textContent : "This slice is not in the report";
+  byId("slice-body").replaceChildren(...body);
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
 }
 
-function placeView([text, href]) {
-  return href ? element("a", { href, target: "_blank", rel: "noopener noreferrer" }, text) : text;
+function sliceView({ findings, items, source, declared }) {
+  const isFine = (item) => item.state === "in-sync" || item.state === "confirmed";
+  const isOpen = (item, number) => number < 20 && (!isFine(item) || number === 0);
+  return [
+    ...findings.map(findingView),
+    ...items.map((item, number) => itemView(item, declared, isOpen(item, number))),
+    items.length ? "" : element("p", {}, "This slice has no specs and no tests."),
+    source.length ? element("h3", { className: "part" }, "Source") : "",
+    ...source.map(declarationView),
+  ];
 }
 
-function findingView({ rule, severity, text, origin, place, summary, consequences }) {
-  const age = origin && element("span", { className: "quiet" }, origin[0].toUpperCase() + origin.slice(1));
+function placeView([text, href, mayBeOff]) {
+  if (!href) return [text];
+  const link = element("a", { href, target: "_blank", rel: "noopener noreferrer" }, text);
+  return [link, mayBeOff && " (it has uncommitted changes, so the link may be off)"];
+}
+
+function findingView({ rule, severity, text, past, place, summary, consequences }) {
+  const age = past && element("span", { className: "quiet" }, past[0].toUpperCase() + past.slice(1));
   const said = text.split(/`([^`]+)`/).map((piece, number) => (number % 2 ? element("code", {}, piece) : piece));
   const where = place && element("span", { className: "quiet" }, placeView(place));
   const folded = summary && element("details", {}, element("summary", {}, summary), consequences.map(findingView));
@@ -112,7 +142,7 @@ function findingView({ rule, severity, text, origin, place, summary, consequence
 }
 
 function declarationView({ state, title, remark, place, rows }) {
-  const badge = element("span", { className: `badge ${state}` }, state === "changed" ? "≠ Differs" : STATES[state]);
+  const badge = element("span", { className: `badge ${state}` }, STATES[state]);
   const where = place && element("span", { className: "quiet" }, placeView(place));
   const headings = [element("th", { scope: "col" }, "Design"), element("th", { scope: "col" }, "Source", where)];
   const body = rows.map(([part, designed, declared, differs], number) =>
@@ -133,24 +163,33 @@ function declarationView({ state, title, remark, place, rows }) {
   );
 }
 
-function itemView(item, isOpen) {
+function itemView(item, declared, isOpen) {
   const badge = element("span", { className: `badge ${item.state}` }, STATES[item.state]);
   const view = element("details", { className: "item", open: isOpen }, element("summary", {}, badge, " ", item.title));
   const fill = () => {
     const remark = item.remark && element("p", { className: "quiet" }, item.remark);
-    view.append(element("div", {}, remark, item.findings.map(findingView), sidesView(item), item.json && copyView(item.json)));
+    const copy = item.copy && copyView(...item.copy);
+    view.append(element("div", {}, remark, item.findings.map(findingView), sidesView(item, declared), copy));
   };
   if (isOpen) fill();
   else view.addEventListener("toggle", fill, { once: true });
   return view;
 }
 
-function sidesView({ design, test, rows }) {
+function sidesView({ design, test, rows }, declared) {
+  const hasSource = Object.values(declared).some((declaration) => declaration?.place);
   const heading = (name, place, missing) => {
     return element("th", { scope: "col" }, name, element("span", { className: "quiet" }, placeView(place ?? [missing])));
   };
-  const head = element("tr", {}, element("td"), heading("Design", design, "no spec"), heading("Test", test, "no test"));
-  const body = rows.map(([part, designed, tested, differs, fields], number) =>
+  const head = element(
+    "tr",
+    {},
+    element("td"),
+    heading("Design", design, "no spec"),
+    heading("Test", test, "no test"),
+    hasSource && element("th", { scope: "col", className: "source" }, "Source"),
+  );
+  const body = rows.map(([part, designed, tested, differs, fields, key], number) =>
     element(
       "tr",
       { className: differs ? "differs" : "" },
@@ -158,22 +197,36 @@ function sidesView({ design, test, rows }) {
       [designed, tested].map((note, side) =>
         element("td", {}, note ? noteView(note, fields, side) : differs && element("p", { className: "quiet" }, "missing")),
       ),
+      hasSource && element("td", { className: "source" }, declared[key] && declaredView(declared[key])),
     ),
   );
   return element("table", { className: "sides" }, element("thead", {}, head), element("tbody", {}, body));
 }
 
-function noteView([kind, title], fields, side) {
-  const lines = fields
-    .filter((field) => field[side + 1] !== null)
-    .map(([name, designed, tested, differs]) => {
-      const line = `${name}: ${side ? tested : designed}`;
-      return element("li", {}, differs ? element("mark", {}, `≠ ${line}`) : line);
-    });
-  return element("div", { className: `note ${kind}` }, element("small", {}, KINDS[kind]), title, element("ul", {}, lines));
+function lineView(text, differs) {
+  return element("li", {}, differs ? element("mark", {}, `≠ ${text}`) : text);
 }
 
-function copyView(json) {
+function noteView([kind, title], fields, side) {
+  const rows = [];
+  for (const [name, designed, tested, differs, row] of fields) {
+    const value = side ? tested : designed;
+    if (value !== null) (rows[row] ??= []).push(lineView(`${name}: ${value}`, differs));
+  }
+  const lists = rows.map((lines) => element("ul", {}, lines));
+  return element("div", { className: `note ${kind}` }, element("small", {}, KINDS[kind]), title, lists);
+}
+
+function declaredView({ title, remark, place, rows }) {
+  const lines = rows
+    .filter(([, , source, differs]) => source || differs)
+    .map(([, designed, source, differs]) => lineView(source || `lacks ${designed}`, differs));
+  const where = place ? placeView([place[0].split("/").pop(), ...place.slice(1)]) : [];
+  const said = [where, remark].map((text) => text.length && element("p", { className: "quiet" }, text));
+  return element("div", { className: "note declared" }, title, element("ul", {}, lines), said);
+}
+
+function copyView(json, advice) {
   const status = element("span", { className: "quiet", role: "status" });
   const text = element("pre", { hidden: true }, json);
   const copy = async () => {
@@ -187,21 +240,20 @@ function copyView(json) {
       status.textContent = document.execCommand("copy") ? " Copied." : " Press Ctrl+C to copy the selected text.";
     }
   };
-  return element("div", {}, element("button", { onclick: copy }, "Copy spec JSON"), status, text);
+  return element("div", {}, element("button", { onclick: copy }, "Copy spec JSON"), status, element("p", {}, advice), text);
 }
 
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", () => {
   filter();
-  saveState();
+  history.replaceState(null, "", address(""));
 });
 document.addEventListener("click", ({ target }) => {
-  if (target.dataset.open) open(target.dataset.open);
+  const status = target.closest("[data-next]")?.dataset.next;
+  if (status) goToNext(target.closest(".context"), status);
+  else if (target.dataset.open) openSlice(target.dataset.open);
   else if (target === dialog || target.id === "close") dialog.close();
 });
-dialog.addEventListener("close", () => {
-  opened = "";
-  saveState();
-});
+dialog.addEventListener("close", leaveSlice);
 addEventListener("hashchange", loadState);
 loadState();

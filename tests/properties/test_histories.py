@@ -1,6 +1,5 @@
 """Random histories: what the report says of the past agrees with a plain `check` of every commit."""
 
-import os
 import random
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -108,7 +107,7 @@ def first_sighting(history, seats):
     return states.index("drift", last_clear + 1)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 8))))
+@pytest.mark.parametrize("seed", range(8))
 def test_the_replay_agrees_with_a_check_of_every_commit(project, seed):
     rules, history = random_history(project, random.Random(seed))
     data = reported(project)

@@ -134,3 +134,14 @@ def test_markdown_renders_the_text_as_text(project):
         assert not {"script", "a", "img", "em"} & set(page.tags)
         assert page.tags.count("td") == 3 * 4
         assert "<script>alert(1)</script> a|b" in page.text and "@all" not in page.text
+
+
+def test_github_can_tell_findings_on_one_line_apart_and_knows_them_after_a_move(project):
+    def fingerprints(top):
+        project.write(BOOK_TEST, deciders(refuses("a").rstrip(), refuses("b", seats=3), top=top))
+        (run,) = json.loads(rendered(project, "sarif"))["runs"]
+        return [result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]]
+
+    project.model()
+    assert len(set(fingerprints(""))) == 2
+    assert fingerprints("") == fingerprints("\n\n")

@@ -6,5 +6,4 @@ slicedrift:
     GIT_DEPTH: "0" # --since needs the commit that the branch started from
   script:
     - pip install --quiet "git+${SLICEDRIFT_URL:?Set this CI/CD variable to the git URL of slicedrift}"
-    - git fetch --quiet origin "$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
-    - slicedrift check --since FETCH_HEAD%PATHS%
+    - slicedrift check --since "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"%PATHS%

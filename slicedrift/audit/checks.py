@@ -10,7 +10,7 @@ from slicedrift.frontends.emmett.libraries import ASSERT_MODULES
 from slicedrift.frontends.emmett.testing_tools import EMMETT
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.symbols import CALL, CallPath, NameResolver, SourceNode, function_in
-from slicedrift.languages.typescript.syntax import has_token, parts, text_of
+from slicedrift.languages.typescript.syntax import field, has_token, parts, text_of
 
 _SPECIFICATION = re.compile(r"(Decider|Workflow|Api|ApiE2E)Specification|\w+ProjectionSpec")
 _BUILDERS = ("expectPongoDocuments", "expectInMemoryDocuments", "expectInlineReadModel", "expectSQL")
@@ -29,6 +29,7 @@ _EXPECT_THROWS = frozenset({"toThrow", "toThrowError"})
 _ASSERT_THROWS = frozenset({"throws", "rejects", "assertThrows", "assertThrowsAsync", "assertRejects"})
 _THROWS = _EXPECT_THROWS | _ASSERT_THROWS | {"throw"}
 _ASYNC = frozenset({"rejects", "resolves", "doesNotReject", "assertThrowsAsync", "assertRejects"})
+_TRUE_OF_ANY_ERROR = re.compile(r"true|!!\w+|\w+ instanceof Error|\w+ !==? (undefined|null)")
 _EQUALS = re.compile(r"toBe|to(Strict)?Equal|(assert|strict|deep|deepStrict|assertDeep)?[eE]qual")
 
 
@@ -113,6 +114,19 @@ class Check(NamedTuple):
             # To node:assert, a string is the message of the assertion, not of the error.
             return [argument for argument in said if argument.node.type != "string"]
         return said
+
+    def catches_its_own_failure(self, resolver: NameResolver) -> bool:
+        """Emmett's `assertRejects` throws inside its own `try`. Only a check of the error tells that throw apart."""
+        if self.name != "assertRejects" or not self.call_path.package.startswith(EMMETT):
+            return False
+        arguments = self.code.arguments
+        if len(arguments) < 2:
+            return all(argument.node.type != "spread_element" for argument in arguments)
+        error_check = function_in(resolver.value(arguments[1]))
+        if error_check is None:
+            return arguments[1].node.type == "undefined"
+        body = text_of(field(error_check.node, "body"))
+        return bool(_TRUE_OF_ANY_ERROR.fullmatch(body))
 
 
 def _is_result_used(call: Node) -> bool:

@@ -50,6 +50,8 @@ def _repeated(events: list[Leaves]) -> list[str]:
 def _loose_leaves(then: SourceNode, event: Leaves, has_fields: Callable[[str], bool]) -> Iterator[Flaw]:
     name = _type_of(event)
     for path, leaf in event.items():
+        if path == ("metadata",):
+            continue  # an event's type asks for the key, so `{}` there is no attempt to check something
         if path == ("data",) and not has_fields(name):
             continue
         if path and isinstance(leaf, SourceNode) and leaf.node.type in ("new_expression", "object", "array"):

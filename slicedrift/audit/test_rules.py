@@ -10,13 +10,12 @@ from slicedrift.audit.expected import loose_expectations
 from slicedrift.audit.flaws import Flaw
 from slicedrift.audit.test_actions import ActionFinder, Actions, before_members
 from slicedrift.audit.unused_results import dropped_at, is_in_unused_variable, is_unused, results_of
+from slicedrift.audit.versions import EmmettVersion
 from slicedrift.core.text import shorten
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.symbols import CALL, NameResolver, Referent, SourceNode, function_in
 from slicedrift.languages.typescript.syntax import field, text_of
 
-_CALLS_CALLBACKS = (0, 43)
-"""The first Emmett that calls a callback which is given to a decider's `then`."""
 _ONLY_RUNS = re.compile(
     r"(not|n[o'’]t|never|without|no)\s+(\w+\s+)?(throw|fail|crash|error|reject|exception|hang|deadlock)|compiles|smoke",
     re.IGNORECASE,
@@ -31,8 +30,8 @@ class RuleContext(NamedTuple):
 
     resolver: NameResolver
     action_finder: ActionFinder
-    emmett: tuple[int, int] | None
-    """Its major and minor version, where those are known."""
+    emmett: EmmettVersion | None
+    """None where it is not known."""
     under_vitest: bool
     has_fields: Callable[[str], bool]
     """Whether an event may have data, for all that the design says."""
@@ -122,10 +121,10 @@ class TestRules:
         elif chain.is_view:
             yield from self._of_callback(chain, callback)
         elif chain.is_decider and version:
-            if version >= _CALLS_CALLBACKS:
+            if version.calls_callbacks:
                 yield from self._of_callback(chain, callback)
                 return
-            problem = f"Emmett {version[0]}.{version[1]} never calls a decider's then(callback): any one event passes."
+            problem = f"Emmett {version.name} never calls a decider's then(callback): any one event passes."
             yield Flaw("uncalled-callback", chain.call, problem)
 
     def _of_callback(self, chain: WrittenChain, callback: SourceNode) -> Iterator[Flaw]:
@@ -167,6 +166,12 @@ class TestRules:
         if check.strength in (Strength.UNFINISHED, Strength.BUILT):
             if is_unused(check.code, self._body):
                 yield _idle_assertion(check)
+            return
+        if check.catches_its_own_failure(self._resolver):
+            problem = (
+                "Emmett's assertRejects accepts any error here, even its own, so it passes if nothing is rejected."
+            )
+            yield Flaw("idle-assertion", check.code, problem)
             return
         is_awaited_by_vitest = self._context.under_vitest and check.call_path.words[0] == "expect"
         if check.is_async and not is_awaited_by_vitest:

@@ -21,16 +21,17 @@ AUDIT_RULES = (
     (
         "uncalled-callback",
         Severity.ERROR,
-        "A decider's `then` is given a callback, which Emmett calls only from 0.43 on.",
+        "A decider's `then` is given a callback, which Emmett calls only from 0.43.0-beta.23 on.",
         ".then((events) => expect(events[0].data.fee).toBe(9)) passes with any one event under Emmett 0.42.",
-        "Pass the expected events, or upgrade Emmett to 0.43.",
+        "Pass the expected events, or upgrade Emmett to 0.43.0-beta.23 or later.",
     ),
     (
         "idle-assertion",
         Severity.ERROR,
-        "An assertion is built, and never run.",
+        "An assertion is built and never run, or it cannot fail.",
         "expect(fee === 9); or .then(() => expectPongoDocuments.fromCollection('bikes').withId(id).toExist())",
-        "Call a matcher on expect(…). Pass Emmett's document checks straight to then, with no function around them.",
+        "Call a matcher on expect(…). Pass Emmett's document checks straight to then, with no function around them. "
+        "Give Emmett's assertRejects a check that only the expected error passes.",
     ),
     (
         "no-assertion",

@@ -8,6 +8,7 @@ from junitparser import JUnitXml
 from tests.audit.auditing import audited
 from tests.support import cinema
 
+EMMETT = "@event-driven-io/emmett"
 NODE = "import { it } from 'node:test';\nimport assert from 'node:assert/strict';\n"
 VITEST = "import { it, expect } from 'vitest';\n"
 SOUND = "it('adds', () => { expect(sum(1, 2)).toBe(3) });\n"
@@ -67,10 +68,54 @@ def test_a_flaw_in_a_helper_shows_at_its_call(project):
     assert "See helpers.ts:1." in audited(project)["findings"][0]["message"]
 
 
-@pytest.mark.parametrize(("version", "rules"), [("^0.42.0", ["uncalled-callback"]), ("0.43.1", []), ("*", [])])
-def test_a_deciders_callback_depends_on_emmetts_version(project, version, rules):
-    project.write("package.json", {"dependencies": {"@event-driven-io/emmett": version}})
-    test = cinema.it("books", then="then((events) => { expect(events[0].data.seats).toBe(2) })")
+@pytest.mark.parametrize(
+    ("wanted", "installed", "rules"),
+    [
+        ("^0.42.0", None, ["uncalled-callback"]),
+        ("^0.42.1-alpha.1", None, ["uncalled-callback"]),
+        ("0.43.0-alpha.30", None, ["uncalled-callback"]),
+        ("0.43.0-beta.3", None, ["uncalled-callback"]),
+        ("0.43.0-beta.22", None, ["uncalled-callback"]),
+        ("^0.43.0-beta.12", "0.43.0-beta.12", ["uncalled-callback"]),
+        ("^0.43.0-beta.12", "0.43.0-beta.39", ["no-assertion"]),
+        ("^0.43.0-beta.23", None, ["no-assertion"]),
+        ("0.43.0-rc.1", None, ["no-assertion"]),
+        ("0.43.1", None, ["no-assertion"]),
+        ("0.44.0-alpha.1", None, ["no-assertion"]),
+        ("^0.43.0-beta.12", None, []),
+        ("*", None, []),
+    ],
+)
+def test_a_deciders_callback_depends_on_emmetts_version(project, wanted, installed, rules):
+    project.write("package.json", {"dependencies": {EMMETT: wanted}})
+    if installed:
+        project.write(f"node_modules/{EMMETT}/package.json", {"version": installed})
+    test = cinema.it("books", then="then((events) => events[0].data.seats === 2)")
+    assert [rule for rule, _, _ in found(project, cinema.deciders(test))] == rules
+
+
+@pytest.mark.parametrize(
+    ("package", "arguments", "rules"),
+    [
+        (EMMETT, "sum()", ["idle-assertion"]),
+        (EMMETT, "sum(), undefined", ["idle-assertion"]),
+        (EMMETT, "sum(), () => true", ["idle-assertion"]),
+        (EMMETT, "sum(), (error) => error instanceof RangeError", []),
+        (EMMETT, "sum(), new Error('too few')", []),
+        ("@std/assert", "() => sum()", ["any-error"]),
+    ],
+)
+def test_only_emmetts_assert_rejects_needs_a_check_to_fail(project, package, arguments, rules):
+    source = f"import {{ assertRejects }} from '{package}';\nit('refuses', () => assertRejects({arguments}));"
+    assert [rule for rule, _, _ in found(project, source)] == rules
+
+
+@pytest.mark.parametrize(
+    ("metadata", "rules"),
+    [("{}", []), ("{ tags: [] }", ["empty-expectation"]), ("{ now: new Date() }", ["unchecked-value"])],
+)
+def test_empty_metadata_expects_nothing(project, metadata, rules):
+    test = cinema.it("books", then=f"then([{{ type: 'SeatsBooked', data: {{ seats: 2 }}, metadata: {metadata} }}])")
     assert [rule for rule, _, _ in found(project, cinema.deciders(test))] == rules
 
 

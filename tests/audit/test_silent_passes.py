@@ -20,6 +20,7 @@ export const decide = ({ type, data }) => {
   const at = new Date(wrong ? 0 : 5000);
   return { type: 'Rented', data: { fee: wrong ? 1 : 9, at, extras: wrong ? ['bell'] : [], rates: new Map([['hour', wrong ? 1 : 3]]) } };
 };
+export const lock = async () => { if (!wrong) throw new IllegalStateError('Rented out') };
 export const projection = inMemoryProjection({
   canHandle: ['Rented'],
   handle: async (events, { database }) => {
@@ -29,9 +30,9 @@ export const projection = inMemoryProjection({
 });
 """
 TEST = """
-import { DeciderSpecification, IllegalStateError, InMemoryProjectionSpec, eventInStream, expectInMemoryDocuments } from '@event-driven-io/emmett';
+import { DeciderSpecification, IllegalStateError, InMemoryProjectionSpec, assertRejects, eventInStream, expectInMemoryDocuments } from '@event-driven-io/emmett';
 import { expect, it } from 'vitest';
-import { decide, evolve, initialState, projection } from './bikes';
+import { decide, evolve, lock, initialState, projection } from './bikes';
 const given = DeciderSpecification.for({ decide, evolve, initialState });
 const view = InMemoryProjectionSpec.for({ projection });
 const rent = { type: 'Rent', data: { hours: 3 } };
@@ -46,6 +47,7 @@ FEE = "given([]).when(rent).then({ type: 'Rented', data: { fee: 9 } })"
 ROW = "expectInMemoryDocuments.fromCollection('bikes').withId('b1').toBeEqual({ fee: 9 })"
 VIEW = "view([]).when([rented])"
 REFUSAL = "given([]).when(tooLong).thenThrows(IllegalStateError, (error) => error.message === 'Too long')"
+REJECTION = "await assertRejects(lock(), (error) => error instanceof IllegalStateError)"
 
 
 def expecting(data):
@@ -71,6 +73,8 @@ SHAPES = {
     ),
     "any-throw": ("any-error", "given([]).when(tooLong).thenThrows()", REFUSAL),
     "any-error": ("any-error", "given([]).when(tooLong).thenThrows(Error)", REFUSAL),
+    "rejects": ("idle-assertion", "await assertRejects(lock())", REJECTION),
+    "rejects-any": ("idle-assertion", "await assertRejects(lock(), (error) => error instanceof Error)", REJECTION),
     "idle-callback": (
         "no-assertion",
         f"await {VIEW}.then(async ({{ database }}) => {{ await database.collection('bikes').findOne() }})",

@@ -8,10 +8,11 @@ import click
 from slicedrift.audit import run
 from slicedrift.audit.audit_formats import render
 from slicedrift.audit.audit_text import closing_line, for_terminal
+from slicedrift.audit.file_plan.input_kinds import INPUT_KINDS
 from slicedrift.cli import options
 from slicedrift.cli.console import progress_bar, terminal
 from slicedrift.cli.delivery import deliver, strictness
-from slicedrift.cli.exit_codes import exit_code_of
+from slicedrift.cli.exit_codes import NOT_JUDGED, exit_code_of
 from slicedrift.cli.scope import Scope
 from slicedrift.core.errors import UsageError
 from slicedrift.frontends.reading import ReadOptions
@@ -24,6 +25,13 @@ from slicedrift.project.writing import refuse_design
     "--min-score", metavar="N", type=click.IntRange(min=0, max=100), help="Exit 1 if a test file scores less."
 )
 @click.option("--plan", is_flag=True, help="Also say which kinds of test each slice calls for, and which it has.")
+@click.option(
+    "--plan-for",
+    metavar="FILE",
+    type=options.PATH,
+    help="Only say which kinds of test this file calls for, and which it has.",
+)
+@click.option("--as", "kind", type=click.Choice(list(INPUT_KINDS)), help="What the file of --plan-for is.")
 @options.format_
 @options.fail_on
 @options.output
@@ -36,6 +44,8 @@ def command(
     paths: tuple[Path, ...],
     min_score: int | None,
     plan: bool,
+    plan_for: Path | None,
+    kind: str | None,
     format_: str,
     fail_on: str,
     output: Path | None,
@@ -56,12 +66,24 @@ def command(
       slicedrift audit
       slicedrift audit --min-score 80 src/slices/PlanVacation
       slicedrift audit --plan
+      slicedrift audit --plan-for docs/checkout.md --as feature
       slicedrift audit --format sarif --output audit.sarif
     """
     if plan and format_ not in ("text", "json", "markdown"):
         raise UsageError(f"--plan cannot be used with --format {format_}: choose text, json or markdown")
     if output:
         refuse_design(output)
+    if plan_for:
+        others = {
+            "a PATH": paths,
+            "--plan": plan,
+            "--min-score": min_score is not None,
+            "--fail-on": fail_on != "error",
+        }
+        options.refuse_with("--plan-for", others)
+        return _plan_for(plan_for, kind, Scope((), root, slices), format_, output, verbose)
+    if kind:
+        raise UsageError("--as says what the file of --plan-for is: pass --plan-for FILE too")
     projects = Scope(paths, root, slices).projects()
     with progress_bar() as progress:
         result = run.audit(projects, ReadOptions(jobs, progress), min_score, plan)
@@ -70,3 +92,16 @@ def command(
     deliver(format_, output, document, for_terminal(result, terminal(), verbose), partial(closing_line, result))
     fails = threshold is not None and result.analysis.fails(threshold)
     return exit_code_of(result.analysis, fails or result.misses_min_score)
+
+
+def _plan_for(file: Path, kind: str | None, scope: Scope, format_: str, output: Path | None, verbose: bool) -> int:
+    # Imported here, so that an audit does not wait for their patterns to compile.
+    from slicedrift.audit.file_plan.plan_formats import plan_closing_line, plan_document, plan_lines
+    from slicedrift.audit.file_plan.planning import plan_for_file
+
+    if format_ not in ("text", "json"):
+        raise UsageError(f"--plan-for cannot be used with --format {format_}: choose text or json")
+    plan = plan_for_file(file, kind, scope.overrides)
+    document = partial(plan_document, format_, plan, verbose)
+    deliver(format_, output, document, plan_lines(plan, terminal(verbose)), partial(plan_closing_line, plan))
+    return NOT_JUDGED if plan.unread else 0

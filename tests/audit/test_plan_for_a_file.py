@@ -169,6 +169,8 @@ def test_sensitive_matters_call_for_security_tests(project, line, reason):
             {"test/a.bats": bats("$ROOT/bin/build"), "test/bin/build.bats": bats("$TARGET")},
             {"test/b.bats": bats("build-all build"), "old/build": "", "test/c.bats": bats("old/build")},
         ),
+        ("bugs/cart.md", BUG, {"cart.regression.test.ts": IT}, {"cart.test.ts": IT}),
+        ("security.py", PYTHON, {"test_security.py": DEF, "test_security_integration.py": "import security\n" + DEF}, {}),
         ("app.toml", "", {"test/a.bats": bats("check app.toml")}, {"demo/app.toml": "", "demo/a.bats": bats("check app.toml")}),
         (".hooks/lint.sh", "", {".hooks/tests/lint.bats": bats("x")}, {"test/a.bats": bats("eslint.sh")}),
         (".github/workflows/docs.yml", "", {"test_ci.py": "FILE = 'workflows/docs.yml'\n" + DEF}, {"test_docs.py": DEF}),

@@ -50,17 +50,19 @@ class Subject:
     def gives_its_name_to(self, test: TextFile) -> bool:
         if not self._may_be_named_by(test):
             return False
-        name = name_key("".join(word for word in split_words(tested_name(test.path)) if not is_kind_word(word)))
-        if name in self._titles or (name in self._names and self._is_nearest_to(test.path)):
+        names = _names_in(test.path)
+        if names & self._titles or (names & self._names and self._is_nearest_to(test.path)):
             return True
         if self._kind == "feature" and name_key(base_name(parent(test.path))) in self._titles:
             return True
-        return bool(name) and name == name_key(base_name(parent(self._file.path))) and self._goes_by_folder(test)
+        return name_key(base_name(parent(self._file.path))) in names and self._goes_by_folder(test)
 
     def _may_be_named_by(self, test: TextFile) -> bool:
         """Never for a settings file or a pipeline: `test_docs.py` is not about `docs.yml`."""
         if self._kind in (*_SOURCES, "script"):
             return test.language in (self._file.language, SHELL)
+        if self._kind == "bug":  # `cart.test.ts` may well be older than the report `cart.md`
+            return any(map(str.isdigit, self._file.name)) or "regression" in kinds_of(test, "")
         return self._kind in _SPECS
 
     def _goes_by_folder(self, test: TextFile) -> bool:
@@ -116,6 +118,13 @@ class Subject:
 
 def _stem(path: str) -> str:
     return PurePosixPath(path).stem
+
+
+def _names_in(test_path: str) -> set[str]:
+    """`CartIntegrationTest` may be about `Cart`, or about `CartIntegration`."""
+    words = split_words(tested_name(test_path))
+    without_kinds = [word for word in words if not is_kind_word(word)]
+    return {name_key("".join(words)), name_key("".join(without_kinds))} - {""}
 
 
 def _file_name_pattern(name: str) -> re.Pattern[str]:

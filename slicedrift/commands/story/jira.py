@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
+from uuid import UUID
 
 from slicedrift.commands.story.jira_markup import as_markdown
 from slicedrift.commands.story.stories import Story
@@ -16,17 +17,26 @@ from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.llm.endpoint import is_web_address
 
 ISSUE_KEY = re.compile(r"[A-Z][A-Z0-9_]{1,30}-\d{1,9}", re.ASCII)
+_GATEWAY = "https://api.atlassian.com/ex/jira"
+"""Cloud takes a token with scopes only here. At the site's own address it counts as no login, or a wrong one."""
+_REFUSALS = (401, 403, 404)
+_NOT_AS_EXPECTED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+"""What reading JSON of another shape raises."""
 
 
-class _NoIssue(Exception):
-    """Why one version of Jira's API gave no issue."""
+class IssueNotRead(UsageError):
+    """Jira gave no issue. `status` is that of its answer."""
+
+    def __init__(self, cause: str, status: int | None = None) -> None:
+        super().__init__(cause)
+        self.status = status
 
 
-def jira_address(key: str, settings: Mapping[str, Any]) -> str:
+def jira_address(settings: Mapping[str, Any]) -> str | None:
     """A settings file comes with a branch, so the token goes to no address that only it names."""
     base = (os.environ.get("JIRA_URL") or settings.get("jira-url") or "").rstrip("/")
     if not is_web_address(base):
-        raise UsageError(f"{key} is no file. For a Jira issue, set JIRA_URL and {JIRA_TOKEN}")
+        return None
     if os.environ.get(JIRA_TOKEN, "").strip() and not os.environ.get("JIRA_URL"):
         raise UsageError(
             f"{JIRA_TOKEN} is set, and only {SETTINGS_FILE} names the address {urlsplit(base).netloc}, so nothing is "
@@ -43,11 +53,27 @@ def from_jira(key: str, base: str) -> Story:
     for version in api_versions:
         try:
             return _read_issue(key, base, version, headers)
-        except _NoIssue as failure:
+        except IssueNotRead as failure:
             failures.append(failure)
-    raise UsageError(
-        f"{key} cannot be read from {base}: {failures[0]}. Check the key and {JIRA_TOKEN}, and for Cloud JIRA_EMAIL"
-    )
+    first = failures[0]
+    advice = f"Check the key and {JIRA_TOKEN}, and for Cloud JIRA_EMAIL"
+    if first.status in _REFUSALS:
+        advice += _advice_on_scopes(base)
+    raise IssueNotRead(f"{key} cannot be read from {base}: {first}. {advice}", first.status)
+
+
+def _advice_on_scopes(base: str) -> str:
+    """A Cloud site tells anybody its id. The token is not tried at the gateway, which no variable has named yet."""
+    from slicedrift.commands.story.web import fetch
+
+    if "/ex/jira/" in base:
+        return ". The token needs the scope read:jira-work"
+    try:
+        answer = fetch(f"{base}/_edge/tenant_info", [base], {"Accept": "application/json"})
+        cloud_id = UUID(json.loads(answer.content)["cloudId"])
+    except (UsageError, *_NOT_AS_EXPECTED):
+        return ""
+    return f". If the token has scopes, set JIRA_URL to {_GATEWAY}/{cloud_id}"
 
 
 def _login_header(email: str) -> dict[str, str]:
@@ -66,11 +92,11 @@ def _read_issue(key: str, base: str, version: int, headers: Mapping[str, str]) -
     from slicedrift.commands.story.web import LeadsOutside, fetch  # slow to import, and most stories are files
 
     try:
-        response = fetch(f"{base}/rest/api/{version}/issue/{key}?fields=summary,description", base, headers)
+        response = fetch(f"{base}/rest/api/{version}/issue/{key}?fields=summary,description", [base], headers)
         fields = json.loads(response.content)["fields"] if response.status == 200 else None
         if fields is None:
-            raise _NoIssue(f"it answers {response.status}")
+            raise IssueNotRead(f"it answers {response.status}", response.status)
         title = str(fields.get("summary") or key).strip()
         return Story(title, as_markdown(fields.get("description")).strip(), key)
-    except (LeadsOutside, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise _NoIssue("its answer is no issue, but perhaps a login page") from None
+    except (LeadsOutside, *_NOT_AS_EXPECTED):
+        raise IssueNotRead("its answer is no issue, but perhaps a login page") from None

@@ -2,12 +2,13 @@
 
 import os
 import re
+from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from bs4 import BeautifulSoup, Comment, Tag
+from bs4 import BeautifulSoup, Comment, ParserRejectedMarkup, Tag
 
 from slicedrift.commands.story.web import fetch
 from slicedrift.core.errors import BrokenFile, UsageError
@@ -53,6 +54,11 @@ def from_file(file: Path) -> Page:
     return _page(f"/{file.name}", content, charset=None, is_file=True)
 
 
+def from_html(html: str, address: str) -> Page:
+    """A page that was saved from a browser."""
+    return _page(address, html.encode(), "utf-8", is_file=False)
+
+
 def from_web(given: str, base: str | None) -> Page:
     """`given` is a URL, or a path below the base URL. With no base URL, redirects stay on the URL's own host."""
     url = given
@@ -61,17 +67,24 @@ def from_web(given: str, base: str | None) -> Page:
     if not is_web_address(url):
         raise UsageError(f"{given} is no http(s) address of a page")
     parts = urlsplit(url)
-    response = fetch(url, base or f"{parts.scheme}://{parts.netloc}", {"Accept": "text/html"})
+    if not base:
+        return from_url(url, [f"{parts.scheme}://{parts.netloc}"])
+    return from_url(url, [base])._replace(address=parts._replace(scheme="", netloc="").geturl() or "/")
+
+
+def from_url(url: str, bases: Sequence[str]) -> Page:
+    """The URL and its redirects must each be under one of the base URLs."""
+    response = fetch(url, bases, {"Accept": "text/html"})
     if response.status != 200 or "html" not in response.content_type:
         raise UsageError(f"{url} answers {response.status} with {response.content_type}, and not with a page")
-    address = url
-    if base:
-        address = parts._replace(scheme="", netloc="").geturl() or "/"
-    return _page(address, response.content, response.charset, is_file=False)
+    return _page(url, response.content, response.charset, is_file=False)
 
 
 def _page(address: str, content: bytes, charset: str | None, is_file: bool) -> Page:
-    soup = BeautifulSoup(content, "html.parser", from_encoding=charset)
+    try:
+        soup = BeautifulSoup(content, "html.parser", from_encoding=charset)
+    except ParserRejectedMarkup:
+        raise UsageError(f"the page {address} cannot be read as HTML") from None
     _remove_noise(soup)
     _add_table_bodies(soup)
     _empty_hidden_fields(soup)

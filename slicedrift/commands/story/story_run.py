@@ -10,6 +10,7 @@ from slicedrift.commands.story.jira import ISSUE_KEY, from_jira, jira_address
 from slicedrift.commands.story.pull_request import StoryRequest
 from slicedrift.commands.story.saving import SaveOptions, StoryEnding
 from slicedrift.commands.story.stories import Story, from_markdown, own_gherkin
+from slicedrift.core.environment import JIRA_TOKEN
 from slicedrift.core.errors import UsageError
 from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.llm.drafting import Drafter
@@ -90,7 +91,9 @@ class StoryRun:
             yield write_script(self.project, drafter, feature.file, pages, framework, story.text, options)
 
     def _read_issue(self, key: str) -> Story:
-        address = jira_address(key, self.project.settings.story)
+        address = jira_address(self.project.settings.story)
+        if address is None:
+            raise UsageError(f"{key} is no file. For a Jira issue, set JIRA_URL and {JIRA_TOKEN}")
         self._announce(f"Reading {key} from {address}")
         return from_jira(key, address)
 

@@ -1,9 +1,9 @@
-"""Fetching over HTTP, and never beyond a base URL."""
+"""Fetching over HTTP, and never beyond some base URLs."""
 
 import posixpath
 import ssl
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin, urlsplit
@@ -32,18 +32,22 @@ class Fetched(NamedTuple):
 
 
 class LeadsOutside(UsageError):
-    """An address, or one that it redirects to, is not under the base URL."""
+    """An address, or one that it redirects to, is under none of the base URLs."""
 
 
-def fetch(url: str, base: str, headers: Mapping[str, str]) -> Fetched:
-    """Raises LeadsOutside before any request that would leave `base`, and UsageError where the fetch fails."""
-    if not is_under(url, base):
-        raise LeadsOutside(f"{url} is not under {base}")
+class NotFetched(UsageError):
+    """A server gave no answer that can be used. The address may well be right."""
+
+
+def fetch(url: str, bases: Sequence[str], headers: Mapping[str, str]) -> Fetched:
+    """Raises LeadsOutside before any request that would leave `bases`, and NotFetched where the fetch fails."""
+    if not any(is_under(url, base) for base in bases):
+        raise LeadsOutside(f"{url} is not under {' or '.join(bases)}")
     try:
-        return _follow_redirects(url, base, headers)
+        return _follow_redirects(url, bases, headers)
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, ImportError) as error:
         # A SOCKS proxy needs a package that may be missing, which is the ImportError.
-        raise UsageError(f"{url} cannot be fetched: {error}") from None
+        raise NotFetched(f"{url} cannot be fetched: {error}") from None
 
 
 def is_under(url: str, base: str) -> bool:
@@ -62,20 +66,20 @@ def _origin(url: str) -> str:
     return f"{parts.scheme}://{parts.hostname}:{parts.port or _USUAL_PORTS[parts.scheme]}"
 
 
-def _follow_redirects(first_url: str, base: str, headers: Mapping[str, str]) -> Fetched:
+def _follow_redirects(first_url: str, bases: Sequence[str], headers: Mapping[str, str]) -> Fetched:
     """The library would follow them too, but it reads the body of each with no limit."""
     deadline = time.monotonic() + _SECONDS
     url = first_url
     for _ in range(_MOST_REDIRECTS + 1):
-        if not is_under(url, base):
-            raise LeadsOutside(f"{first_url} redirects to {url}, which is not under {base}")
+        if not any(is_under(url, base) for base in bases):
+            raise LeadsOutside(f"{first_url} redirects to {url}, which is not under {' or '.join(bases)}")
         with _get(url, headers) as response:
             locations = response.headers.get_list("location")
             if not (response.is_redirect and any(locations)):
                 content = _read_within_limits(response.iter_raw(), deadline, first_url)
                 return Fetched(response.status_code, content, _content_type(response), response.charset_encoding)
         url = urljoin(url, locations[0])
-    raise UsageError(f"{first_url} redirects more than {_MOST_REDIRECTS} times")
+    raise NotFetched(f"{first_url} redirects more than {_MOST_REDIRECTS} times")
 
 
 def _get(url: str, headers: Mapping[str, str]) -> AbstractContextManager[httpx2.Response]:
@@ -109,7 +113,7 @@ def _read_within_limits(chunks: Iterable[bytes], deadline: float, url: str) -> b
     for chunk in chunks:
         content += chunk
         if len(content) > _MOST_BYTES or time.monotonic() > deadline:
-            raise UsageError(f"{url} is larger than 5 MB, or takes more than {_SECONDS} seconds")
+            raise NotFetched(f"{url} is larger than 5 MB, or takes more than {_SECONDS} seconds")
     return bytes(content)
 
 

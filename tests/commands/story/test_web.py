@@ -45,7 +45,7 @@ def test_not_under_the_base(url):
 def test_redirects_under_the_base_keep_the_token_and_take_no_cookie(site):
     site["/app/old"] = redirect("new?a=b c", ("set-cookie", "session=1"))
     site["/app/new"] = "here"
-    assert fetch(f"{site.url}/app/old", f"{site.url}/app", TOKEN) == (200, b"here", "text/html", "utf-8")
+    assert fetch(f"{site.url}/app/old", [f"{site.url}/app"], TOKEN) == (200, b"here", "text/html", "utf-8")
     last = site.requests[-1]
     assert (last.path, last.headers["authorization"], last.headers["cookie"]) == (
         "/app/new?a=b%20c",
@@ -61,38 +61,38 @@ def test_a_redirect_out_of_the_base_is_not_followed(site, other, location):
     other_url, other_requests = other
     site["/app/old"] = redirect(location.format(other=other_url.removeprefix("http://")))
     with pytest.raises(LeadsOutside, match=r"redirects to .*, which is not under"):
-        fetch(f"{site.url}/app/old", f"{site.url}/app", TOKEN)
+        fetch(f"{site.url}/app/old", [f"{site.url}/app"], TOKEN)
     assert (len(site.requests), other_requests) == (1, [])
 
 
 def test_an_address_outside_of_the_base_is_not_asked(site, other):
     other_url, other_requests = other
     with pytest.raises(LeadsOutside, match="is not under"):
-        fetch(other_url, site.url, TOKEN)
+        fetch(other_url, [site.url], TOKEN)
     assert other_requests == []
 
 
 def test_redirects_have_a_limit(site):
     site["/loop"] = redirect("/loop")
     with pytest.raises(UsageError, match="redirects more than 5 times"):
-        fetch(f"{site.url}/loop", site.url, {})
+        fetch(f"{site.url}/loop", [site.url], {})
     assert len(site.requests) == 6
 
 
 def test_the_size_has_a_limit(site):
     site["/most"] = "x" * 5_000_000
     site["/more"] = "x" * 5_000_001
-    assert len(fetch(f"{site.url}/most", site.url, {}).content) == 5_000_000
+    assert len(fetch(f"{site.url}/most", [site.url], {}).content) == 5_000_000
     assert site.requests[0].headers["accept-encoding"] == "identity"
     with pytest.raises(UsageError, match="larger than 5 MB"):
-        fetch(f"{site.url}/more", site.url, {})
+        fetch(f"{site.url}/more", [site.url], {})
 
 
 def test_silence_has_a_limit(site, monkeypatch):
     monkeypatch.setattr(web, "_SECONDS", 0.1)
     site["/late"] = Answer("late", delay=5)
     with pytest.raises(UsageError, match="cannot be fetched: timed out"):
-        fetch(f"{site.url}/late", site.url, {})
+        fetch(f"{site.url}/late", [site.url], {})
 
 
 def test_the_time_of_all_redirects_counts(site, monkeypatch):
@@ -101,7 +101,7 @@ def test_the_time_of_all_redirects_counts(site, monkeypatch):
         site[f"/{number}"] = redirect(f"/{number + 1}")._replace(delay=0.11)
     site["/5"] = "late"
     with pytest.raises(UsageError, match=r"takes more than|timed out"):
-        fetch(f"{site.url}/0", site.url, {})
+        fetch(f"{site.url}/0", [site.url], {})
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_the_proxy_is_the_one_that_python_would_choose(site, other, monkeypatch,
     for name, value in variables.items():
         monkeypatch.setenv(name, value.format(proxy=other[0].removeprefix("http://")))
     site["/"] = "direct"
-    assert fetch(f"{site.url}/", site.url, {}).content == content
+    assert fetch(f"{site.url}/", [site.url], {}).content == content
 
 
 def test_a_page_is_made_ready_for_the_model_once(site):

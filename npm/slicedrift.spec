@@ -11,7 +11,8 @@ from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 CHECKOUT = Path(SPECPATH).parent
 PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 EXTRAS = PROJECT["optional-dependencies"]
-LIBRARIES = [Requirement(line).name for line in PROJECT["dependencies"] + EXTRAS["llm"] + EXTRAS["watch"]]
+REQUIREMENTS = PROJECT["dependencies"] + EXTRAS["llm"] + EXTRAS["serve"] + EXTRAS["watch"]
+LIBRARIES = sorted({Requirement(line).name for line in REQUIREMENTS} - {"slicedrift"})  # `serve` names `llm`
 # Libraries import these if they can, and a developer's environment has them. slicedrift needs none.
 UNWANTED = ["_pytest", "hypothesis", "mypy", "pkg_resources", "pytest", "readline", "setuptools", "tkinter"]
 

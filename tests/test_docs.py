@@ -1,5 +1,6 @@
 """The docs say what the product does."""
 
+import json
 import re
 import shlex
 import shutil
@@ -58,13 +59,18 @@ def test_every_option_and_setting_is_described():
     assert all(f"| `{key}` |" in page("docs/settings.md") for key in load_schema("settings")["properties"])
 
 
-@pytest.mark.parametrize(("table", "name"), [("cover", "cover"), ("llm", "language-model"), ("story", "story")])
+@pytest.mark.parametrize(
+    ("table", "name"), [("cover", "cover"), ("llm", "language-model"), ("story", "story"), ("serve", "story-service")]
+)
 def test_every_key_of_a_table_is_described_and_accepted(project, table, name):
     keys = load_schema("settings")["properties"][table]["properties"]
     assert all(f"`{key}`" in page(f"docs/{name}.md") for key in keys)
     project.model()
-    values = {key: 1 if about.get("type") == "number" else "node" for key, about in keys.items()}
-    project.write("slicedrift.toml", f"[{table}]\n" + "".join(f"{key} = {value!r}\n" for key, value in values.items()))
+    samples = {"number": 1, "integer": 1, "array": ()}
+    values = {key: samples.get(about.get("type"), "node") for key, about in keys.items()}
+    project.write(
+        "slicedrift.toml", f"[{table}]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items())
+    )
     assert getattr(project.check().judgements[0].project.settings, table) == values
 
 

@@ -19,6 +19,7 @@ from tests.commands.cover.conftest import Bikes
 from tests.support import cinema
 from tests.support.scratch_project import ScratchProject
 from tests.support.servers import KEY, Endpoint, serving
+from tests.support.story_service import TOKEN, Service
 from tests.tools.processes import wait_until, working_in
 from tests.tools.programs import CHECKOUT, one_at_a_time, program
 from tests.tools.repo import Repo
@@ -57,10 +58,10 @@ class Installed:
         return done.returncode, done.stdout, done.stderr
 
     @contextmanager
-    def started(self, folder, *arguments):
+    def started(self, folder, *arguments, stderr=None, **variables):
         command = [self.launcher, *arguments]
-        options = {"env": self.environment, "stdout": subprocess.PIPE, "start_new_session": True}
-        with subprocess.Popen(command, cwd=folder, **options) as process:
+        options = {"env": self.environment | variables, "stdout": subprocess.PIPE, "start_new_session": True}
+        with subprocess.Popen(command, cwd=folder, stderr=stderr, **options) as process:
             try:
                 yield process
             finally:
@@ -174,6 +175,21 @@ def test_a_language_model_can_be_asked(installed, example):
         variables = {f"SLICEDRIFT_LLM_{name}": value for name, value in settings.items()}
         _, output, errors = installed.run(example, installed.launcher, *story, **variables)
     assert (example / "features/shifts.feature").exists(), output + errors
+
+
+def test_the_story_service_answers(installed, example, tmp_path):
+    model = Endpoint()
+    model.says("Feature: Shifts\n  Scenario: one\n    Given a shift\n    When it is activated\n    Then it is active\n")
+    log_file = tmp_path / "service.log"
+    with serving(model.answer_to) as (url, model.requests), log_file.open("wb") as log:
+        settings = {"LLM_BASE_URL": f"{url}/v1", "LLM_MODEL": "scripted", "SERVE_TOKEN": TOKEN}
+        variables = {f"SLICEDRIFT_{name}": value for name, value in settings.items()}
+        with installed.started(example, "story", "serve", "--port", "0", stderr=log, **variables) as process:
+            service = Service(process, log_file)
+            assert "/script" in service.ask("/openapi.json", method="GET").body["paths"]
+            assert service.ask("/gherkin", {"title": "Shifts"}).body["scenarios"] == 1
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 130
 
 
 @pytest.mark.parametrize("libraries", [{}, {"LD_LIBRARY_PATH": "/users/own"}])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from slicedrift.cli import options
+from slicedrift.cli import options, story_serve
 from slicedrift.cli.console import say, terminal
 from slicedrift.cli.exit_codes import FAILED, NOT_JUDGED, exit_code_of
 from slicedrift.cli.options import refuse_with
@@ -43,6 +43,9 @@ _force = click.option("--force", is_flag=True, help="Write over a file that was 
 @click.group("story")
 def command() -> None:
     """Carry a story to Gherkin and to browser tests."""
+
+
+command.add_command(story_serve.command)
 
 
 @command.command()

@@ -8,10 +8,15 @@ from slicedrift.core.jsonio import parse_json
 
 
 def load_schema(name: str) -> Any:
+    return load_shipped_json(f"{name}.schema.json")
+
+
+def load_shipped_json(file_name: str) -> Any:
+    """A file of the folder `schemas`."""
     package = Path(__file__).resolve().parent.parent
     # A wheel has them inside the package, a checkout beside it.
     folder = package / "schemas" if (package / "schemas").is_dir() else package.parent / "schemas"
-    return parse_json((folder / f"{name}.schema.json").read_bytes())
+    return parse_json((folder / file_name).read_bytes())
 
 
 @cache

@@ -41,6 +41,7 @@ class Settings(NamedTuple):
     cover: Mapping[str, Any] = MappingProxyType({})
     llm: Mapping[str, Any] = MappingProxyType({})
     story: Mapping[str, Any] = MappingProxyType({})
+    serve: Mapping[str, Any] = MappingProxyType({})
 
 
 def load_settings(files: Files, shown_as: str) -> Settings:
@@ -79,6 +80,10 @@ def _text(key: str, value: Any) -> str:
     return str(value)
 
 
+def _texts(key: str, value: Any) -> tuple[str, ...]:
+    return tuple(_text(key, item) for item in _of_type(key, value, list, "a list"))
+
+
 def _true_or_false(key: str, value: Any) -> bool:
     return bool(_of_type(key, value, bool, "true or false"))
 
@@ -113,6 +118,12 @@ def _amount(key: str, value: Any) -> float:
     return float(value)
 
 
+def _whole_number(key: str, value: Any) -> int:
+    if type(value) is not int or value < 1:
+        raise ValueError(f"'{key}' must be a whole number, 1 or more, not {value!r}")
+    return value
+
+
 Reader = Callable[[str, Any], Any]
 
 
@@ -128,7 +139,7 @@ _READERS: dict[str, Reader] = {
     "slices": lambda key, value: _text(key, value).replace("\\", "/"),
     "dialect": lambda key, value: Dialect(_choice(key, value, Dialect)),
     "require-prefix": _true_or_false,
-    "exclude": lambda key, value: tuple(_text(key, item) for item in _of_type(key, value, list, "a list")),
+    "exclude": _texts,
     "context-hints": _texts_by_name,
     "source": _true_or_false,
     "aliases": _aliases,
@@ -147,4 +158,5 @@ _READERS: dict[str, Reader] = {
         )
     ),
     "story": _table(dict.fromkeys(("jira-url", "pages-url"), _text)),
+    "serve": _table({"page-origins": _texts, "max-request-bytes": _whole_number, "max-running": _whole_number}),
 }

@@ -10,7 +10,9 @@ from slicedrift.toolchain import programs
 from tests.support import cinema
 from tests.tools.programs import CHECKOUT, program
 
-SECRETS = dict.fromkeys(("SLICEDRIFT_LLM_API_KEY", "OPENAI_API_KEY", "JIRA_API_TOKEN"), "made-up-secret")
+SECRETS = dict.fromkeys(
+    ("SLICEDRIFT_LLM_API_KEY", "OPENAI_API_KEY", "JIRA_API_TOKEN", "SLICEDRIFT_SERVE_TOKEN"), "made-up-secret"
+)
 STARTERS = {f"subprocess.{name}" for name in ("run", "Popen", "call", "check_call", "check_output")}
 
 

@@ -134,7 +134,7 @@ def _compiler_faults(code: Codebase, path: str, options: dict[str, Any] | None) 
     return [Fault("syntax", gist(from_the_error.partition("\n")[0]))]
 
 
-def _imports_in(root: Node) -> Iterator[tuple[str, Node]]:
+def imports_in(root: Node) -> Iterator[tuple[str, Node]]:
     """Each specifier, with the statement or the call that names it."""
     for node in nodes.descendants(root):
         source = node.child_by_field_name("source")
@@ -146,7 +146,7 @@ def _imports_in(root: Node) -> Iterator[tuple[str, Node]]:
 
 
 def _import_faults(code: Codebase, root: Node, path: str) -> Iterator[Fault]:
-    for specifier, node in _imports_in(root):
+    for specifier, node in imports_in(root):
         if file := code.sources.resolve(parent(path), specifier):
             for name in _names_not_in(code.text(file), node):
                 yield Fault("import", f"{specifier} does not export {name}", line_of(node))
@@ -181,7 +181,7 @@ def _undefined_names(resolver: NameResolver, root: Node) -> Iterator[Fault]:
 def idle_tests(resolver: NameResolver, file: Examination) -> Iterator[Fault]:
     """The tests that check nothing, or use none of the project's code, through whichever helpers and hooks."""
     folder = parent(file.root.path)
-    imports = _imports_in(file.root.node)
+    imports = imports_in(file.root.node)
     project_imports = [node for specifier, node in imports if resolver.sources.resolve(folder, specifier)]
     for test in _tests_in(file):
         if _cannot_fail(resolver, test):

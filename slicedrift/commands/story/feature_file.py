@@ -25,23 +25,30 @@ class FeatureResult(NamedTuple):
     remarks: list[str]
     file: Path | None = None
     """None where nothing is written."""
+    text: str = ""
     scenario_count: int = 0
     doubts: tuple[str, ...] = ()
 
 
 def write_feature(project: Project, drafter: Drafter | None, story: Story, options: SaveOptions) -> FeatureResult:
-    """The story's own Gherkin is written even where the model fails, or where there is none."""
-    own = own_gherkin(story)
     source = story.source(project.root)
     file = options.choose_file(project.root, f"{FEATURES_FOLDER}/{slug(story.key or story.title)}.feature", source)
-    draft, result = _draft(project, drafter, story, own)
+    result = feature_for(project, drafter, story)
+    if not result.text:
+        return result
+    write_file(file, sealed(result.text, "#", source))
+    return result._replace(file=file)
+
+
+def feature_for(project: Project, drafter: Drafter | None, story: Story) -> FeatureResult:
+    """It writes no file. The story's own Gherkin is kept even where the model fails, or where there is none."""
+    draft, result = _draft(project, drafter, story, own_gherkin(story))
     if draft is None:
         return result
     if not story.description:
         draft = FeatureDraft(f"{draft.text}# {LOW} - {_NO_DESCRIPTION}\n", [*draft.doubts, _NO_DESCRIPTION])
     scenario_count = len(parse_feature(draft.text).scenarios)
-    write_file(file, sealed(draft.text, "#", source))
-    return result._replace(file=file, scenario_count=scenario_count, doubts=tuple(draft.doubts))
+    return result._replace(text=draft.text, scenario_count=scenario_count, doubts=tuple(draft.doubts))
 
 
 def _draft(

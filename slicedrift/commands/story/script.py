@@ -3,16 +3,20 @@
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
+from threading import Lock
 from typing import NamedTuple, TypeVar
 
 from slicedrift.audit.examination import Examination
 from slicedrift.codegen.codebase import Codebase
+from slicedrift.codegen.confidence import ScoredTest, score
 from slicedrift.codegen.draft import LOW, Draft
 from slicedrift.codegen.outputs import BY_A_MODEL
 from slicedrift.codegen.review.inspection import Fault, Inspection, drafted, marked
 from slicedrift.codegen.review.javascript import inspect_javascript
 from slicedrift.codegen.style import comment
 from slicedrift.commands.story.features import GherkinScenario, StepRole
+from slicedrift.commands.story.other_files import names_other_files
 from slicedrift.commands.story.pages import Page
 from slicedrift.commands.story.selectors import selector_faults
 from slicedrift.commands.story.step_checks import says, step_faults
@@ -20,9 +24,12 @@ from slicedrift.core.names import name_key
 from slicedrift.core.steps import Spec
 from slicedrift.languages.typescript.symbols import NameResolver
 from slicedrift.llm.drafting import Drafter
+from slicedrift.toolchain.machine_paths import without_machine_paths
 
 Test = TypeVar("Test")
 
+_CHECKING = Lock()
+"""The service's threads check scripts in turn: a process has one parser, and one name for the compiler's files."""
 _NO_TEST = "the model wrote no test for this scenario"
 _COMPILER_OPTIONS = {
     "strict": True,
@@ -62,13 +69,15 @@ class ScriptTask(NamedTuple):
     feature_text: str
     story_text: str
     pages: list[Page]
+    stands_alone: bool = False
+    """It is for another project, and may import only its framework."""
 
 
 class ScriptDraft(NamedTuple):
-    """A browser test's text with its faults marked, and a draft to score for each scenario."""
+    """A browser test's text with its faults marked, and the score of each scenario."""
 
     text: str
-    drafts: list[Draft]
+    tests: list[ScoredTest]
     remarks: list[str]
 
 
@@ -76,7 +85,7 @@ def draft_script(drafter: Drafter, code: Codebase, task: ScriptTask) -> ScriptDr
     """Raises Unusable, or Stopped."""
     inspection = drafter.draft(
         "script",
-        partial(_inspect, code, task),
+        partial(_inspect_in_turn, code, task),
         framework=task.framework.title,
         story=task.story_text,
         feature=task.feature_text,
@@ -96,7 +105,9 @@ def draft_script(drafter: Drafter, code: Codebase, task: ScriptTask) -> ScriptDr
             draft = Draft("", spec, scenario.name, doubts=[_NO_TEST], is_todo=True, file=task.path, lines=lines)
             text += _skipped_test(task.framework, scenario)
         drafts.append(draft)
-    return ScriptDraft(f"{text}// {BY_A_MODEL}\n", drafts, list(_remarks(inspection)))
+    with _CHECKING:
+        scored = [ScoredTest(draft, score(draft), task.path) for draft in drafts]
+    return ScriptDraft(f"{text}// {BY_A_MODEL}\n", scored, list(_remarks(inspection)))
 
 
 def _skipped_test(framework: BrowserFramework, scenario: GherkinScenario) -> str:
@@ -128,6 +139,26 @@ def _paired(scenarios: list[GherkinScenario], titles: dict[Test, str]) -> dict[G
 
 def _is_same_name(title: str, name: str) -> bool:
     return name_key(title) == name_key(name)
+
+
+def _inspect_in_turn(code: Codebase, task: ScriptTask, text: str) -> Inspection:
+    with _CHECKING:
+        inspection = _inspect(code, task, text)
+        package = task.framework.package
+        if task.stands_alone and inspection.cases and names_other_files(inspection.text, package):
+            # The faults are dropped too. They could quote those files to whoever wrote the feature.
+            return Inspection(inspection.text, [], [Fault("syntax", f"it may import nothing but {package}")])
+    return _with_short_paths(inspection, code.project.root)
+
+
+def _with_short_paths(inspection: Inspection, root: Path) -> Inspection:
+    """The compiler names modules by their full paths."""
+    faults = []
+    for fault in inspection.faults:
+        if fault.kind == "compile":
+            fault = fault._replace(text=without_machine_paths(fault.text, root))
+        faults.append(fault)
+    return inspection._replace(faults=faults, unchecked=without_machine_paths(inspection.unchecked, root))
 
 
 def _inspect(code: Codebase, task: ScriptTask, text: str) -> Inspection:

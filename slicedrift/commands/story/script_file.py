@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from slicedrift.codegen.codebase import Codebase
-from slicedrift.codegen.confidence import ScoredTest, score
+from slicedrift.codegen.confidence import ScoredTest
 from slicedrift.codegen.outputs import WrittenFrom, sealed, slug
-from slicedrift.commands.story.features import Feature, parse_feature
+from slicedrift.commands.story.features import GherkinScenario, parse_feature
 from slicedrift.commands.story.pages import Page
 from slicedrift.commands.story.saving import SaveOptions, StoryEnding, shown_path
 from slicedrift.commands.story.script import BROWSER_FRAMEWORKS, ScriptTask, draft_script
@@ -26,6 +26,7 @@ class ScriptResult(NamedTuple):
     remarks: list[str]
     tests: list[ScoredTest]
     """One for each scenario. Empty where nothing is written."""
+    text: str = ""
 
 
 def write_script(
@@ -39,14 +40,21 @@ def write_script(
 ) -> ScriptResult:
     framework = BROWSER_FRAMEWORKS[framework_name]
     feature_text = read_text(feature_file)
-    feature = _parse(feature_file, feature_text)
+    scenarios = scenarios_of(feature_text, str(feature_file))
     source = WrittenFrom.of_file(feature_file, project.root)
     file = options.choose_file(project.root, framework.usual_path.format(slug(feature_file.stem)), source)
     if file.suffix != ".ts" or not file.resolve().is_relative_to(project.root):
         raise UsageError(f"{file} must be a .ts file in the project, where it can be type-checked")
 
     path = relative(file.resolve(), project.root)
-    task = ScriptTask(framework, path, feature.scenarios, feature_text, story_text, pages)
+    result = script_for(project, drafter, ScriptTask(framework, path, scenarios, feature_text, story_text, pages))
+    if result.text:
+        write_file(file, sealed(result.text, "//", source))
+    return result._replace(tests=[test._replace(path=shown_path(file)) for test in result.tests])
+
+
+def script_for(project: Project, drafter: Drafter, task: ScriptTask) -> ScriptResult:
+    """It writes no file."""
     try:
         script = draft_script(drafter, Codebase(project), task)
     except Stopped:
@@ -54,19 +62,18 @@ def write_script(
     except Unusable as reason:
         return ScriptResult(StoryEnding.REJECTED, [f"Rejected, and nothing is written: {reason}."], [])
 
-    write_file(file, sealed(script.text, "//", source))
-    tests = [ScoredTest(draft, score(draft), shown_path(file)) for draft in script.drafts]
-    unseen = [f"The model saw only the start of {page.address}." for page in pages if page.is_shown_in_part]
+    unseen = [f"The model saw only the start of {page.address}." for page in task.pages if page.is_shown_in_part]
     ending = StoryEnding.STOPPED if drafter.model.stopped else StoryEnding.DONE
-    return ScriptResult(ending, script.remarks + unseen, tests)
+    return ScriptResult(ending, script.remarks + unseen, script.tests, script.text)
 
 
-def _parse(file: Path, text: str) -> Feature:
+def scenarios_of(feature_text: str, name: str) -> list[GherkinScenario]:
+    """Raises UsageError, which calls the feature by that name."""
     try:
-        feature = parse_feature(text)
+        scenarios = parse_feature(feature_text).scenarios
     except BrokenFile as error:
-        place = f"{file}:{error.line}" if error.line else file
+        place = f"{name}:{error.line}" if error.line else name
         raise UsageError(f"{place}: {error.cause}") from None
-    if not feature.scenarios:
-        raise UsageError(f"{file}: it has no scenario")
-    return feature
+    if not scenarios:
+        raise UsageError(f"{name}: it has no scenario")
+    return scenarios

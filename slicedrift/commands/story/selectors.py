@@ -112,7 +112,10 @@ def _values_of(resolver: NameResolver, argument: SourceNode) -> list[Node]:
 def _is_given(address: str, pages: list[Page]) -> bool:
     """A file may be served at any address."""
     paths = {urlsplit(page.address).path.rstrip("/") for page in pages}
-    return any(page.is_file for page in pages) or urlsplit(address).path.rstrip("/") in paths
+    try:
+        return any(page.is_file for page in pages) or urlsplit(address).path.rstrip("/") in paths
+    except ValueError:  # it is no address
+        return False
 
 
 def _finds_nothing(call: _MethodCall, pages: list[Page], expected_texts: list[str]) -> bool:

@@ -21,7 +21,7 @@ _MARKDOWN_HEADING = re.compile(r"^#+ +(.*)|^(.+)\n=+$", re.MULTILINE)
 _SCENARIO_TITLE = re.compile(r"[*_]*(Scenario|Background)\b( \w+)?[*_]*:")
 _GHERKIN_HEADING = re.compile(r"^\s*(Background|Scenario( Outline| Template)?|Example|Rule):", re.MULTILINE)
 _GHERKIN_STEP = re.compile(r"^\s*(Given|When|Then|And|But|\*) \S", re.MULTILINE)
-_START_OF_A_FEATURE = re.compile(r"\s*(# *language:|((#.*|@\S+)\s+)*Feature:)")
+_START_OF_A_FEATURE = re.compile(r"\s*(# *language:|((#.*\n|@\S+\s)\s*)*Feature:)")
 _FEATURE_KEYWORD = re.compile(r"^([ \t]*)Feature:", re.MULTILINE)
 
 

@@ -1,0 +1,1 @@
+"""`story serve`: the two steps of `story` over HTTP. It needs the extra `serve`."""

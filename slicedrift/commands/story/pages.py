@@ -18,6 +18,7 @@ from slicedrift.project.disk_files import DiskFiles
 
 _LONGEST = 60_000
 """In characters, of what a model is shown of one page."""
+_DEEPEST = 500
 _NOISE = "script, style, noscript, link, meta, svg > :not(title)"
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _TEST_ID = re.compile(r"data-(test-?id|test|cy|qa|e2e|automation-?id)")
@@ -51,12 +52,19 @@ def from_file(file: Path) -> Page:
         content = DiskFiles(file.parent).read(file.name, 5 * MEGABYTE)
     except BrokenFile as error:
         raise UsageError(f"{file}: {error.cause}") from None
-    return _page(f"/{file.name}", content, charset=None, is_file=True)
+    address = f"/{file.name}"
+    return _page(address, _parse(address, content, charset=None), is_file=True)
 
 
 def from_html(html: str, address: str) -> Page:
-    """A page that was saved from a browser."""
-    return _page(address, html.encode(), "utf-8", is_file=False)
+    """A page that was saved from a browser. The work on it grows with the square of its depth, so that has a limit."""
+    soup = _parse(address, html.encode(), "utf-8")
+    depths = {id(soup): 0}
+    for tag in soup.find_all(True):
+        depths[id(tag)] = depths[id(tag.parent)] + 1
+    if max(depths.values()) > _DEEPEST:
+        raise UsageError(f"the page {address} has more than {_DEEPEST} levels of nesting")
+    return _page(address, soup, is_file=False)
 
 
 def from_web(given: str, base: str | None) -> Page:
@@ -77,14 +85,17 @@ def from_url(url: str, bases: Sequence[str]) -> Page:
     response = fetch(url, bases, {"Accept": "text/html"})
     if response.status != 200 or "html" not in response.content_type:
         raise UsageError(f"{url} answers {response.status} with {response.content_type}, and not with a page")
-    return _page(url, response.content, response.charset, is_file=False)
+    return _page(url, _parse(url, response.content, response.charset), is_file=False)
 
 
-def _page(address: str, content: bytes, charset: str | None, is_file: bool) -> Page:
+def _parse(address: str, content: bytes, charset: str | None) -> BeautifulSoup:
     try:
-        soup = BeautifulSoup(content, "html.parser", from_encoding=charset)
+        return BeautifulSoup(content, "html.parser", from_encoding=charset)
     except ParserRejectedMarkup:
         raise UsageError(f"the page {address} cannot be read as HTML") from None
+
+
+def _page(address: str, soup: BeautifulSoup, is_file: bool) -> Page:
     _remove_noise(soup)
     _add_table_bodies(soup)
     _empty_hidden_fields(soup)
@@ -132,7 +143,7 @@ def _html_without_secrets(soup: BeautifulSoup) -> str:
     shown = copy(soup)
     for tag in shown.find_all(True):
         tag.attrs.update({name: _without_secrets(name, value) for name, value in tag.attrs.items()})
-    return re.sub(r"\s*\n\s*", "\n", str(shown)).strip()
+    return "\n".join(filter(None, map(str.strip, str(shown).split("\n"))))
 
 
 def _without_secrets(name: str, value: Any) -> Any:

@@ -14,10 +14,10 @@ _HEADING = re.compile(
 _STEP = re.compile(r"[*_]*(given|when|then|and|but)(?:[*_]*[:,]?[*_]*) +(\S.*)", re.IGNORECASE)
 # A `when` or `then` inside a line, outside of quotes.
 _INLINE_KEYWORD = re.compile(
-    r"(?:[,;.] +[*_]*| +(?=\*|[A-Z])[*_]*)((?i:when|then))\b[*_]*,? +(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)"
+    r"(?:[,;.] +[*_]*|(?<! ) ++(?=\*|[A-Z])[*_]*)((?i:when|then))\b[*_]*,? +(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)"
 )
 _TAGS = re.compile(r"(@[^\s@]+\s*)+")
-_EMPHASIS = re.compile(r"^[*_]+|[*_]+(?=:)|(?<=:)[*_]+|[*_]+$")
+_EMPHASIS = re.compile(r"^[*_]+|(?<![*_])[*_]++(?=:|$)|(?<=:)[*_]+")
 _TABLE_RULE = re.compile(r"(\| *:?-{3,}:? *)+\|")
 _WRITTEN_STEP = re.compile(r"  (Given|When|Then|And|But) ")
 _DOC_STRING_MARK = '"""'

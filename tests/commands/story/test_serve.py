@@ -213,6 +213,7 @@ def test_a_script_may_speak_of_imports_and_name_its_framework(team):
         ("/script", script_of({"html": "<p>"}), 400, "'path' is a required property"),
         ("/script", script_of("/book"), 400, "$.pages[0]: '/book' is not of type 'object'"),
         ("/script", script_of(SAVED_PAGE, feature="Seats \ud800"), 422, "feature:1: it is not valid Gherkin"),
+        ("/script", script_of({"path": "/", "html": "<div>" * 501}), 422, "more than 500 levels"),
         ("/other", {}, 404, "not found"),
         ("/openapi.json", {}, 405, "not allowed"),
     ],

@@ -1,6 +1,7 @@
 """Running the service under waitress."""
 
 from collections.abc import Callable
+from typing import Any
 
 from waitress.channel import HTTPChannel
 from waitress.server import TcpWSGIServer
@@ -22,11 +23,11 @@ class _JsonErrorTask(ErrorTask):
     """Waitress's own refusal, as of a malformed request, in the form of the service's errors."""
 
     def execute(self) -> None:
-        error = self.request.error
-        assert error is not None
+        request: Any = self.request  # waitress's type stubs are wrong about it
+        error = request.error
         body = error_body(error.reason, error.body)
         self.status = f"{error.code} {error.reason}"
-        self.response_headers.append(("Content-Type", JSON))
+        self.response_headers = [("Content-Type", JSON)]
         self.set_close_on_finish()
         self.content_length = len(body)
         self.write(body)
@@ -56,8 +57,8 @@ def serve(open_project: Callable[[], Project], host: str, port: int, log: Callab
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot listen on port {port} of '{host}': {error}") from None
     server.channel_class = _JsonErrorChannel
-    address = server.effective_host
+    address, bound_port = server.getsockname()
     if ":" in address:
         address = f"[{address}]"
-    log(f"Listening on http://{address}:{server.effective_port}")
+    log(f"Listening on http://{address}:{bound_port}")
     server.run()

@@ -12,10 +12,12 @@ from tests.support.servers import Answer, serving
 from tests.support.story_service import TOKEN, story_service
 
 # No schema can say that a text is Gherkin, or that a page exists. So 422 is a right answer to a body that fits it.
+# So is 413 to any body over the limit.
 CONFIG = """
 [[operations]]
 include-path = "/script"
-checks.positive_data_acceptance.expected-statuses = [200, 403, 422]
+checks.positive_data_acceptance.expected-statuses = [200, 403, 413, 422]
+checks.negative_data_rejection.expected-statuses = [400, 401, 405, 413, 415]
 """
 ISSUE = {"fields": {"summary": "Book seats", "description": "A guest books seats."}}
 

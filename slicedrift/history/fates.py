@@ -3,7 +3,6 @@
 `--since`, the report's history and the baseline all ask this module, so "fixed" means one thing.
 """
 
-from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
@@ -17,7 +16,7 @@ from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.pairing.pair import Pair, Result
 from slicedrift.drift.pairing.step_content import content_of
 from slicedrift.drift.verdict import DRIFT, Verdict
-from slicedrift.history.recognition import all_records, one_for_each_test, recognise
+from slicedrift.history.recognition import earlier_records, one_for_each_test, recognise
 from slicedrift.history.source_fixes import may_be_hidden
 
 _OF_AN_UNJUDGED_SLICE = (*UNJUDGED, "incomplete-design")
@@ -26,10 +25,10 @@ _OF_AN_UNJUDGED_SLICE = (*UNJUDGED, "incomplete-design")
 class Fate(Enum):
     """Why a finding is not there. Where several fit, the one that comes first here holds."""
 
-    NOT_JUDGED = "not judged"
-    """Its slice could not be judged."""
     UNCHECKED = "unchecked"
-    """Its test is skipped, ignored, excluded or unreadable, or its source cannot be followed."""
+    """Its slice could not be judged, its test is skipped, ignored, excluded or unreadable, or source is broken."""
+    MAYBE_HIDDEN = "maybe hidden"
+    """What it was about is not found, and may be among what cannot be read."""
     REPLACED = "replaced"
     """Its test drifts in another way, or it only said that something could not be judged."""
     FIXED = "fixed"
@@ -37,7 +36,14 @@ class Fate(Enum):
 
     @property
     def is_out_of_sight(self) -> bool:
-        return self in (Fate.NOT_JUDGED, Fate.UNCHECKED)
+        return self in (Fate.UNCHECKED, Fate.MAYBE_HIDDEN)
+
+
+class _FoundTest(NamedTuple):
+    """A test, with the fate of a finding that was about it."""
+
+    scenario: Scenario
+    fate: Fate
 
 
 class Ended(NamedTuple):
@@ -49,7 +55,7 @@ class Ended(NamedTuple):
 
 
 def ended(before: Judgement, today: Judgement) -> Ended:
-    records = all_records(before.findings)
+    records = earlier_records(before, today)
     still_there = {records[position].fingerprint for position in recognise(today, records).matches}
     gone = [finding for finding in one_for_each_test(before) if finding.fingerprint not in still_there]
     fates = Fates(today)
@@ -66,7 +72,7 @@ def ended(before: Judgement, today: Judgement) -> Ended:
 
 def unchecked_tests(verdict: Verdict) -> list[Scenario]:
     """Those of a judged slice that may drift without a finding to say so, or with one that says only a part."""
-    return [*verdict.plain, *(pair.scenario for pair in verdict.pairs if _fate_by(pair) is Fate.UNCHECKED)]
+    return [*verdict.plain, *(pair.scenario for pair in verdict.pairs if _fate_by(pair).is_out_of_sight)]
 
 
 def _fate_by(pair: Pair) -> Fate:
@@ -74,7 +80,8 @@ def _fate_by(pair: Pair) -> Fate:
         return Fate.FIXED
     if pair.result in DRIFT and not pair.scenario.problem:
         return Fate.REPLACED
-    return Fate.UNCHECKED
+    is_todo = pair.scenario.skipped and not pair.scenario.steps
+    return Fate.MAYBE_HIDDEN if is_todo else Fate.UNCHECKED
 
 
 class Fates:
@@ -91,70 +98,84 @@ class Fates:
         verdict = self._verdicts.get(finding.slice_id or "")
         is_judged = verdict.is_judged if verdict else self._other.is_of_everything
         if not is_judged:
-            return Fate.NOT_JUDGED
+            return Fate.UNCHECKED
         if finding.rule in ABOUT_SOURCE:
             return self._of_source(finding, verdict)
         if finding.rule == "untested-spec" and verdict:
             return _of_untested_spec(finding.spec, verdict)
         if finding.scenario:
-            return self._of_test(finding.scenario, verdict, found_in)
+            return self._of_test(finding.scenario, verdict, _tests_of_slice(found_in, finding.slice_id))
         return Fate.FIXED
 
     def _of_source(self, finding: Finding, verdict: Verdict | None) -> Fate:
         source = self._other.source
-        if source is None or may_be_hidden(finding, verdict.slice if verdict else None, source):
+        if source is None:
+            return Fate.MAYBE_HIDDEN
+        if not may_be_hidden(finding, verdict.slice if verdict else None, source):
+            return Fate.FIXED
+        return Fate.UNCHECKED if source.code.broken_files else Fate.MAYBE_HIDDEN
+
+    def _of_test(self, test: Scenario, verdict: Verdict | None, neighbours: list[Scenario]) -> Fate:
+        """`neighbours` are the tests of its slice, at its own moment."""
+        found = self._with_its_title(test, verdict, neighbours)
+        found = found or self._not_in_sync_by_content.get(content_of(test.steps), [])
+        if found:
+            return min((fate for _, fate in found), key=list(Fate).index)
+        if self._is_excluded(test.file):
             return Fate.UNCHECKED
+        if self._other.blind_spots.may_hide_tests_of_any_slice:
+            return Fate.MAYBE_HIDDEN
+        if verdict and (verdict.may_hide_tests or _has_other_unread_test(verdict, neighbours)):
+            return Fate.MAYBE_HIDDEN
         return Fate.FIXED
 
-    def _of_test(self, test: Scenario, verdict: Verdict | None, found_in: Judgement) -> Fate:
-        """It is looked for by its title in its file, and then by its steps and values."""
-        in_its_file = self._tests_by_file.get(test.file, ())
+    def _with_its_title(self, test: Scenario, verdict: Verdict | None, neighbours: list[Scenario]) -> list[_FoundTest]:
+        """In its file, else in its slice. A neighbour of the same title, with its own steps and values, is left out."""
         title = title_key(test.title)
-        fates = {fate for other, fate in in_its_file if title_key(other.title) == title}
-        fates = fates or {fate for _, fate in self._not_in_sync_by_content.get(content_of(test.steps), ())}
-        if fates:
-            return next(fate for fate in Fate if fate in fates)
-        if self._is_excluded(test.file) or self._other.blind_spots.may_hide_tests_of_any_slice:
-            return Fate.UNCHECKED
-        if verdict and (verdict.may_hide_tests or _has_other_unread_test(verdict, found_in)):
-            return Fate.UNCHECKED
-        return Fate.FIXED
+        namesakes = {content_of(other.steps) for other in neighbours if title_key(other.title) == title}
+        namesakes.discard(content_of(test.steps))
+
+        def may_be_the_test(other: _FoundTest) -> bool:
+            return title_key(other.scenario.title) == title and content_of(other.scenario.steps) not in namesakes
+
+        in_its_file = list(filter(may_be_the_test, self._tests_by_file.get(test.file, ())))
+        return in_its_file or list(filter(may_be_the_test, _tests_of(verdict) if verdict else ()))
 
     def _is_excluded(self, path: str) -> bool:
         project = self._other.project
         return project.files.is_file(path) and path not in project.inventory.tests
 
     @cached_property
-    def _tests(self) -> list[tuple[Scenario, Fate]]:
-        """Each with the fate of a finding about it."""
-        unplaced = [(test.scenario, Fate.UNCHECKED) for test in self._other.unplaced_tests]
+    def _tests(self) -> list[_FoundTest]:
+        unplaced = [_FoundTest(test.scenario, Fate.UNCHECKED) for test in self._other.unplaced_tests]
         return unplaced + [test for verdict in self._other.verdicts for test in _tests_of(verdict)]
 
     @cached_property
-    def _tests_by_file(self) -> dict[str, list[tuple[Scenario, Fate]]]:
-        return grouped(self._tests, lambda test: [test[0].file])
+    def _tests_by_file(self) -> dict[str, list[_FoundTest]]:
+        return grouped(self._tests, lambda test: [test.scenario.file])
 
     @cached_property
-    def _not_in_sync_by_content(self) -> dict[str, list[tuple[Scenario, Fate]]]:
-        not_in_sync = (test for test in self._tests if test[1] is not Fate.FIXED and test[0].steps)
-        return grouped(not_in_sync, lambda test: [content_of(test[0].steps)])
+    def _not_in_sync_by_content(self) -> dict[str, list[_FoundTest]]:
+        not_in_sync = (test for test in self._tests if test.fate is not Fate.FIXED and test.scenario.steps)
+        return grouped(not_in_sync, lambda test: [content_of(test.scenario.steps)])
 
 
-def _has_other_unread_test(verdict: Verdict, found_in: Judgement) -> bool:
-    """One with a title that the finding's own moment lacks may be its test, retitled."""
+def _has_other_unread_test(verdict: Verdict, neighbours: list[Scenario]) -> bool:
+    """One with a title that none of the neighbours has may be the missing test, retitled."""
     unread = {title_key(test.scenario.title) for test in verdict.tests if test.scenario.problem}
-    if not unread:
-        return False
-    own = (one for one in found_in.verdicts if one.slice.id == verdict.slice.id)
-    return not unread <= {title_key(test.scenario.title) for one in own for test in one.tests}
+    return not unread <= {title_key(test.title) for test in neighbours}
 
 
-def _tests_of(verdict: Verdict) -> Iterator[tuple[Scenario, Fate]]:
-    if verdict.is_judged:
-        yield from ((test, Fate.UNCHECKED) for test in verdict.plain)
-        yield from ((pair.scenario, _fate_by(pair)) for pair in verdict.pairs)
-    else:
-        yield from ((test.scenario, Fate.NOT_JUDGED) for test in verdict.tests)
+def _tests_of_slice(judgement: Judgement, slice_id: str | None) -> list[Scenario]:
+    verdicts = (verdict for verdict in judgement.verdicts if verdict.slice.id == slice_id)
+    return [test.scenario for verdict in verdicts for test in _tests_of(verdict)]
+
+
+def _tests_of(verdict: Verdict) -> list[_FoundTest]:
+    if not verdict.is_judged:
+        return [_FoundTest(test.scenario, Fate.UNCHECKED) for test in verdict.tests]
+    plain = [_FoundTest(test, Fate.UNCHECKED) for test in verdict.plain]
+    return plain + [_FoundTest(pair.scenario, _fate_by(pair)) for pair in verdict.pairs]
 
 
 def _of_untested_spec(spec_id: str | None, verdict: Verdict) -> Fate:
@@ -163,4 +184,4 @@ def _of_untested_spec(spec_id: str | None, verdict: Verdict) -> Fate:
     fates = {_fate_by(pair) for pair in verdict.pairs if pair.spec and pair.spec.id == spec_id}
     if Fate.FIXED in fates:
         return Fate.FIXED
-    return Fate.REPLACED if Fate.REPLACED in fates else Fate.UNCHECKED
+    return Fate.REPLACED if Fate.REPLACED in fates else Fate.MAYBE_HIDDEN

@@ -10,7 +10,7 @@ from slicedrift.drift.judgement import Judgement
 from slicedrift.history.fates import Fate, Fates
 from slicedrift.history.moved import moved_sides
 from slicedrift.history.old_names import disproved_renames
-from slicedrift.history.recognition import Record, all_records, one_for_each_test, recognise, records_of
+from slicedrift.history.recognition import Record, earlier_records, one_for_each_test, recognise, records_of
 from slicedrift.history.replay import Replay
 from slicedrift.project.repository import Commit, Repository
 from slicedrift.workspace import Workspace
@@ -38,7 +38,7 @@ class Origin(NamedTuple):
     finding: Finding
     """As it was at that commit."""
     is_exact: bool = True
-    """False where it may be older: the commit before was not looked at, or its slice could not be judged there."""
+    """False where it may be older: the commit before was not looked at, or there its test or slice was not checked."""
     moved: Side | None = None
 
 
@@ -83,7 +83,7 @@ class OriginSearch:
     def _follow(self, keys: list[Record], seen_at: Moment, earlier: Moment) -> list[Record]:
         """Notes those that the earlier moment has too, and returns the others."""
         findings = one_for_each_test(earlier.judgement)
-        matches = recognise(seen_at.judgement, all_records(findings)).matches
+        matches = recognise(seen_at.judgement, earlier_records(earlier.judgement, seen_at.judgement)).matches
         earlier_forms = {record: findings[position] for position, record in matches.items()}
         missing = []
         for key in keys:
@@ -97,7 +97,7 @@ class OriginSearch:
     def _note_origins(self, fates: dict[Record, Fate], earlier: Moment) -> None:
         """One that is only out of sight gets another origin if it is seen again further back."""
         findings = {key: self._followed[key].finding for key in fates}
-        exact = [key for key, fate in fates.items() if fate is not Fate.NOT_JUDGED]
+        exact = [key for key, fate in fates.items() if fate is not Fate.UNCHECKED]
         sides = _sides([findings[key] for key in exact], self._latest, earlier)
         for key, finding in findings.items():
             self._origins[key] = Origin(self._latest.commit, finding, is_exact=False)

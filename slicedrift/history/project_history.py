@@ -7,6 +7,7 @@ from slicedrift.core.findings import Finding
 from slicedrift.core.paths import is_within, relative
 from slicedrift.history.day_counts import Standing, standing_of
 from slicedrift.history.fates import Ended, ended
+from slicedrift.history.lost_tests import with_lost_tests
 from slicedrift.history.origins import Moment, Origin, OriginSearch, moment_at, on_their_branches
 from slicedrift.history.recognition import Record, all_records, one_for_each_test
 from slicedrift.history.replay import Replay
@@ -54,8 +55,8 @@ def project_history(
     """`path` is that of the project's root, from the root of the run. Raises ModelNotCommitted."""
     replay = Replay(repository, today.workspace, overrides)
     findings = one_for_each_test(today.judgement)
-    by_record = dict(zip(all_records(findings), findings, strict=True))
-    search = OriginSearch(today, by_record)
+    records = all_records(findings)
+    search = OriginSearch(today, dict(zip(records, findings, strict=True)))
     standings = {}
     since_yesterday = Ended([], [])
     for place in _places(span, search, _commits_of_the_project(today, repository)):
@@ -67,9 +68,10 @@ def project_history(
             standings[place] = standing_of(moment.judgement, path)
         if place == span.yesterday:
             since_yesterday = ended(moment.judgement, today.judgement)
+            findings = one_for_each_test(with_lost_tests(today.judgement, moment.judgement))
     origins = search.origins()
     recent = {None, *span.commits[: span.yesterday]}
-    new = [finding for record, finding in by_record.items() if origins[record].commit in recent]
+    new = [finding for finding, record in zip(findings, records, strict=True) if origins[record].commit in recent]
     return ProjectHistory(standings, on_their_branches(origins, repository, replay), new, since_yesterday)
 
 

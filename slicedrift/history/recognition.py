@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 from slicedrift.core.findings import Claim, Finding
 from slicedrift.core.grouping import grouped
+from slicedrift.core.names import title_key
+from slicedrift.core.steps import Kind
 from slicedrift.drift.claims import DRIFT_RULES, title_of
 from slicedrift.drift.judgement import Judgement
+from slicedrift.drift.pairing.step_content import content_of
 
 
 class Record(NamedTuple):
@@ -49,6 +52,32 @@ def one_for_each_test(judgement: Judgement) -> list[Finding]:
         else:
             split.append(finding)
     return split
+
+
+def earlier_records(before: Judgement, today: Judgement) -> list[Record]:
+    """In the order of `one_for_each_test`. A claim holds its slice's id, so drift that is in another slice now, as when
+    its slice has been designed at last, gets the claim that it has there."""
+    earlier = one_for_each_test(before)
+    current = one_for_each_test(today)
+    elsewhere = {_test_in_any_slice(finding): finding for finding in _drift_only_in(current, earlier)}
+    moved = {}
+    for finding in _drift_only_in(earlier, current):
+        same = elsewhere.get(_test_in_any_slice(finding))
+        if same and same.slice_id != finding.slice_id:
+            moved[id(finding)] = finding._replace(claims=same.claims)
+    return all_records(moved.get(id(finding), finding) for finding in earlier)
+
+
+def _drift_only_in(findings: list[Finding], others: list[Finding]) -> list[Finding]:
+    claims = {finding.claims for finding in others}
+    return [finding for finding in findings if finding.rule in DRIFT_RULES and finding.claims not in claims]
+
+
+def _test_in_any_slice(finding: Finding) -> tuple[str, str]:
+    """Its title, steps and values. A read model is left without its name, which comes from the slice."""
+    steps = finding.scenario.steps if finding.scenario else ()
+    unnamed = tuple(step._replace(name="") if step.kind is Kind.READMODEL else step for step in steps)
+    return title_key(finding.test or ""), content_of(unnamed)
 
 
 def recognise(today: Judgement, records: list[Record]) -> Recognised:

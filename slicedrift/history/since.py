@@ -3,15 +3,15 @@
 from slicedrift.analysis import judge
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.files import Files
-from slicedrift.core.findings import Finding, Severity
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.results import Past
 from slicedrift.history.baseline import read_baseline
 from slicedrift.history.branch_point import at_branch_point
 from slicedrift.history.fates import ended
 from slicedrift.history.gaps import gap_in_the_past
+from slicedrift.history.lost_tests import with_lost_tests
 from slicedrift.history.moved import with_moved_sides
-from slicedrift.history.recognition import Record, all_records, recognise
+from slicedrift.history.recognition import Record, earlier_records, recognise
 from slicedrift.project.opening import Overrides
 from slicedrift.workspace import Workspace
 
@@ -23,8 +23,8 @@ def compare_with_commit(
     with at_branch_point(reference, workspace, overrides) as then:
         before = judge(then.workspace, with_source=True)
         then.refuse_gap(gap_in_the_past(today, then.repository, then.files))
-        today = _with_lost_tests(today, before)
-        known = recognise(today, all_records(before.findings)).known
+        today = with_lost_tests(today, before)
+        known = recognise(today, earlier_records(before, today)).known
         accepted = by_baseline.known - recognise(today, _baseline_of(then.files)).known
         today = with_moved_sides(today, before, known, workspace, then.workspace)
     fixed = ended(before, today).fixed
@@ -36,21 +36,3 @@ def _baseline_of(files: Files) -> list[Record]:
         return [line.record for line in read_baseline(files)]
     except BrokenFile:
         return []  # then it accepted nothing
-
-
-def _with_lost_tests(today: Judgement, before: Judgement) -> Judgement:
-    """An untested spec that had a test then is a warning, whatever its slice's status."""
-    tested_before = {
-        (verdict.slice.id, pair.spec.id)
-        for verdict in before.verdicts
-        for pair in verdict.pairs
-        if pair.spec and not pair.scenario.left_out
-    }
-    severity = today.project.settings.severity.get("untested-spec") or Severity.WARNING
-
-    def with_lost_test(finding: Finding) -> Finding:
-        if finding.rule != "untested-spec" or (finding.slice_id, finding.spec) not in tested_before:
-            return finding
-        return finding._replace(severity=severity, problem=f"{finding.problem} It had one before this change.")
-
-    return today._replace(findings=list(map(with_lost_test, today.findings)))

@@ -15,6 +15,8 @@ from slicedrift.project.opening import Overrides
 from slicedrift.project.repository import Commit, Repository
 from slicedrift.workspace import Workspace
 
+_CLOCK_SKEW = timedelta(days=1)
+
 Key = tuple[str, str]
 """A finding's project and fingerprint."""
 
@@ -77,7 +79,7 @@ def timeline(today: Analysis, workspaces: list[Workspace], overrides: Overrides,
         with closing(Repository(today.root)) as repository:
             if repository.commit_named("HEAD") is None:
                 return today_alone("The repository has no commit yet.")
-            commits = repository.line_of("HEAD")
+            commits = _with_times_in_order(repository.line_of("HEAD"), now)
             head = Head(commits[0], repository.uncommitted())
             if not days or repository.is_shallow:
                 advice = "check out with `fetch-depth: 0`, or run `git fetch --unshallow`."
@@ -96,6 +98,16 @@ def timeline(today: Analysis, workspaces: list[Workspace], overrides: Overrides,
         return today_alone("Git cannot read the history: run `git log` to see why.", head)
     past = [(day, commits[place], _standing(histories, place)) for day, place in ends.items() if place in span.counted]
     return Timeline(_trend(today, past, now), _origins(histories), head, _last_day(histories, span))
+
+
+def _with_times_in_order(commits: list[Commit], now: datetime) -> list[Commit]:
+    """A wrong clock can date a commit before its parent, or in the future. It then counts as made with its parent."""
+    ordered = [commits[-1]]
+    for commit in reversed(commits[:-1]):
+        parent = ordered[-1]
+        is_plausible = commit.time <= now + _CLOCK_SKEW and (parent.time <= commit.time or parent.time > now)
+        ordered.append(commit if is_plausible else commit._replace(time=parent.time))
+    return ordered[::-1]
 
 
 def _last_before(commits: list[Commit], moment: datetime) -> int:

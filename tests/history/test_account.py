@@ -1,5 +1,7 @@
 """The report's account of what happened: ages, commits, sides, and what is new or fixed."""
 
+import shutil
+
 import pytest
 
 from tests.history.reporting import last_day, origins, reported
@@ -234,3 +236,66 @@ def test_each_package_of_a_monorepo_has_its_own_past(project):
     assert [finding["origin"]["commit"]["subject"] for finding in data["findings"]] == ["east", "west"]
     assert [day["counts"]["undesigned"] for day in data["trend"]] == [0, 0, 1, 1, 1, 2, 2, 2, 2, 2]
     assert {one["package"] for one in data["slices"]} == {"east", "west"}
+
+
+def test_drift_keeps_its_age_when_its_slice_is_designed_at_last(project):
+    project.model()
+    repo = Repo(project.root)
+    shutil.rmtree(project.root / BOOK)
+    project.write(".slices/index.json", {"slices": []})
+    project.write(BOOK_TEST, deciders(DESIGNED, DRIFTING))
+    repo.commit("tests first", days_ago=6)
+    project.model(book_design(refusal("s1", "designed", seats=9)))
+    data = reported(project)
+    assert (origins(data), last_day(data)) == ({"a": (6, True, "tests first")}, {})
+    assert project.check(since="HEAD").findings == []
+
+
+def test_whoever_switches_a_test_on_again_is_not_blamed_for_what_came_meanwhile(project, repo):
+    project.write(BOOK_TEST, deciders(DESIGNED.replace("it(", "it.skip("), DRIFTING))
+    repo.commit(days_ago=4)
+    project.model()
+    repo.commit(days_ago=3)
+    project.write(BOOK_TEST, deciders(DESIGNED, DRIFTING))
+    repo.commit(days_ago=2)
+    data = reported(project)
+    assert (origins(data)["designed"], data["findings"][0]["moved"]) == ((2, False, None), None)
+
+
+def test_whoever_mends_the_source_is_not_blamed_for_what_came_meanwhile(project):
+    cinema_source.build(project)
+    repo = Repo(project.root)
+    repo.commit(days_ago=5)
+    cinema_source.edit(project, cinema_source.EVENTS, "price: number", "price: number; tip: number; (((")
+    repo.commit(days_ago=4)
+    cinema_source.edit(project, cinema_source.EVENTS, "; (((", "")
+    repo.commit(days_ago=2)
+    assert origins(reported(project)) == {"undesigned-field": (2, False, None)}
+
+
+@pytest.mark.parametrize("test", [refuses("a", seats=3), "it('a', () => { run(); });", it("a", when="globalThis.x")])
+def test_a_test_that_changes_as_it_moves_to_another_file_is_not_fixed(project, repo, test):
+    project.write(BOOK_TEST, deciders(DESIGNED))
+    project.write("src/BookSeats/more.test.ts", deciders(test))
+    assert "fixed" not in last_day(reported(project))
+
+
+def test_one_of_two_tests_with_one_title_can_be_fixed(project, repo):
+    project.write(BOOK_TEST, deciders(DESIGNED, DRIFTING, refuses("a", seats=3)))
+    repo.commit(days_ago=2)
+    project.write(BOOK_TEST, deciders(DESIGNED, refuses("a", seats=3)))
+    data = reported(project)
+    assert (last_day(data), origins(data)["a"][0]) == ({"fixed": ["a"]}, 2)
+
+
+def test_a_spec_that_lost_the_slices_last_test_is_new(project, repo):
+    (project.root / BOOK_TEST).unlink()
+    assert last_day(reported(project)) == {"new": ["untested-spec"], "fixed": ["a"]}
+
+
+@pytest.mark.parametrize("days_ago", [400, -400])
+def test_a_commit_with_a_wrong_date_changes_no_age(project, repo, days_ago):
+    repo.commit(days_ago=days_ago)
+    data = reported(project, days=7)
+    assert origins(data) == {"a": (6, True, "drift")}
+    assert [day["counts"]["undesigned"] for day in data["trend"]] == [0, 1, 1, 1, 1, 1, 1, 1]

@@ -124,7 +124,7 @@ def test_the_replay_agrees_with_a_check_of_every_commit(project, seed):
     for rule in (rule for rule in rules if today.states[rule.seats] == "drift"):
         place = first_sighting(history, rule.seats)
         first, finding = history[place], open_drift[rule.title]
-        is_exact = place == 0 or history[place - 1].is_judged
+        is_exact = place == 0 or history[place - 1].states[rule.seats] == "clear"
         assert (finding["origin"]["age_days"], finding["origin"]["exact"]) == (first.days_ago, is_exact)
         assert (rule.title in new) == (place > yesterday)
         if is_exact:

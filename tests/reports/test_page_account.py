@@ -153,6 +153,8 @@ def test_drift_beyond_the_edge_of_a_row_is_counted_and_can_be_reached(browser, p
         expect(card).not_to_be_in_viewport()
         page.get_by_role("button", name="1 drift").click()
         expect(card).to_be_in_viewport()
+        page.get_by_label("Search").fill("Programme")
+        expect(page.get_by_role("button", name="1 drift")).to_be_disabled()
 
 
 def test_back_closes_a_slice_and_a_link_to_one_that_is_gone_says_so(browser, project):
@@ -166,7 +168,13 @@ def test_back_closes_a_slice_and_a_link_to_one_that_is_gone_says_so(browser, pro
             expect(dialog).to_be_hidden()
             page.wait_for_url("**/index.html#q=seats")
         page.go_forward()
-        expect(dialog).to_contain_text("Book Seats")
+        dialog.get_by_text("This slice has no specs").hover()
+        page.mouse.down()
+        page.mouse.move(1, 1)
+        page.mouse.up()
+        expect(dialog).to_be_visible()
+        page.mouse.click(1, 1)
+        expect(dialog).to_be_hidden()
     with opened(browser, project, "#slice=<b>old") as page:
         expect(page.get_by_role("dialog", name="This slice is not in the report")).to_contain_text("<b>old")
         page.keyboard.press("Escape")

@@ -59,7 +59,10 @@ class NightlyReport:
         last_day = self.timeline.last_day
         if last_day is None:
             return None
-        new = list(filter(self.is_new, self.analysis.findings))
+        # A spec that has lost its test is graver here than in a plain check.
+        severities = {key_of(finding): finding.severity for finding in last_day.new}
+        today = (finding for finding in self.analysis.findings if key_of(finding) in severities)
+        new = [finding._replace(severity=severities[key_of(finding)]) for finding in today]
         return Changes(*(shown(findings, verbose=False) for findings in (new, last_day.fixed, last_day.unchecked)))
 
     def _open_findings(self) -> OpenFindings:
@@ -84,9 +87,6 @@ class NightlyReport:
 
     def is_accepted(self, finding: Finding) -> bool:
         return key_of(finding) in self._accepted
-
-    def is_new(self, finding: Finding) -> bool:
-        return key_of(finding) in self._new_tests
 
     def added_tests(self, finding: Finding) -> str:
         """For an undesigned slice that is not new itself: a sentence that names its new tests."""

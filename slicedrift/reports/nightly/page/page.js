@@ -30,6 +30,7 @@ const cards = [...document.querySelectorAll(".slice")].map((node) => ({
   rules: node.dataset.rules.split(" "),
 }));
 let lastVisited;
+let pressed;
 let details;
 
 // Children that are strings become text, never markup.
@@ -55,6 +56,7 @@ function filter() {
   });
   const rows = new Set(shown.map((card) => card.row));
   for (const row of document.querySelectorAll(".context")) row.hidden = !rows.has(row);
+  for (const button of document.querySelectorAll("[data-next]")) button.disabled = !slicesCountedBy(button).length;
   byId("nothing").hidden = shown.length > 0;
   byId("shown").value = `${shown.length} of ${cards.length} slices`;
 }
@@ -77,14 +79,18 @@ function loadState() {
   else dialog.close();
 }
 
-// Scrolls a context's row to its next slice of one status.
-function goToNext(row, status) {
-  const all = [...row.querySelectorAll(`.slice[data-status="${status}"]:not([hidden])`)];
+// Those that the filters show, of one status in one context.
+function slicesCountedBy(button) {
+  return [...button.closest(".context").querySelectorAll(`.slice[data-status="${button.dataset.next}"]:not([hidden])`)];
+}
+
+function goToNext(button) {
+  const all = slicesCountedBy(button);
   const next = all[(all.indexOf(lastVisited) + 1) % all.length];
   lastVisited?.classList.remove("visited");
   lastVisited = next;
-  next?.scrollIntoView({ block: "nearest", inline: "center" });
-  next?.classList.add("visited");
+  next.scrollIntoView({ block: "nearest", inline: "center" });
+  next.classList.add("visited");
 }
 
 // One slice. Opening it is a step in the browser's history, so Back closes it.
@@ -249,11 +255,13 @@ form.addEventListener("input", () => {
   history.replaceState(null, "", address(""));
 });
 document.addEventListener("click", ({ target }) => {
-  const status = target.closest("[data-next]")?.dataset.next;
-  if (status) goToNext(target.closest(".context"), status);
+  const count = target.closest("[data-next]:enabled");
+  if (count) goToNext(count);
   else if (target.dataset.open) openSlice(target.dataset.open);
-  else if (target === dialog || target.id === "close") dialog.close();
+  else if (target.id === "close" || (target === dialog && pressed === dialog)) dialog.close();
 });
+// Selecting text can end on the backdrop, which is no click on it.
+document.addEventListener("pointerdown", ({ target }) => (pressed = target));
 dialog.addEventListener("close", leaveSlice);
 addEventListener("hashchange", loadState);
 loadState();

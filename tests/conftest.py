@@ -27,6 +27,12 @@ def restaurant() -> Path:
     return with_packages(CHECKOUT / "fixtures" / "restaurant")
 
 
+@pytest.fixture(scope="session")
+def kit() -> Path:
+    """A project in the Node build kit's layout, with its npm packages. Its views' tests need `TEST_DATABASE_URL`."""
+    return with_packages(CHECKOUT / "fixtures" / "kit")
+
+
 @pytest.fixture
 def database_url(request: pytest.FixtureRequest) -> Iterator[str]:
     """`$DATABASE_URL`, at which the workers take turns, or else this worker's own PostgreSQL."""

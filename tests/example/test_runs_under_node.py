@@ -1,4 +1,4 @@
-"""The example is a real project: its own tests pass, and it type-checks."""
+"""The example and the kit fixture are real projects: their own tests pass, and the example type-checks."""
 
 import os
 import re
@@ -6,11 +6,11 @@ import subprocess
 from pathlib import Path
 
 
-def npm_run(script: str, project: Path, database_url: str = "") -> subprocess.CompletedProcess[str]:
+def npm_run(script: str, project: Path, **variables: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
         ["npm", "run", script],
         cwd=project,
-        env={**os.environ, "DATABASE_URL": database_url, "NO_COLOR": "1"},
+        env={**os.environ, "DATABASE_URL": "", "NO_COLOR": "1", **variables},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -20,7 +20,7 @@ def npm_run(script: str, project: Path, database_url: str = "") -> subprocess.Co
 
 def test_its_tests_pass_twice_on_one_database(restaurant: Path, database_url: str) -> None:
     for _ in range(2):
-        result = npm_run("test", restaurant, database_url)
+        result = npm_run("test", restaurant, DATABASE_URL=database_url)
 
         assert result.returncode == 0, result.stdout
         assert re.search(r"\bpass 20$", result.stdout, re.MULTILINE), result.stdout
@@ -37,3 +37,10 @@ def test_it_type_checks(restaurant: Path) -> None:
     result = npm_run("typecheck", restaurant)
 
     assert result.returncode == 0, result.stdout
+
+
+def test_the_kit_fixture_passes_its_tests(kit: Path, database_url: str) -> None:
+    result = npm_run("test", kit, TEST_DATABASE_URL=database_url)
+
+    assert result.returncode == 0, result.stdout
+    assert re.search(r"\bpass 17$", result.stdout, re.MULTILINE), result.stdout

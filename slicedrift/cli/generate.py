@@ -30,7 +30,7 @@ from slicedrift.project.writing import refuse_design, write_file
 )
 @click.option(
     "--framework",
-    type=click.Choice(["node", "vitest", "jest", "pytest", "bats"]),
+    type=click.Choice(["node", "vitest", "jest", "mocha", "pytest", "bats"]),
     help="With --criteria. Default: the project's runner.",
 )
 @options.root

@@ -4,9 +4,13 @@ from functools import cache, cached_property
 
 from tree_sitter import Node
 
+from slicedrift.core.declarations import Handler
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.paths import parent
+from slicedrift.frontends.emmett.source.reader import EmmettSourceReader
 from slicedrift.frontends.emmett.test_files import has_test_name
+from slicedrift.languages.typescript.exports import DeclaredName
+from slicedrift.languages.typescript.module_syntax import ImportedName, imported_names
 from slicedrift.languages.typescript.nodes import declared_by, descendants, key_of, string_value
 from slicedrift.languages.typescript.source_files import SourceFiles
 from slicedrift.languages.typescript.symbols import NameResolver, SourceNode
@@ -28,11 +32,17 @@ class Codebase:
         self.resolver = NameResolver(self.sources)
         self.text = cache(self._text)
         self.statements = cache(self._statements)
+        self.handlers = cache(self._handlers)
 
     @cached_property
     def paths(self) -> list[str]:
         """Of the TypeScript and JavaScript that is no test."""
-        return [path for path in self.all_files if path.endswith(_EXTENSIONS) and not has_test_name(path)]
+        return [path for path in self.all_scripts if not has_test_name(path)]
+
+    @cached_property
+    def all_scripts(self) -> list[str]:
+        """The paths of all TypeScript and JavaScript, with the tests and their helpers."""
+        return [path for path in self.all_files if path.endswith(_EXTENSIONS)]
 
     @cached_property
     def all_files(self) -> list[str]:
@@ -50,6 +60,12 @@ class Codebase:
             return parts(self.resolver.root(path).node)
         except BrokenFile:
             return []
+
+    def _handlers(self, path: str) -> tuple[Handler, ...]:
+        try:
+            return EmmettSourceReader(self.sources).read(path, is_of_a_slice=True).handlers
+        except BrokenFile:
+            return ()
 
     def declarations(self, path: str) -> dict[str, Node]:
         """The names at a file's top level, each with its value."""
@@ -69,6 +85,18 @@ class Codebase:
         specifiers = (string_value(statement.child_by_field_name("source")) for statement in self.statements(path))
         files = (self.sources.resolve(parent(path), specifier) for specifier in specifiers if specifier)
         return [file for file in files if file]
+
+    def files_behind_imports(self, path: str) -> list[str]:
+        """The files that declare what a file imports or passes on by name, behind any barrels."""
+        imports = (statement for statement in self.statements(path) if statement.type == "import_statement")
+        with_source = (statement for statement in imports if statement.child_by_field_name("source"))
+        names = [name for statement in with_source for name in imported_names(statement).values()]
+        names += [name for name in self.sources.exports.of(path).values.values() if isinstance(name, ImportedName)]
+        origins = []
+        for name in names:
+            if file := self.sources.resolve(parent(path), name.specifier):
+                origins += [self.sources.exports.origin(file, name.name, is_type) for is_type in (False, True)]
+        return list(dict.fromkeys(origin.path for origin in origins if isinstance(origin, DeclaredName)))
 
     def option(self, path: str, call: Node, name: str) -> str | None:
         """The text that a call's options give under a name, be it written there or in a constant."""

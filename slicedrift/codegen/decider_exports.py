@@ -34,7 +34,7 @@ def find_decider(code: Codebase, files: list[str], title: str) -> dict[str, Expo
     if decide is None:
         return {}
     same_folder = [path for path in code.paths if parent(path) == parent(decide.file)]
-    nearby = [decide.file, *code.imported_files(decide.file), *same_folder]
+    nearby = [decide.file, *code.imported_files(decide.file), *code.files_behind_imports(decide.file), *same_folder]
     decider = {"decide": decide}
     for role in ("evolve", "initialState"):
         if export := _first_export(code, nearby, role, title):

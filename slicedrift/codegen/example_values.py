@@ -1,5 +1,6 @@
 """Values for a test: a design's example as a number or a time, and a plausible value where it has no example."""
 
+import re
 from datetime import datetime
 
 from slicedrift.core.elements import Field
@@ -15,6 +16,9 @@ _KIND_BY_DESIGN_TYPE = {
     **dict.fromkeys(("string", "text", "uuid", "date", "datetime"), "string"),
     "boolean": "boolean",
 }
+_WITH_THOUSANDS_COMMAS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_MAY_HAVE_EITHER_SEPARATOR = re.compile(r"-?[1-9]\d{0,2}(,\d{3}|\.\d\d0)")
+"""`1,200` and `1.200` are 1200 in some countries and 1.2 in others. `3.142` is hardly ever a whole number."""
 _DAY = "2026-01-15"
 _MOMENT = "2026-01-15T09:00:00.000Z"
 
@@ -91,6 +95,8 @@ def _plausible_by_name(name: str, type_: Type, design_type: str, number: int) ->
 
 def as_number(value: Value, text: str) -> float | None:
     """The number in `text`, if `check` would take it to be the same as the example `value`."""
+    if _WITH_THOUSANDS_COMMAS.fullmatch(text):
+        text = text.replace(",", "")
     for read in (int, float):
         try:
             number = read(text.replace(",", "."))
@@ -99,6 +105,14 @@ def as_number(value: Value, text: str) -> float | None:
         if abs(number) < 1e300 and is_same_plain_value(value, number):
             return number
     return None
+
+
+def readings_of_ambiguous_number(text: str) -> str | None:
+    """Such as `1200 or 1.2`. None for a text that has only one."""
+    if not _MAY_HAVE_EITHER_SEPARATOR.fullmatch(text):
+        return None
+    thousandths = int(re.sub("[.,]", "", text))
+    return f"{thousandths} or {thousandths / 1000:g}"
 
 
 def as_iso(text: str) -> str | None:

@@ -18,7 +18,12 @@ from slicedrift.frontends.emmett.test_files import is_test_file
 from slicedrift.toolchain.other_runners import run_bats, run_pytest
 from slicedrift.toolchain.runners import run_file
 
-_RUNNER_TITLES = {"node": "node:test and node:assert", "vitest": "Vitest", "jest": "Jest"}
+_RUNNER_TITLES = {
+    "node": "node:test and node:assert",
+    "vitest": "Vitest",
+    "jest": "Jest",
+    "mocha": "Mocha and node:assert",
+}
 
 
 class TestFramework(ABC):
@@ -64,7 +69,7 @@ def framework_named(name: str | None, code: Codebase) -> TestFramework:
 
 
 class JavaScript(TestFramework):
-    """node:test, Vitest or Jest, for TypeScript and JavaScript."""
+    """node:test, Vitest, Jest or Mocha, for TypeScript and JavaScript."""
 
     sign = "//"
 

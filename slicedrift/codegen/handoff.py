@@ -20,6 +20,12 @@ _LONGEST_TABLE = 300_000
 _COLOURS = {"high": "good", "medium": "warning", "low": "error"}
 _TASKS: dict[str, Callable[[Draft], object]] = {
     f"Decide which side is right where {_DISAGREE}": lambda draft: draft.outcome is RunOutcome.DISAGREES,
+    "Where an error is worded otherwise and is the same rule, put the code's words in the test": (
+        lambda draft: draft.outcome is RunOutcome.OTHER_WORDS
+    ),
+    "Where a run is inconclusive, complete the spec, delete the test and generate again": (
+        lambda draft: draft.outcome is RunOutcome.INCONCLUSIVE
+    ),
     "Mend what does not compile or import": lambda draft: draft.compile_errors or draft.unresolved,
     "Mend the other faults that are listed": lambda draft: draft.deductions,
     "Read the reason of each one marked `CONFIDENCE: low`": lambda draft: draft.doubts and not draft.is_todo,
@@ -91,12 +97,21 @@ def _reasons(test: ScoredTest) -> Iterator[str]:
         yield from draft.doubts
     else:
         yield from (f"-{points}: {why}" for points, why in test.score.deductions)
-    if draft.outcome is RunOutcome.DISAGREES:
-        yield f"{_DISAGREE.capitalize()}."
+    if draft.outcome is RunOutcome.COULD_NOT_RUN:
+        yield f"It could not run: {draft.failure}"
+    elif draft.has_failed:
+        yield _meaning_of_failure(draft)
         yield f"Design: {draft.expects or _designed_outcome(draft.spec)}"
         yield f"Code: {draft.failure}"
-    elif draft.outcome is RunOutcome.COULD_NOT_RUN:
-        yield f"It could not run: {draft.failure}"
+        yield from (f"Difference: {difference}" for difference in draft.differences)
+
+
+def _meaning_of_failure(draft: Draft) -> str:
+    if draft.outcome is RunOutcome.OTHER_WORDS:
+        return "The code refuses too, in other words. If it is the same rule, put the code's words in the test."
+    if draft.outcome is RunOutcome.INCONCLUSIVE:
+        return f"It fails, but the code may be right: {'; '.join(draft.guesses)}."
+    return f"{_DISAGREE.capitalize()}."
 
 
 def _designed_outcome(spec: Spec) -> str:

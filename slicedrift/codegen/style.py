@@ -13,8 +13,8 @@ from slicedrift.core.paths import parent
 from slicedrift.drift.judgement import Judgement
 from slicedrift.reports.wording import printable
 
-RUNNER_MODULES = {"node": "node:test", "vitest": "vitest", "jest": "@jest/globals"}
-_INSTALLED_RUNNERS = ("vitest", "jest")
+RUNNER_MODULES = {"node": "node:test", "vitest": "vitest", "jest": "@jest/globals", "mocha": "mocha"}
+_INSTALLED_RUNNERS = ("vitest", "jest", "mocha")
 _IMPORT = re.compile(r"""(?:from\s+|require\()(?P<quote>['"])(?P<module>.+?)(?P=quote)\)?(?P<semicolon>;?)""")
 _INDENT = re.compile(r"^([ \t]*)\S.*[{(\[]\n(?=\1(?P<step>[ \t]+)\S)", re.MULTILINE)
 _NODE_RESOLUTION = re.compile(r'"module(Resolution)?"\s*:\s*"node(16|18|20|next)"', re.IGNORECASE)
@@ -53,6 +53,21 @@ class CodeStyle(NamedTuple):
     uses_require: bool
     lead: str = ""
     """`void `, where the project puts that before `it` and `describe`."""
+
+    @property
+    def has_expect(self) -> bool:
+        """The runner brings its own assertions."""
+        return self.runner in ("vitest", "jest")
+
+    @property
+    def before_all(self) -> str:
+        """The hook that runs once before a suite's tests."""
+        return "beforeAll" if self.has_expect else "before"
+
+    def todo(self, it: str, title: str) -> str:
+        if self.runner == "mocha":  # there, a test without a body is pending
+            return f"{it}({title})"
+        return f"{it}.todo({title})"
 
     def string(self, text: str) -> str:
         body = json.dumps(text, ensure_ascii=False)[1:-1]
@@ -100,21 +115,24 @@ class CodeStyle(NamedTuple):
 
     def imports(self, wanted: Iterable[Import], importer: str) -> str:
         """The import statements: Node's modules first, then packages, then the project's files."""
-        statements: dict[tuple[str, bool], list[str]] = {}
+        statements: dict[tuple[str, str], list[str]] = {}
         for name, module, form in sorted(set(wanted), key=_import_order):
-            if form == "type":
-                name = f"type {name}"
-            statements.setdefault((module, form == "default"), []).append(name)
-        lines = []
-        for (module, is_default), names in statements.items():
-            clause = names[0] if is_default else self._bracketed("{", names, "}", padding=" ")
-            lines.append(self._import_statement(clause, self.specifier(module, importer)))
-        return "".join(lines)
+            if form == "type" and not self.uses_require:
+                name, form = f"type {name}", "named"
+            statements.setdefault((module, form), []).append(name)
+        return "".join(
+            f"{self._import_statement(names, form, self.specifier(module, importer))}{self.semicolon}\n"
+            for (module, form), names in statements.items()
+        )
 
-    def _import_statement(self, clause: str, specifier: str) -> str:
+    def _import_statement(self, names: list[str], form: str, specifier: str) -> str:
+        clause = names[0] if form == "default" else self._bracketed("{", names, "}", padding=" ")
+        module = self.string(specifier)
+        if form == "type":  # `require` cannot give a type
+            return f"import type {clause} from {module}"
         if self.uses_require:
-            return f"const {clause} = require({self.string(specifier)}){self.semicolon}\n"
-        return f"import {clause} from {self.string(specifier)}{self.semicolon}\n"
+            return f"const {clause.removeprefix('* as ').replace(' as ', ': ')} = require({module})"
+        return f"import {clause} from {module}"
 
     def _imported_extension(self, own_extension: str) -> str:
         if self.extension == ".ts":
@@ -161,7 +179,7 @@ def detect_style(code: Codebase, tests: list[str], sources: list[str]) -> CodeSt
         semicolon=_usual_in_imports(texts, "semicolon", default=";"),
         extension=_import_extension(code, texts),
         is_typed=not paths or paths[0].endswith(("ts", "tsx")),
-        uses_require="require(" in nearest_text and not re.search(r"^import ", nearest_text, re.MULTILINE),
+        uses_require="require(" in nearest_text and not re.search(r"^import (?!type )", nearest_text, re.MULTILINE),
         lead="void " if uses_void else "",
     )
 
@@ -207,7 +225,7 @@ def _runner(code: Codebase, tests: list[str]) -> tuple[str, bool]:
                 return runner, False
         if configured != "node":
             return configured, True
-    return configured, configured == "jest" and "@types/jest" in code.npm.dependencies
+    return configured, configured != "node" and f"@types/{configured}" in code.npm.dependencies
 
 
 def _configured_runner(code: Codebase) -> str:

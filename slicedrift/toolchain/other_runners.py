@@ -1,13 +1,16 @@
 """Running one test file under pytest or bats. The results have the shape of Jest's JSON, as those of Node's runners."""
 
+import glob
 import os
 import re
+import shlex
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, parse
 
+from slicedrift.core.paths import parent
 from slicedrift.toolchain.programs import CannotRun, python_program, run
 from slicedrift.toolchain.runners import gist
 
@@ -21,12 +24,20 @@ def run_pytest(root: Path, path: str) -> dict[str, Any]:
     search_path = os.pathsep.join(filter(None, [str(root / "src"), os.environ.get("PYTHONPATH")]))
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder) / "report.xml"
-        command = [python_program(root), "-m", "pytest", "-q", f"--junitxml={report}", path]
+        command = [python_program(root), "-m", "pytest", "-q", f"--junitxml={report}", *_pytest_selection(path)]
         output = run(command, root, PYTHONPATH=search_path).output
         with suppress(OSError, ParseError):
             results = [_pytest_result(case) for case in parse(report).iter("testcase")]
             return {"message": output, "assertionResults": results}
     raise CannotRun(gist(output))
+
+
+def _pytest_selection(path: str) -> list[str]:
+    """pytest takes a `[` for the start of a test's parameters. So it gets the folder above that, and a pattern."""
+    if "[" not in path:
+        return [path]
+    pattern = shlex.quote(glob.escape(path))
+    return [f"--override-ini=python_files={pattern}", parent(path.partition("[")[0]) or "."]
 
 
 def _pytest_result(case: Element) -> dict[str, Any]:

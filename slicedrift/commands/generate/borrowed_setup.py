@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Node
 
 from slicedrift.codegen.codebase import Codebase
+from slicedrift.codegen.decider_exports import Export
 from slicedrift.codegen.file_imports import imports_of
 from slicedrift.codegen.style import Import
 from slicedrift.commands.generate.given_setup import GivenSetup, import_of
+from slicedrift.commands.generate.sql_tables import SqlTable
 from slicedrift.commands.generate.stores import Store
 from slicedrift.languages.typescript.nodes import declared_by, descendants
 from slicedrift.languages.typescript.syntax import field, parts, text_of
@@ -47,14 +49,37 @@ def _setup_around(code: Codebase, path: str, call: Node, store: Store) -> GivenS
     if option is None or given is None or start is None:
         return None
 
+    siblings_imports = imports_of(code, path)
+    theirs = siblings_imports.get(text_of(field(option, "value")))
+
     def adapted(statement: Node) -> str:
-        return _adapted(statement, option, store)
+        return _about_our_table(code, _adapted(statement, option, store), theirs, store)
 
     statements, free_names = _with_dependencies(start, in_scope, given, adapted)
-    imports = {wanted for name, wanted in imports_of(code, path).items() if name in free_names}
+    imports = {_ours(code, wanted, theirs, store) for name, wanted in siblings_imports.items() if name in free_names}
     imports |= {import_of(store.projection), *_hook_imports(statements)}
     statements.sort(key=lambda statement: statement.start_byte)
     return GivenSetup(_joined(list(map(adapted, statements))), imports, given)
+
+
+def _ours(code: Codebase, wanted: Import, their_projection: Import | None, store: Store) -> Import:
+    """What the sibling takes from its projection's file, such as `tableName`, comes from ours."""
+    ours = store.projection
+    is_there = ours.node is None or wanted.name in code.exports(ours.file)
+    if their_projection and wanted.module == their_projection.module and is_there:
+        return wanted._replace(module=import_of(ours).module)
+    return wanted
+
+
+def _about_our_table(code: Codebase, text: str, their_projection: Import | None, store: Store) -> str:
+    """A hook may empty the sibling's table by its name."""
+    if their_projection is None:
+        return text
+    theirs = SqlTable(code, Export(their_projection.name, their_projection.module.removeprefix("./"))).name
+    ours = SqlTable(code, store.projection).name
+    if not theirs or not ours:
+        return text
+    return re.sub(rf"""(?<=['". ]){re.escape(theirs)}(?=['"`;])""", ours, text)
 
 
 def _projection_option(call: Node) -> Node | None:

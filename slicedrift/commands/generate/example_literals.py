@@ -2,7 +2,7 @@
 
 import json
 
-from slicedrift.codegen.example_values import as_iso, as_number, plausible_members
+from slicedrift.codegen.example_values import as_iso, as_number, plausible_members, readings_of_ambiguous_number
 from slicedrift.codegen.identifiers import camel_case
 from slicedrift.codegen.style import CodeStyle, Import
 from slicedrift.core.names import name_key
@@ -19,8 +19,8 @@ class LiteralWriter:
     def __init__(self, style: CodeStyle) -> None:
         self._style = style
         self.imports: set[Import] = set()
-        self.misfits: list[str] = []
-        """A doubt for each example that its field's type cannot hold. Those are written as they stand."""
+        self.doubts: list[str] = []
+        """One for each ambiguous number, and for each example that its type cannot hold."""
 
     def write(self, value: Value, type_: Type, name: str, design_type: str = "") -> str:
         value = _structured(value, type_)
@@ -28,9 +28,9 @@ class LiteralWriter:
             return self._style.array([self.write(item, type_.item or UNKNOWN, name, design_type) for item in value])
         if isinstance(value, dict):
             return self._object(value, type_)
-        if literal := self._plain(value, type_, name_key(design_type)):
+        if literal := self._plain(value, type_, name, name_key(design_type)):
             return literal
-        self.misfits.append(f"the example {example_of(value)} does not fit the type of {name}")
+        self.doubts.append(f"the example {example_of(value)} does not fit the type of {name}")
         if isinstance(value, str):
             return self._style.string(value)
         return json.dumps(value)
@@ -44,13 +44,13 @@ class LiteralWriter:
         literals = {name: self.write(item, members.get(name, UNKNOWN), name) for name, item in items.items()}
         return self._style.object(literals)
 
-    def _plain(self, value: Value, type_: Type, design_type: str) -> str | None:
+    def _plain(self, value: Value, type_: Type, name: str, design_type: str) -> str | None:
         """None where the type cannot hold the value."""
         text = example_of(value).strip()
         without_remark = text.partition(" (")[0]  # as in `3 (default)`
         match type_.kind:
             case "number" | "bigint":
-                return _number(as_number(value, without_remark), type_)
+                return self._number(value, without_remark, type_, name)
             case "boolean":
                 return _BOOLEANS.get(without_remark.lower())
             case "Date":
@@ -62,6 +62,12 @@ class LiteralWriter:
             case "unknown" if not isinstance(value, str):
                 return json.dumps(value)
         return self._text(example_of(value), design_type)
+
+    def _number(self, value: Value, text: str, type_: Type, name: str) -> str | None:
+        literal = _number_literal(as_number(value, text), type_)
+        if literal and isinstance(value, str) and (readings := readings_of_ambiguous_number(text)):
+            self.doubts.append(f"the example {text} of {name} may mean {readings}, and is taken as {literal}")
+        return literal
 
     def _date(self, text: str) -> str | None:
         if moment := as_iso(text):
@@ -95,7 +101,7 @@ def _structured(value: Value, type_: Type) -> Value:
     return value
 
 
-def _number(number: float | None, type_: Type) -> str | None:
+def _number_literal(number: float | None, type_: Type) -> str | None:
     if type_.kind == "number" and number is not None:
         return repr(number)
     if type_.kind == "bigint" and isinstance(number, int):

@@ -1,12 +1,12 @@
 """The rows that a view's spec expects, in the code's spelling."""
 
-import re
 from typing import NamedTuple
 
-from slicedrift.commands.generate.slice_context import SliceContext, by_name_key
+from slicedrift.commands.generate.slice_context import KnownField, SliceContext, by_name_key
 from slicedrift.commands.generate.spec_messages import MessageWriter
+from slicedrift.commands.generate.sql_tables import SqlTable
 from slicedrift.commands.generate.stores import Store
-from slicedrift.core.names import is_identifier, name_key, split_words
+from slicedrift.core.names import name_key
 from slicedrift.core.steps import Step
 from slicedrift.core.values import Value
 from slicedrift.drift.comparing.value_equality import is_same_plain_value
@@ -21,12 +21,19 @@ class RowType(NamedTuple):
     """The member that holds the rows, where they are a list inside a document."""
 
 
+class ExpectedCell(NamedTuple):
+    """A field of a row, with the design's example."""
+
+    field: KnownField
+    example: Value
+
+
 class ExpectedRow(NamedTuple):
-    """A row that a test looks for. Its values are TypeScript, by column."""
+    """A row that a test looks for, by column."""
 
     key: dict[str, str]
-    """The identifiers that find it."""
-    fields: dict[str, str]
+    """The identifiers that find it, as TypeScript."""
+    fields: dict[str, ExpectedCell]
 
 
 def row_type_of(context: SliceContext, store: Store, read_model: Step) -> RowType:
@@ -64,15 +71,18 @@ def expected_row(
     event = max(messages.inputs, key=lambda values: _shared_values(values, examples), default={})
     all_names = [name for any_row in read_model.rows for name in any_row]
     expected = ExpectedRow({}, {})
+    table = SqlTable(context.code, store.projection)
     for key, field in context.known_fields(read_model, row_type, all_names).items():
-        value = examples.get(key, event.get(key, messages.earlier_value(key)))
-        column = _column(context, store, field.name)
-        if is_identifier(field.name) and value is not None:
-            expected.key[column] = messages.literal(field, value)
-        elif key in examples and field.type.kind == "Date":
-            messages.doubts.append(f"{field.name} is left out, as a stored Date comes back in another form")
+        column = table.column(field.name) if store.is_sql else field.name
+        is_key_column = store.is_sql and column == table.key_column
+        in_events = name_key(table.field_in_key_column or "") if is_key_column else key
+        value = examples.get(key, event.get(in_events, messages.earlier_value(in_events)))
+        if messages.is_key(field) and value is not None:
+            # The row's type may call it `id`, and the design `bikeId`. The design's example wins.
+            if key in examples or column not in expected.key:
+                expected.key[column] = messages.literal(field, value)
         elif key in examples:
-            expected.fields[column] = messages.literal(field, value)
+            expected.fields[column] = ExpectedCell(field, value)
     if read_model.empty:
         expected.fields.clear()
     return expected
@@ -82,11 +92,3 @@ def _shared_values(event: dict[str, Value], row: dict[str, Value]) -> int:
     return sum(
         event[key] == value or is_same_plain_value(value, str(event[key])) for key, value in row.items() if key in event
     )
-
-
-def _column(context: SliceContext, store: Store, name: str) -> str:
-    """Where no type says so, the projection's text shows whether a column is in snake case."""
-    snake_case = "_".join(split_words(name)).lower()
-    if not store.is_pongo and re.search(rf"\b{re.escape(snake_case)}\b", context.code.text(store.projection.file)):
-        return snake_case
-    return name

@@ -72,9 +72,9 @@ def _plan(project: JudgedProject) -> PlannedTests:
 
 
 def _unwritten_specs(verdict: Verdict) -> list[Spec]:
-    """A skipped or todo test covers no spec, but it is not to be written twice."""
+    """A skipped, todo or ignored test may cover no spec, but it is not to be written twice."""
     keys = verdict.slice.keys
-    skipped = [test.scenario for test in verdict.tests if test.scenario.skipped]
+    skipped = [test.scenario for test in verdict.tests if not test.scenario.counts]
     pins = {scenario.spec_pin for scenario in skipped}
     titles = {title_key(scenario.title, keys) for scenario in skipped if not scenario.spec_pin}
 
@@ -101,6 +101,6 @@ def _unpaired_tests(plan: PlannedTests, judgement: Judgement) -> Iterator[str]:
         if pair.spec and pair.result is Result.IN_SYNC
     }
     for draft in plan.drafts:
-        if not draft.is_todo and (draft.slice, draft.spec.id) not in covered:
+        if not draft.is_todo and not draft.has_other_steps and (draft.slice, draft.spec.id) not in covered:
             advice = f"See `slicedrift explain {draft.file}:{draft.lines[-1]}`."
             yield f"`check` does not pair '{draft.title}' with its spec. {advice}"

@@ -2,12 +2,16 @@
 
 from typing import NamedTuple
 
+from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.decider_exports import ROLES, Export
 from slicedrift.codegen.emmett_source import EMMETT, type_arguments
 from slicedrift.codegen.style import CodeStyle, Import
+from slicedrift.commands.generate.sql_tables import migration_helper
 from slicedrift.commands.generate.stores import Store
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Spec
+from slicedrift.languages.typescript.nodes import parameters_of
+from slicedrift.languages.typescript.syntax import text_of
 
 DATABASE_URL = "TEST_DATABASE_URL"
 """Never `DATABASE_URL`: that often names a database whose data matters, and a projection test writes to it."""
@@ -30,6 +34,7 @@ def decider_setup(style: CodeStyle, found: dict[str, Export], source: str, specs
     members = {role: export.name for role, export in decider.items()}
     if not decider["initialState"].is_function:
         members["initialState"] = f"() => {members['initialState']}"
+    members["decide"] = _as_emmett_calls_it(style, decider["decide"])
     types = ""
     if style.is_typed and _has_foreign_events(specs):
         decide = decider["decide"]
@@ -41,20 +46,40 @@ def decider_setup(style: CodeStyle, found: dict[str, Export], source: str, specs
     return GivenSetup(text, imports, not_exported=not_exported)
 
 
+def _as_emmett_calls_it(style: CodeStyle, decide: Export) -> str:
+    """Emmett passes the command first, and other code takes the state first."""
+    parameters = parameters_of(decide.node) if decide.node and decide.is_function else []
+    if len(parameters) != 2 or not text_of(parameters[0]).startswith("state"):
+        return decide.name
+    any_type = ": any" if style.is_typed else ""
+    return f"(command{any_type}, state{any_type}) => {decide.name}(state, command)"
+
+
 def _has_foreign_events(specs: list[Spec]) -> bool:
     """Whether a given event is one that none of the specs leads to."""
     emitted = {name_key(step.name) for spec in specs for step in spec.then}
     return any(name_key(step.name) not in emitted for spec in specs for step in spec.given)
 
 
-def view_setup(style: CodeStyle, store: Store) -> GivenSetup:
+def view_setup(code: Codebase, style: CodeStyle, store: Store, specs: list[Spec]) -> GivenSetup:
     members = {"projection": store.projection.name}
+    imports = {import_of(store.projection), Import(store.specification, store.package)}
+    lines = []
     if store.name == "PostgreSQL":
-        members["connectionString"] = f"process.env.{DATABASE_URL}"
-        if style.is_typed:
-            members["connectionString"] += "!"
-    text = f"const given = {store.specification}.for({style.object(members)}){style.semicolon}"
-    return GivenSetup(text, {import_of(store.projection), Import(store.specification, store.package)})
+        members["connectionString"] = "connectionString"
+        lines.append(f"const connectionString = process.env.{DATABASE_URL}{'!' * style.is_typed}{style.semicolon}")
+    types = "<any>" if style.is_typed and _has_unhandled_events(code, store, specs) else ""
+    lines.append(f"const given = {store.specification}.for{types}({style.object(members)}){style.semicolon}")
+    if store.name == "PostgreSQL" and store.is_sql and (migrate := migration_helper(code)):
+        lines += ["", f"{style.before_all}(() => {migrate.name}(connectionString)){style.semicolon}"]
+        imports |= {import_of(migrate), Import(style.before_all, "")}
+    return GivenSetup("\n".join(lines), imports)
+
+
+def _has_unhandled_events(code: Codebase, store: Store, specs: list[Spec]) -> bool:
+    """Left to itself, TypeScript allows only the events that the projection handles."""
+    handled = {name_key(event) for handler in code.handlers(store.projection.file) for event in handler.inputs}
+    return bool(handled) and any(name_key(step.name) not in handled for spec in specs for step in spec.given)
 
 
 def import_of(export: Export) -> Import:

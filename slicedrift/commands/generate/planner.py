@@ -1,31 +1,29 @@
 """From specs to the new text of test files. Nothing is written here."""
 
-import posixpath
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from slicedrift.codegen.code_types import ProjectTypes
 from slicedrift.codegen.codebase import Codebase
-from slicedrift.codegen.decider_exports import Export
 from slicedrift.codegen.draft import Draft
 from slicedrift.codegen.editing import Opening, TestText
-from slicedrift.codegen.identifiers import pascal_case
 from slicedrift.codegen.outputs import inside
 from slicedrift.codegen.project_language import language_in_place_of_typescript
 from slicedrift.codegen.style import CodeStyle, Import, comment, detect_style, uses_prefix
 from slicedrift.codegen.target_files import new_test_file, own_test_file, sibling_tests
 from slicedrift.commands.generate.borrowed_setup import borrowed_setup
+from slicedrift.commands.generate.expected_code import CodeLayout, ExpectedCode, beside_test
 from slicedrift.commands.generate.given_setup import GivenSetup, decider_setup, view_setup
 from slicedrift.commands.generate.slice_context import SliceContext
-from slicedrift.commands.generate.slice_sources import SliceSources, decider_sources, view_sources
+from slicedrift.commands.generate.slice_sources import SliceSources, sources_of
 from slicedrift.commands.generate.spec_tests import SpecTest, SuiteWording, write_test
 from slicedrift.commands.generate.stores import Store, store_of
 from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile, UsageError
 from slicedrift.core.model import Slice
 from slicedrift.core.names import bare_title
-from slicedrift.core.paths import join, parent
 from slicedrift.core.steps import Kind, Spec, Style
+from slicedrift.drift.comparing.error_texts import SliceErrors
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.placing.placer import Placer
 from slicedrift.drift.verdict import Verdict
@@ -61,6 +59,8 @@ class PlannedTests(NamedTuple):
     drafts: list[Draft]
     """Those of all files, in the order of their slices."""
     remarks: list[str]
+    errors: dict[Draft, SliceErrors]
+    """The error specs of each draft's slice."""
 
 
 class _Batch(NamedTuple):
@@ -69,6 +69,8 @@ class _Batch(NamedTuple):
     specs: list[Spec]
     context: SliceContext
     sources: SliceSources
+    expected: ExpectedCode
+    """What the tests import. For a slice with code, it is that code."""
     file: PlannedFile
     store: Store | None
     """None for a decider."""
@@ -104,7 +106,8 @@ class _Planner:
 
     def __init__(self, judgement: Judgement, whole: Judgement, wanted: WantedTests) -> None:
         self._code = Codebase(judgement.project)
-        self.plan = PlannedTests(self._code, {}, [], [])
+        self.plan = PlannedTests(self._code, {}, [], [], {})
+        self._layout = CodeLayout(self._code, whole.model)
         self._types = ProjectTypes(self._code)
         self._test_files = judgement.test_files
         self._whole = whole
@@ -125,22 +128,26 @@ class _Planner:
 
     def _batch(self, verdict: Verdict, specs: list[Spec], kind: Style) -> _Batch:
         code = self._code
-        find_sources = view_sources if kind is Style.VIEW else decider_sources
-        sources = find_sources(code, self._whole.model, verdict.slice)
+        slice_ = verdict.slice
+        sources = sources_of(code, self._whole.model, slice_, kind)
+        if sources.main:
+            expected: ExpectedCode | None = ExpectedCode(sources.main, sources.decider)
+        else:
+            expected = self._layout.expected_code(slice_, kind)
         own_file = own_test_file(verdict, kind)
-        path = own_file or self._new_path(verdict, sources, kind)
+        path = own_file or self._new_path(verdict, expected, kind)
+        expected = expected or beside_test(path, tested_name(path), slice_.title, kind)
         file = self._planned_file(path, own_file, sources, kind)
         store = None
         if kind is Style.VIEW:
-            conventional = Export(f"{pascal_case(verdict.slice.title)}Projection", _source_file(sources, path))
-            sibling = own_file or self._sibling_with_steps(kind) or ""
-            store = store_of(code, sources.main or conventional, code.text(sibling))
+            sibling_test = own_file or self._sibling_with_steps(kind) or ""
+            store = store_of(code, expected.main, expected.sibling, code.text(sibling_test))
         context = SliceContext(code, self._types, file.style, verdict, sources.files)
-        return _Batch(specs, context, sources, file, store)
+        return _Batch(specs, context, sources, expected, file, store)
 
-    def _new_path(self, verdict: Verdict, sources: SliceSources, kind: Style) -> str:
+    def _new_path(self, verdict: Verdict, expected: ExpectedCode | None, kind: Style) -> str:
         sibling = self._sibling_with_steps(kind) or next(iter(self._siblings[kind]), None)
-        source = sources.main.file if sources.main else None
+        source = expected.main.file if expected else None
         return new_test_file(self._code, verdict, source, sibling)
 
     def _sibling_with_steps(self, kind: Style) -> str | None:
@@ -193,22 +200,24 @@ class _Planner:
             self._register(file, draft, imports, setup.not_exported)
 
         if needs_setup and batch.sources.main is None:
-            source = _source_file(batch.sources, file.text.path)
+            source = batch.expected.main.file
             self.plan.remarks.append(f"'{title}' has no code yet: its tests use conventional names, from {source}.")
 
     def _setup(self, batch: _Batch) -> GivenSetup:
         style = batch.file.style
         if batch.store:
             siblings = self._siblings[Style.VIEW]
-            return borrowed_setup(self._code, batch.store, siblings) or view_setup(style, batch.store)
-        source = _source_file(batch.sources, batch.file.text.path)
-        return decider_setup(style, batch.sources.decider, source, batch.specs)
+            return borrowed_setup(self._code, batch.store, siblings) or view_setup(
+                self._code, style, batch.store, batch.specs
+            )
+        return decider_setup(style, batch.expected.decider, batch.expected.main.file, batch.specs)
 
     def _tests(self, batch: _Batch, given: str, it: str) -> list[SpecTest]:
         wording = SuiteWording(given, it, self._uses_prefix)
         tests = [write_test(batch.context, spec, batch.store, wording) for spec in batch.specs]
-        if self._wanted.shows_ids:
-            for draft, _ in tests:
+        for draft, _ in tests:
+            self.plan.errors[draft] = batch.context.verdict.design.errors
+            if self._wanted.shows_ids:
                 draft.text = f"{comment(draft.spec.id)}\n{draft.text}"
         return tests
 
@@ -239,13 +248,6 @@ def _kind_of(spec: Spec) -> Style:
     if not spec.when and spec.then and spec.then[0].kind is Kind.READMODEL:
         return Style.VIEW
     return Style.DECIDER
-
-
-def _source_file(sources: SliceSources, test_file: str) -> str:
-    """The file that has the slice's code, or that should have it by convention."""
-    if sources.main:
-        return sources.main.file
-    return join(parent(test_file), tested_name(test_file) + posixpath.splitext(test_file)[1])
 
 
 def _add_imports_and_number_lines(file: PlannedFile) -> None:

@@ -1,7 +1,8 @@
 """Specs that end in an error: whether the design says what causes it, and how a test can tell it from a crash."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -10,6 +11,7 @@ from slicedrift.commands.generate.slice_context import SliceContext, by_name_key
 from slicedrift.core.names import is_identifier, name_key, split_words
 from slicedrift.core.steps import Spec
 from slicedrift.core.values import Value
+from slicedrift.core.words import telling_title_words, telling_words
 from slicedrift.drift.comparing.value_equality import is_same_plain_value
 from slicedrift.languages.typescript.nodes import descendants, string_value
 from slicedrift.languages.typescript.syntax import field, text_of
@@ -17,6 +19,7 @@ from slicedrift.languages.typescript.syntax import field, text_of
 _NOTHING_THERE = re.compile(
     r"unknown|not found|not exist|n't exist|no such|not (yet )?(created|registered|open)", re.IGNORECASE
 )
+_FEWEST_TELLING_WORDS = 2
 _SHORTEST_PART = 8
 """A shorter text of the design is not looked for inside the code's messages."""
 
@@ -84,18 +87,63 @@ def _is_same(accepted: Value, refused: Value) -> bool:
     return is_same_plain_value(accepted, refused)
 
 
-def error_check(context: SliceContext, spec: Spec) -> str | None:
-    """A predicate on the error, in the code's own words where those are like the design's. None if it has no text."""
+class ErrorCheck(NamedTuple):
+    """How a test tells a spec's error from any other."""
+
+    predicate: str
+    own_refusal: str = ""
+    """The code's text for the error. Empty where it has none in the design's words."""
+
+
+def error_check(context: SliceContext, spec: Spec) -> ErrorCheck | None:
+    """In the code's own words where those are like the design's. None if the design gives no text."""
     texts = spec.then[0].texts
     if not texts:
         return None
     for is_like in (str.__eq__, _is_part_of):
-        for node, literal in _string_literals(context):
-            if not any(is_like(name_key(text), name_key(literal)) for text in texts):
-                continue
-            if check := _check_of_literal(context.style, node, literal):
-                return check
-    return f"(error) => error.message.includes({context.style.string(texts[-1])})"
+        if check := _check_of_first_literal(context, texts, is_like):
+            return check
+    if refusal := _refusal_in_the_specs_words(context, spec):
+        known_part = max(refusal.split("…"), key=len).strip()
+        check = _check_of_first_literal(context, (refusal,), str.__eq__)
+        return check or ErrorCheck(_message_includes(context.style, known_part), refusal)
+    return ErrorCheck(_message_includes(context.style, texts[-1]))
+
+
+def _message_includes(style: CodeStyle, text: str) -> str:
+    return f"(error) => error.message.includes({style.string(text)})"
+
+
+def _check_of_first_literal(
+    context: SliceContext, texts: tuple[str, ...], is_like: Callable[[str, str], bool]
+) -> ErrorCheck | None:
+    for node, literal in _string_literals(context):
+        is_wanted = any(is_like(name_key(text), name_key(literal)) for text in texts)
+        if is_wanted and (predicate := _check_of_literal(context.style, node, literal)):
+            return ErrorCheck(predicate, literal)
+    return None
+
+
+def _refusal_in_the_specs_words(context: SliceContext, spec: Spec) -> str | None:
+    """A message or a code of `decide` whose telling words are all the spec's. Of several, the one with the most.
+
+    None where the texts of two refusals fit equally well.
+    """
+    words = telling_title_words(spec.title, context.verdict.slice.keys).union(*map(telling_words, spec.then[0].texts))
+    handlers = context.code.handlers(context.files[0]) if context.files else ()
+    fitting = [
+        (len(telling_words(text)), refusal, text)
+        for refusal in dict.fromkeys(refusal for handler in handlers for refusal in handler.refusals)
+        for text in refusal.texts
+        if len(telling_words(text)) >= _FEWEST_TELLING_WORDS and telling_words(text) <= words and not _is_class(text)
+    ]
+    most = max((number for number, _, _ in fitting), default=0)
+    best = {refusal: text for number, refusal, text in fitting if number == most}
+    return next(iter(best.values())) if len(set(best.values())) == 1 else None
+
+
+def _is_class(text: str) -> bool:
+    return bool(re.fullmatch(r"(?:[A-Z][a-z]+)+", text))
 
 
 def _is_part_of(designed: str, in_code: str) -> bool:

@@ -2,22 +2,23 @@
 
 import os
 import re
-from dataclasses import replace
 from typing import Any
 
 from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.draft import Draft, RunOutcome
+from slicedrift.commands.generate.failure_causes import note_cause
 from slicedrift.commands.generate.given_setup import DATABASE_URL
 from slicedrift.commands.generate.planner import PlannedFile, PlannedTests
-from slicedrift.core.paths import base_name, join, parent
-from slicedrift.toolchain.programs import CannotRun, temporary_file
+from slicedrift.commands.generate.probing import run_with_probes, seen_in
+from slicedrift.toolchain.programs import CannotRun
 from slicedrift.toolchain.runners import comparable, gist, run_file
 
-_FAULT_OF_THE_MACHINE = re.compile(
-    r"ECONNREFUSED|ENOTFOUND|authentication failed|container runtime|timed out|Exceeded timeout|command not found",
+_FAULT_OF_THE_SET_UP = re.compile(
+    r"ECONNREFUSED|ENOTFOUND|authentication failed|container runtime|timed out|Exceeded timeout|Timeout of \d+ms"
+    r'|command not found|(relation|database|role|schema) "[^"]+" does not exist|no such table',
     re.IGNORECASE,
 )
-_UNEXPECTED_EVENTS = re.compile(r"Array is not empty (\[.*?)(: Expected|$)")
+_MISSING_TABLE = re.compile(r'relation "[^"]+" does not exist|no such table')
 
 
 def run_tests(plan: PlannedTests) -> None:
@@ -31,17 +32,21 @@ def run_tests(plan: PlannedTests) -> None:
             note_outcomes(drafts, run_file(plan.code.npm, file.style.runner, file.text.path))
         except CannotRun as reason:
             note_could_not_run(drafts, reason)
-        if wrong_decisions := list(filter(_is_wrong_decision, drafts)):
-            _note_what_was_decided(plan.code, file, wrong_decisions)
+        if any(draft.outcome is RunOutcome.DISAGREES for draft in drafts):
+            _note_causes(plan, file, drafts)
 
 
 def note_outcomes(drafts: list[Draft], results: dict[str, Any]) -> None:
+    for draft, result in _result_of_each(drafts, results).items():
+        _note_outcome(draft, result, results.get("message") or "")
+
+
+def _result_of_each(drafts: list[Draft], results: dict[str, Any]) -> dict[Draft, dict[str, Any]]:
     by_title: dict[str, list[dict[str, Any]]] = {}
     for result in results["assertionResults"]:
         by_title.setdefault(comparable(result["title"]), []).append(result)
-    for draft in reversed(drafts):  # new tests come after older ones of the same title
-        same_title = by_title.get(comparable(draft.title)) or [{"status": "missing"}]
-        _note_outcome(draft, same_title.pop(), results.get("message") or "")
+    # New tests come after older ones of the same title.
+    return {draft: (by_title.get(comparable(draft.title)) or [{"status": "missing"}]).pop() for draft in drafts[::-1]}
 
 
 def note_could_not_run(drafts: list[Draft], reason: CannotRun) -> None:
@@ -55,12 +60,14 @@ def _note_outcome(draft: Draft, result: dict[str, Any], message_of_file: str) ->
     if result["status"] == "passed":
         draft.outcome = RunOutcome.PASSED
         draft.failure = ""
-    elif result["status"] == "failed" and not _FAULT_OF_THE_MACHINE.search(failure):
+    elif result["status"] == "failed" and not _FAULT_OF_THE_SET_UP.search(failure):
         draft.outcome = RunOutcome.DISAGREES
         draft.failure = failure
     else:
         draft.outcome = RunOutcome.COULD_NOT_RUN
         draft.failure = failure or "the runner did not run it"
+        if _MISSING_TABLE.search(failure):
+            draft.failure += ". Apply the project's migrations to the tests' database."
 
 
 def _require_what_it_needs(code: Codebase, file: PlannedFile) -> None:
@@ -73,39 +80,15 @@ def _require_what_it_needs(code: Codebase, file: PlannedFile) -> None:
         raise CannotRun(f"{DATABASE_URL} is not set")
 
 
-def _is_wrong_decision(draft: Draft) -> bool:
-    return draft.outcome is RunOutcome.DISAGREES and bool(draft.spec.when)
-
-
-def _note_what_was_decided(code: Codebase, file: PlannedFile, drafts: list[Draft]) -> None:
-    """Emmett does not say what a decider did instead, unless nothing was expected. So a throwaway copy expects that."""
-    path = file.text.path
-    copy = join(parent(path), f"slicedrift-{os.getpid()}.{base_name(path)}")
-    probes = [replace(draft) for draft in drafts]
+def _note_causes(plan: PlannedTests, file: PlannedFile, drafts: list[Draft]) -> None:
+    """Only a failure in which a probe saw the code's result says something about the code."""
+    failed = [draft for draft in drafts if draft.outcome is RunOutcome.DISAGREES]
     try:
-        with temporary_file(code.project.root / copy, _expecting_nothing(file, drafts).encode()):
-            note_outcomes(probes, run_file(code.npm, file.style.runner, copy))
+        results = _result_of_each(drafts, run_with_probes(plan.code, file, failed))
     except (CannotRun, OSError):
-        return  # the first failure's own words stand
-    for draft, probe in zip(drafts, probes, strict=True):
-        if probe.has_run:
-            draft.failure = _decision_in(probe.failure)
-
-
-def _expecting_nothing(file: PlannedFile, drafts: list[Draft]) -> str:
-    """The file's text, in which these tests end in `thenNothingHappened`. Every line keeps its number."""
-    lines = file.text.new_lines()
-    for draft in drafts:
-        ending = next(number for number in draft.lines if lines[number - 1].lstrip().startswith(".then"))
-        for number in range(ending, draft.lines[-1]):
-            lines[number - 1] = "\n"
-        lines[ending - 1] = ".thenNothingHappened();\n"
-    return "".join(lines)
-
-
-def _decision_in(failure: str) -> str:
-    if events := _UNEXPECTED_EVENTS.search(failure):
-        return events[1]
-    if failure:
-        return f"throws: {failure}"
-    return "nothing happens"
+        results = {}
+    for draft in failed:
+        if seen := seen_in(results.get(draft, {})):
+            note_cause(draft, seen, plan.errors[draft])
+        else:
+            draft.outcome = RunOutcome.COULD_NOT_RUN

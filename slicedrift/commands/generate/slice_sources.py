@@ -11,7 +11,7 @@ from slicedrift.codegen.identifiers import pascal_case
 from slicedrift.core.model import Model, Slice
 from slicedrift.core.names import name_key, stem
 from slicedrift.core.paths import base_name, parent
-from slicedrift.core.steps import Kind
+from slicedrift.core.steps import Kind, Style
 from slicedrift.frontends.emmett.test_files import tested_name
 from slicedrift.languages.typescript.syntax import text_of
 
@@ -29,14 +29,20 @@ class SliceSources(NamedTuple):
     """Where its types, errors and queries may be, the likeliest first."""
 
 
-def decider_sources(code: Codebase, model: Model, slice_: Slice) -> SliceSources:
+def sources_of(code: Codebase, model: Model, slice_: Slice, kind: Style) -> SliceSources:
+    if kind is Style.VIEW:
+        return _view_sources(code, model, slice_)
+    return _decider_sources(code, model, slice_)
+
+
+def _decider_sources(code: Codebase, model: Model, slice_: Slice) -> SliceSources:
     candidates = _files_named_after(code, model, slice_, Kind.COMMAND) + _deciders_of_aggregates(code, slice_)
     decider = find_decider(code, candidates, slice_.title)
     decide = decider.get("decide")
     return SliceSources(decide, decider, _files_around(code, decide, candidates))
 
 
-def view_sources(code: Codebase, model: Model, slice_: Slice) -> SliceSources:
+def _view_sources(code: Codebase, model: Model, slice_: Slice) -> SliceSources:
     candidates = _files_named_after(code, model, slice_, Kind.READMODEL)
     projection = _find_projection(code, candidates, slice_.title)
     return SliceSources(projection, {}, _files_around(code, projection, candidates))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from slicedrift.codegen.draft import LOW, Draft
 from slicedrift.codegen.emmett_source import chain
 from slicedrift.codegen.style import Import, comment
+from slicedrift.commands.generate.automations import NOT_THE_SPECS_STEPS, as_test_of_its_command
 from slicedrift.commands.generate.refusals import error_check, why_cause_is_unknown
 from slicedrift.commands.generate.slice_context import CannotCheck, SliceContext
 from slicedrift.commands.generate.spec_messages import MessageWriter
@@ -37,29 +38,35 @@ class SpecTest(NamedTuple):
 def write_test(context: SliceContext, spec: Spec, store: Store | None, wording: SuiteWording) -> SpecTest:
     """`store` is None for a decider."""
     style = context.style
-    draft = Draft(context.verdict.slice.title, spec, _title(spec, wording))
+    as_command = None if store else as_test_of_its_command(spec, context.verdict.slice)
+    draft = Draft(context.verdict.slice.title, as_command or spec, _title(spec, wording))
+    draft.has_other_steps = as_command is not None
     declare = style.lead + wording.it
     title = style.string(draft.title)
-    fresh_ids = store is not None and not store.is_in_memory
-    messages = MessageWriter(context, spec, is_view=store is not None, fresh_ids=fresh_ids)
+    messages = MessageWriter(context, draft.spec, store)
+    if as_command:
+        messages.guess("the spec leaves out the automation's command or its event, so the slice's own are taken")
     imports: set[Import] = set()
     try:
         if store:
             body, imports = _view_body(context, messages, store, wording.given)
         else:
-            body = _decider_body(context, messages, wording.given)
+            body = _decider_body(context, messages, wording.given, draft)
     except CannotCheck as reason:
         draft.is_todo = True
         draft.doubts = [str(reason)]
-        call = f"{comment(outline(spec))}\n{declare}.todo({title})"
+        call = f"{comment(outline(spec))}\n{style.todo(declare, title)}"
     else:
         draft.doubts = messages.all_doubts
+        draft.guesses = messages.all_guesses
         imports |= messages.imports
         call = style.block(f"{declare}({title}, async () => {{", body, "})")
 
     comments = [comment(f"{LOW} - {doubt}") for doubt in draft.doubts]
     if _shares_its_title(spec, context.verdict):
         comments.append(comment(f"@spec {spec.id}"))
+    if as_command and not draft.is_todo:
+        comments.append(comment(f"slicedrift-ignore: {NOT_THE_SPECS_STEPS}"))
     draft.text = "\n".join([*comments, call + style.semicolon])
     return SpecTest(draft, imports)
 
@@ -92,15 +99,15 @@ def _require_a_decision(context: SliceContext, spec: Spec) -> None:
         raise CannotCheck("the spec leads from a command to something other than events, which no decider does")
 
 
-def _decider_body(context: SliceContext, messages: MessageWriter, given: str) -> str:
+def _decider_body(context: SliceContext, messages: MessageWriter, given: str, draft: Draft) -> str:
     spec = messages.spec
     _require_a_decision(context, spec)
     history = context.style.array([messages.input(step) for step in spec.given])
     command = messages.input(spec.when[0])
-    return chain(context.style, f"{given}({history})", command, _decider_ending(context, messages))
+    return chain(context.style, f"{given}({history})", command, _decider_ending(context, messages, draft))
 
 
-def _decider_ending(context: SliceContext, messages: MessageWriter) -> str:
+def _decider_ending(context: SliceContext, messages: MessageWriter, draft: Draft) -> str:
     outcome = messages.spec.then
     if not outcome:
         return "thenNothingHappened()"
@@ -108,7 +115,9 @@ def _decider_ending(context: SliceContext, messages: MessageWriter) -> str:
         check = error_check(context, messages.spec)
         if check is None:
             messages.doubts.append("the design does not say which error, so any crash passes")
-        return f"thenThrows({check or ''})"
+            return "thenThrows()"
+        draft.own_refusal = check.own_refusal
+        return f"thenThrows({check.predicate})"
     if len({step.name for step in outcome}) < len(outcome):
         messages.doubts.append("Emmett lets two expected events match one and the same")
     events = [messages.expected(step) for step in outcome]

@@ -19,7 +19,7 @@ class Store(NamedTuple):
     maker: str
     """The function that makes the projection."""
     uses_knex: bool
-    """The project's tests query through knex."""
+    """The project queries through knex."""
 
     @property
     def package(self) -> str:
@@ -39,19 +39,25 @@ class Store(NamedTuple):
         return "pongo" in self.maker.lower()
 
     @property
+    def is_sql(self) -> bool:
+        """It writes rows to a table of its own."""
+        return self.name in ("PostgreSQL", "SQLite") and not self.is_pongo
+
+    @property
     def is_by_stream(self) -> bool:
         return "SingleStream" in self.maker
 
 
-def store_of(code: Codebase, projection: Export, sibling_text: str) -> Store:
-    """Where the projection is not written yet, it is taken to be like that of the sibling test."""
-    uses_knex = "knex" in sibling_text
-    maker = _maker(projection, uses_knex)
+def store_of(code: Codebase, projection: Export, sibling: Export | None, sibling_test: str) -> Store:
+    """A projection that is not written yet is taken to be like its sibling, else to suit the sibling test."""
+    written = sibling or projection
+    source = code.text(written.file)
+    uses_knex = "knex" in source + sibling_test or (not source + sibling_test and "knex" in code.npm.dependencies)
+    maker = _maker(written, uses_knex)
     if maker.startswith("inMemory"):
         return Store(projection, "InMemory", maker, uses_knex)
-    text = code.text(projection.file) or sibling_text
-    name = next((name for name, package in _PACKAGES.items() if package in text), "PostgreSQL")
-    return Store(projection, name, maker, uses_knex)
+    name = next((name for name, package in _PACKAGES.items() if package in (source or sibling_test)), "PostgreSQL")
+    return Store(projection, name, maker, uses_knex and name == "PostgreSQL")
 
 
 def _maker(projection: Export, uses_knex: bool) -> str:

@@ -4,17 +4,22 @@ import re
 
 from tree_sitter import Node
 
+from slicedrift.codegen.example_values import as_iso
 from slicedrift.codegen.style import Import
 from slicedrift.commands.generate.expected_rows import ExpectedRow, expected_row, row_type_of
 from slicedrift.commands.generate.slice_context import CannotCheck, SliceContext
 from slicedrift.commands.generate.spec_messages import MessageWriter
+from slicedrift.commands.generate.sql_tables import SqlTable, conventional_name
 from slicedrift.commands.generate.stores import Store
-from slicedrift.core.names import name_key, split_words
+from slicedrift.core.names import name_key
+from slicedrift.core.values import example_of
 from slicedrift.languages.typescript.syntax import parts, text_of
+from slicedrift.languages.typescript.type_shapes import Type
 
 _SPEAKS_OF_NO_ROWS = re.compile(r"\b(empty|no|none|removed|hidden|hides)\b", re.IGNORECASE)
-_TABLE_IN_CONSTANT = re.compile(r"""tableName\s*=\s*['"]([\w.-]+)['"]""")
-_TABLE_IN_SQL = re.compile(r"""(?:CREATE TABLE(?: IF NOT EXISTS)?|INSERT INTO)\s+"?([A-Za-z_][\w.]*)""", re.IGNORECASE)
+_NUMBERS_AS_TEXT = ("numeric", "decimal", "bigint", "int8", "bigserial")
+_USUAL_COLUMN_TYPES = {"decimal": "numeric", "long": "bigint", "date": "date", "datetime": "timestamp"}
+"""By the design's type, for a column that no migration shows."""
 _QUERY_NAME = re.compile(r"(find|get|list|query|load|select|fetch|read)([A-Z]\w*)?")
 _RETURNS_ONE_ROW = re.compile(r"\b(single|first)(OrNull)?\(|\[0\]")
 _CONNECTIONS = {
@@ -37,6 +42,7 @@ class AssertionWriter:
         self._context = context
         self._style = context.style
         self._store = store
+        self._table = SqlTable(context.code, store.projection)
         self._messages = messages
         self._read_model = messages.spec.then[0]
         self._row_type = row_type_of(context, store, self._read_model)
@@ -52,7 +58,7 @@ class AssertionWriter:
         if not next(iter(rows.values())).key:
             if self._read_model.empty:
                 raise CannotCheck("no identifier tells which rows must be missing, and other tests leave rows behind")
-            self._messages.doubts.append("no identifier finds the row, and other tests leave rows behind")
+            self._messages.guess("no identifier finds the row, and other tests leave rows behind")
         if self._store.is_pongo:
             return self._in_pongo(rows)
         return self._by_exported_query(rows) or self._in_table(rows)
@@ -62,7 +68,7 @@ class AssertionWriter:
         if not self._read_model.rows and not self._read_model.empty:
             if _SPEAKS_OF_NO_ROWS.search(messages.spec.title):
                 raise CannotCheck("the title speaks of no rows, and the spec is not marked as an empty list")
-            messages.doubts.append("the design gives no value for the row, so the test checks only that there is one")
+            messages.guess("the design gives no value for the row, so the test checks only that there is one")
         return {
             _variable(number): expected_row(self._context, self._store, messages, self._row_type.type, row)
             for number, row in enumerate(self._read_model.rows or [{}], 1)
@@ -87,7 +93,7 @@ class AssertionWriter:
 
     def _pongo_check(self, row: ExpectedRow) -> str:
         style = self._style
-        wanted = style.object(row.key | row.fields)
+        wanted = style.object(row.key | self._values(row))
         if self._row_type.list_name:
             wanted = style.object({self._row_type.list_name: style.object({"$elemMatch": wanted})})
         calls = f".fromCollection({self._collection()})\n.matching({wanted})\n.toHaveCount({self._expected_count})"
@@ -116,11 +122,15 @@ class AssertionWriter:
         return None
 
     def _in_table(self, rows: _Rows) -> str:
-        table = self._table()
+        table = self._table.name
+        if table is None:
+            raise CannotCheck(f"neither a query nor a table's name can be read from {self._store.projection.file}")
         if self._store.uses_knex:
             return self._by_knex(table, rows)
         self.imports.add(Import("sql", "@event-driven-io/dumbo"))
-        checks = [self._check(self._select(table, variable, row), variable, row) for variable, row in rows.items()]
+        checks = [
+            self._check_in_table(self._select(table, variable, row), variable, row) for variable, row in rows.items()
+        ]
         return self._callback(["pool"], checks)
 
     def _select(self, table: str, variable: str, row: ExpectedRow) -> str:
@@ -138,7 +148,7 @@ class AssertionWriter:
         checks = []
         for variable, row in rows.items():
             query = f"const {variable} = await db({style.string(table)}).where({style.object(row.key)})"
-            checks.append(self._check(query, variable, row))
+            checks.append(self._check_in_table(query, variable, row))
         options = style.object({"client": style.string("pg"), "connection": "connectionString"})
         connect = f"const db = knex({options}){style.semicolon}"
         disconnect = style.block("} finally {", f"await db.destroy(){style.semicolon}", "}")
@@ -148,24 +158,48 @@ class AssertionWriter:
         """Its name, as a literal."""
         projection = self._store.projection
         if projection.node is None:
-            return self._style.string(_conventional_name(projection.name))
+            return self._style.string(conventional_name(projection.name))
         if name := self._context.code.option(projection.file, projection.node, "collectionName"):
             return self._style.string(name)
         raise CannotCheck(f"the collection's name cannot be read from {projection.file}")
 
-    def _table(self) -> str:
-        projection = self._store.projection
-        text = self._context.code.text(projection.file)
-        if named := _TABLE_IN_CONSTANT.search(text) or _TABLE_IN_SQL.search(text):
-            return named[1]
-        if projection.node is None:
-            return _conventional_name(projection.name)
-        raise CannotCheck(f"neither a query nor a table's name can be read from {projection.file}")
+    def _values(self, row: ExpectedRow) -> dict[str, str]:
+        """As TypeScript, by column."""
+        values = {}
+        for column, (field, example) in row.fields.items():
+            if field.type.kind == "Date":
+                self._messages.doubts.append(f"{field.name} is left out, as a stored Date comes back in another form")
+            else:
+                values[column] = self._messages.literal(field, example)
+        return values
 
     def _check(self, query: str, variable: str, row: ExpectedRow) -> str:
         """The query, and the assertions on the rows that it has put in the variable."""
+        cells = {self._cell(variable, column): value for column, value in self._values(row).items()}
+        return self._statements(query, variable, cells)
+
+    def _check_in_table(self, query: str, variable: str, row: ExpectedRow) -> str:
+        """PostgreSQL's driver gives exact numbers as text, and a day as its local midnight."""
+        if self._store.name != "PostgreSQL":
+            return self._check(query, variable, row)
+        cells = {}
+        for column, (field, example) in row.fields.items():
+            cell = self._cell(variable, column)
+            type_ = self._table.column_type(column) or _USUAL_COLUMN_TYPES.get(name_key(field.design_type), "")
+            day = as_iso(example_of(example))
+            if type_ == "date" and day:
+                cells[cell] = f"new Date({self._style.string(day[:10] + 'T00:00')})"
+            elif type_.startswith("timestamp") or field.type.kind == "Date":
+                self._messages.doubts.append(f"{field.name} is left out, as a stored time comes back in another form")
+            elif type_ in _NUMBERS_AS_TEXT:
+                cells[f"parseFloat({cell})"] = self._messages.literal(field._replace(type=Type("number")), example)
+            else:
+                cells[cell] = self._messages.literal(field, example)
+        return self._statements(query, variable, cells)
+
+    def _statements(self, query: str, variable: str, cells: dict[str, str]) -> str:
         statements = [query, self._equality(f"{variable}.length", self._expected_count)]
-        statements += [self._equality(self._cell(variable, column), value) for column, value in row.fields.items()]
+        statements += [self._equality(cell, value) for cell, value in cells.items()]
         return "\n".join(statement + self._style.semicolon for statement in statements)
 
     def _cell(self, variable: str, column: str) -> str:
@@ -175,7 +209,7 @@ class AssertionWriter:
         return f"{variable}[0]{access}"
 
     def _equality(self, actual: str, expected: str) -> str:
-        if self._style.runner == "node":
+        if not self._style.has_expect:
             self.imports.add(Import("assert", "node:assert", "default"))
             return f"assert.deepStrictEqual({actual}, {expected})"
         self.imports.add(Import("expect", ""))
@@ -195,11 +229,6 @@ def _destructured(variable: str) -> str:
     if variable == "rows":
         return "{ rows }"
     return f"{{ rows: {variable} }}"
-
-
-def _conventional_name(projection: str) -> str:
-    """`cart_items` for `CartItemsProjection`."""
-    return "_".join(split_words(projection)[:-1]).lower()
 
 
 def _arguments_for(row: ExpectedRow) -> dict[str, str]:

@@ -1,0 +1,81 @@
+"""The SQL table of a projection, as far as its source and the project's migrations show it."""
+
+import re
+
+from slicedrift.codegen.codebase import Codebase
+from slicedrift.codegen.decider_exports import FUNCTION_NODES, Export
+from slicedrift.core.names import split_words
+from slicedrift.languages.typescript.nodes import parameters_of
+from slicedrift.languages.typescript.syntax import text_of
+
+_TABLE_IN_CONSTANT = re.compile(r"""tableName\s*=\s*['"]([\w.-]+)['"]""")
+_TABLE_IN_SQL = re.compile(r"""(?:CREATE TABLE(?: IF NOT EXISTS)?|INSERT INTO)\s+"?([A-Za-z_][\w.]*)""", re.IGNORECASE)
+_CONFLICT_ON_ONE_COLUMN = re.compile(r"""on ?conflict ?\(\[?['"]?(\w+)['"]?\]?\)""", re.IGNORECASE)
+_CONNECTION_STRING = re.compile(r"\w*(connection_?string|url|uri)\b", re.IGNORECASE)
+
+
+class SqlTable:
+    """The table that a projection writes to. A projection that is not written yet gets conventional names."""
+
+    def __init__(self, code: Codebase, projection: Export) -> None:
+        self._code = code
+        self._projection = projection
+        self._source = code.text(projection.file)
+
+    @property
+    def name(self) -> str | None:
+        if named := _TABLE_IN_CONSTANT.search(self._source) or _TABLE_IN_SQL.search(self._source):
+            return named[1]
+        if self._projection.node is None:
+            return conventional_name(self._projection.name)
+        return None
+
+    @property
+    def key_column(self) -> str | None:
+        """The one by which the projection finds a row that it has already."""
+        conflict = _CONFLICT_ON_ONE_COLUMN.search(self._source)
+        return conflict[1] if conflict else None
+
+    @property
+    def field_in_key_column(self) -> str | None:
+        """The events' field that the key is taken from, as in `id: event.data.bikeId`."""
+        copied = re.search(rf"\b{self.key_column}\s*[:=]\s*[\w.]*\bdata\.(\w+)\s*[,;}}\n]", self._source)
+        return copied[1] if copied else self.key_column
+
+    def column(self, field: str) -> str:
+        snake_case = "_".join(split_words(field)).lower()
+        if self._projection.node is None or re.search(rf"\b{re.escape(snake_case)}\b", self._source):
+            return snake_case
+        if self.key_column and field == self.field_in_key_column:
+            return self.key_column
+        return field
+
+    def column_type(self, column: str) -> str | None:
+        """Its first word, in lower case, from the last statement that gives the column a type."""
+        table = re.escape((self.name or "").rpartition(".")[2])
+        statement = re.compile(rf"""(?:create|alter) table [^(;]*?\b{table}\b([^;`]*)""", re.IGNORECASE)
+        typed = re.compile(
+            rf"""(?:[(,]|\bcolumn|\badd|\bexists) ?"?{re.escape(column)}"? (?:type )?(\w+)""", re.IGNORECASE
+        )
+        migrations = [self._code.text(path) for path in self._code.all_files if path.endswith(".sql")]
+        sql = " ".join(re.sub(r"--.*", "", ";\n".join([self._source, *migrations])).split())
+        types = [found.lower() for body in statement.findall(sql) for found in typed.findall(body)]
+        return next((type_ for type_ in reversed(types) if type_ not in ("set", "drop", "to")), None)
+
+
+def conventional_name(projection: str) -> str:
+    """`cart_items` for `CartItemsProjection`."""
+    return "_".join(split_words(projection)[:-1]).lower()
+
+
+def migration_helper(code: Codebase) -> Export | None:
+    """The project's function that applies its migrations to the database that it is given, and so to no other."""
+    for path in code.all_scripts:
+        if "igrat" not in code.text(path):
+            continue
+        for name, node in code.exports(path).items():
+            parameters = parameters_of(node) if node.type in FUNCTION_NODES else []
+            takes_only_a_url = len(parameters) == 1 and _CONNECTION_STRING.match(text_of(parameters[0]))
+            if takes_only_a_url and re.fullmatch(r"migrate(Database|Db)?|(run|apply)\w*Migrations?", name):
+                return Export(name, path, node)
+    return None

@@ -15,7 +15,7 @@ _PROGRAMS = {"vitest": "vitest/vitest.mjs", "jest": "jest/bin/jest.js", "mocha":
 _JSON_OPTIONS = {"vitest": ["run", "--reporter=json"], "jest": ["--json", "--forceExit", "--runTestsByPath"]}
 _NODE_OPTIONS = re.compile(r"--(?:import|require|loader|env-file|conditions)[= ][\w@./-]+|--experimental-[\w-]+-types")
 _MOCHA_OPTIONS = re.compile(r"(?<= )(?:--(?:config|timeout|file)|-r)[= ][\w@./-]+")
-_GLOB_SIGNS = re.compile(r"[*?\[(]")
+_GLOB_SIGNS = re.compile(r"[*\[\](){},]")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _LONGEST_GIST = 500
 
@@ -71,11 +71,11 @@ def _vitest_or_jest_arguments(npm: NpmPackage, runner: str, title: str, report: 
 
 def _mocha_arguments(npm: NpmPackage, title: str, report: Path, file: Path) -> list[str]:
     # Mocha also runs the files that its settings name, unless a glob leaves them out.
-    all_other_files = "!" + _GLOB_SIGNS.sub(r"[\g<0>]", file.as_posix())
+    all_other_files = "!" + _GLOB_SIGNS.sub("?", file.as_posix())
+    options = " ".join([*node_options(npm), *_options_in_script(npm, _MOCHA_OPTIONS)])
     return [
         _program(npm, "mocha"),
-        *node_options(npm),
-        *_options_in_script(npm, _MOCHA_OPTIONS),
+        *re.sub(r" (?!-)", "=", options).split(),  # it would take the `tsx` of `--import tsx` for a file
         f"--ignore={all_other_files}",
         f"--grep=/{_title_pattern(title)}/",
         "--reporter=json",

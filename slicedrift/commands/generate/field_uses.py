@@ -9,17 +9,23 @@ from slicedrift.languages.typescript.syntax import field, text_of
 
 
 def is_looked_at(code: Codebase, files: list[str], name: str) -> bool:
-    """Any use counts but a copy under the same name, and a mention in an error."""
-    statements = (statement for path in files if name in code.text(path) for statement in code.statements(path))
+    """The first file has the decider or the projection. A copy under the same name is no look."""
+    paths = [path for path in files if name in code.text(path) and not _only_calls(code, path, files[0])]
+    statements = (statement for path in paths for statement in code.statements(path))
     nodes = (node for statement in statements for node in descendants(statement))
     return any(text_of(node) == name and _is_use(node) for node in nodes if node.type.endswith("identifier"))
+
+
+def _only_calls(code: Codebase, path: str, main_file: str) -> bool:
+    """As a route or a processor does. A test does not run those."""
+    return main_file in code.imported_files(path) and "evolve" not in code.text(path)
 
 
 def _is_use(name: Node) -> bool:
     holder = name.parent
     if holder is None or name.type.startswith("shorthand") or holder.type == "property_signature":
         return False
-    if any(outer.type == "throw_statement" for outer in ancestors(name)):
+    if any(outer.type == "throw_statement" for outer in ancestors(name)):  # it only words the error
         return False
     if holder.type == "member_expression":
         holder = holder.parent or holder

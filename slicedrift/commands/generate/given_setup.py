@@ -6,6 +6,7 @@ from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.decider_exports import ROLES, Export
 from slicedrift.codegen.emmett_source import EMMETT, type_arguments
 from slicedrift.codegen.style import CodeStyle, Import
+from slicedrift.commands.generate.slice_context import SliceContext
 from slicedrift.commands.generate.sql_tables import migration_helper
 from slicedrift.commands.generate.stores import Store
 from slicedrift.core.names import name_key
@@ -28,15 +29,16 @@ class GivenSetup(NamedTuple):
     """The imports whose file is there, but lacks the name."""
 
 
-def decider_setup(style: CodeStyle, found: dict[str, Export], source: str, specs: list[Spec]) -> GivenSetup:
+def decider_setup(context: SliceContext, found: dict[str, Export], source: str, specs: list[Spec]) -> GivenSetup:
     """A part of the decider that was not `found` is imported from `source`, by its conventional name."""
+    style = context.style
     decider = {role: found.get(role, Export(role, source)) for role in ROLES}
     members = {role: export.name for role, export in decider.items()}
     if not decider["initialState"].is_function:
         members["initialState"] = f"() => {members['initialState']}"
-    members["decide"] = _as_emmett_calls_it(style, decider["decide"])
+    members["decide"] = _as_emmett_calls_it(context, decider["decide"])
     types = ""
-    if style.is_typed and _has_foreign_events(specs):
+    if style.is_typed and members["decide"] == decider["decide"].name and _has_foreign_events(specs):
         decide = decider["decide"]
         evolve = decider["evolve"]
         types = type_arguments(style, decide.name, evolve.name, decide.node, evolve.node)
@@ -46,13 +48,21 @@ def decider_setup(style: CodeStyle, found: dict[str, Export], source: str, specs
     return GivenSetup(text, imports, not_exported=not_exported)
 
 
-def _as_emmett_calls_it(style: CodeStyle, decide: Export) -> str:
-    """Emmett passes the command first, and other code takes the state first."""
+def _as_emmett_calls_it(context: SliceContext, decide: Export) -> str:
+    """Emmett passes the whole command, and then the state. Other code takes the state first, or only the data."""
     parameters = parameters_of(decide.node) if decide.node and decide.is_function else []
-    if len(parameters) != 2 or not text_of(parameters[0]).startswith("state"):
+    if len(parameters) != 2:
         return decide.name
-    any_type = ": any" if style.is_typed else ""
-    return f"(command{any_type}, state{any_type}) => {decide.name}(state, command)"
+    takes_state_first = text_of(parameters[0]).lstrip("_").startswith("state")
+    annotation = parameters[1 if takes_state_first else 0].child_by_field_name("type")
+    members = annotation and context.types.of(annotation, decide.file).members
+    arguments = ["command.data" if members and "data" not in members else "command", "state"]
+    if takes_state_first:
+        arguments.reverse()
+    if arguments == ["command", "state"]:
+        return decide.name
+    any_type = ": any" if context.style.is_typed else ""
+    return f"(command{any_type}, state{any_type}) => {decide.name}({', '.join(arguments)})"
 
 
 def _has_foreign_events(specs: list[Spec]) -> bool:

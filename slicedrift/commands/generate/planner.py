@@ -210,7 +210,7 @@ class _Planner:
             return borrowed_setup(self._code, batch.store, siblings) or view_setup(
                 self._code, style, batch.store, batch.specs
             )
-        return decider_setup(style, batch.expected.decider, batch.expected.main.file, batch.specs)
+        return decider_setup(batch.context, batch.expected.decider, batch.expected.main.file, batch.specs)
 
     def _tests(self, batch: _Batch, given: str, it: str) -> list[SpecTest]:
         wording = SuiteWording(given, it, self._uses_prefix)

@@ -104,7 +104,7 @@ def error_check(context: SliceContext, spec: Spec) -> ErrorCheck | None:
         if check := _check_of_first_literal(context, texts, is_like):
             return check
     if refusal := _refusal_in_the_specs_words(context, spec):
-        known_part = max(refusal.split("…"), key=len).strip()
+        known_part = max(refusal.split("…"), key=len).strip(" -:,")
         check = _check_of_first_literal(context, (refusal,), str.__eq__)
         return check or ErrorCheck(_message_includes(context.style, known_part), refusal)
     return ErrorCheck(_message_includes(context.style, texts[-1]))

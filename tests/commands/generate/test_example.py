@@ -8,7 +8,7 @@ import pytest
 from tests.support.scratch_project import ScratchProject
 from tests.tools.programs import CHECKOUT, node_modules
 
-SCRIPTS = {"node": "node --import tsx --test", "vitest": "vitest run", "jest": "jest"}
+SCRIPTS = {"node": "node --import tsx --test", "vitest": "vitest run", "jest": "jest", "mocha": "mocha --timeout 60000"}
 BABEL = {"presets": ["@babel/preset-typescript"], "plugins": ["@babel/plugin-transform-modules-commonjs"]}
 VACATION = ".slices/Restaurant Management/planvacation/slice.json"
 ACTIVATE = "src/slices/ActivateShift/ActivateShift.ts"
@@ -29,6 +29,9 @@ def example(folder, restaurant, runner="node", keep=()):
     if runner == "jest":
         package |= {"type": "commonjs", "jest": {"transformIgnorePatterns": ["node_modules/(?!uuid/)"]}}
         project.write("babel.config.json", BABEL)
+    if runner == "mocha":
+        package["devDependencies"] |= {"@types/mocha": "10"}
+        replace(project, "tsconfig.json", '["node"]', '["node", "mocha"]')
     project.write("package.json", package)
     return project
 
@@ -65,6 +68,17 @@ def test_a_broken_rule_is_reported_with_both_sides_and_the_test_stays(tmp_path, 
         "thenThrows((error) => error.message.includes('Shift is already active'))"
         in (project.root / ACTIVATE.replace(".ts", ".test.ts")).read_text()
     )
+
+
+@pytest.mark.parametrize("runner", ["vitest", "jest", "mocha"])
+def test_every_runner_shows_what_a_decider_and_a_document_differ_in(tmp_path, restaurant, database_url, runner):
+    project = example(tmp_path, restaurant, runner)
+    view = "src/slices/ActivatedOnlineReservations/ActivatedOnlineReservations.ts"
+    replace(project, view, "active: true", "active: 'true' as any")
+    slices = VACATION, ".slices/Restaurant Management/activatedonlinereservations"
+    said = " ".join(project.run("generate", *slices, "--run", env={"TEST_DATABASE_URL": database_url})[1].split())
+    assert "VacationPlanned.days is the number 4 in the design, and the number 5 in the code" in said, said
+    assert "document.active is true in the design, and the text 'true' in the code" in said, said
 
 
 def test_a_view_connects_as_its_sibling_does_and_an_existing_suite_grows(tmp_path, restaurant, database_url):

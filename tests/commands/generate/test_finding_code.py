@@ -99,3 +99,13 @@ def test_code_that_is_no_part_of_the_project_is_left_out(project, folder, settin
 def test_a_context_may_have_the_name_of_an_output_folder(project, context):
     written = generated(project, {f"src/{context}/book-seats.ts": command("{ seats: number }") + DECIDER})
     assert list(written) == [f"src/{context}/book-seats.test.ts"]
+
+
+@pytest.mark.parametrize("imported", ["{ evolve }", "type { State }"])
+def test_evolve_is_found_behind_a_barrel(project, imported):
+    files = {
+        "src/book-seats/book-seats.ts": f"import {imported} from '../hall';\nexport const decide = (command) => [];",
+        "src/hall/index.ts": "export * from './state';",
+        "src/hall/state.ts": "export type State = {};\nexport const evolve = () => 1, initialState = () => 0;",
+    }
+    assert "import { evolve, initialState } from '../hall/state';" in generated(project, files)[NEW_TEST]

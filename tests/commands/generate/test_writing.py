@@ -238,3 +238,49 @@ def test_without_criteria_nothing_for_a_language_model_is_imported(project):
     blocked = "import sys; sys.modules.update(dict.fromkeys(['yaml', 'openai', 'jinja2', 'slicedrift.llm']))"
     code, output = project.run("generate", prelude=blocked)
     assert code == 0 and "Wrote 1 test" in output, output
+
+
+@pytest.mark.parametrize(
+    "example, written, is_ambiguous",
+    [("1,200", "1200", True), ("1.200", "1.2", True), ("1,200.50", "1200.5", False), ("1,25", "1.25", False)],
+)
+def test_an_ambiguous_number_is_marked_low(project, example, written, is_ambiguous):
+    project.model(book_design(booking("s1", "two seats", "2", example)))
+    generate(project)
+    assert f"price: {written} }}" in text(project) and project.check().counts.confirmed == 1
+    assert (f"low - the example {example} of price may mean 1200 or 1.2" in text(project)) == is_ambiguous
+
+
+def test_a_blank_takes_the_example_of_its_element(project):
+    design = book_design(spec("s1", "a rule", [], [step("Book Seats")], [step("Sold out")]))
+    next(field for field in design["commands"][0]["fields"] if field["name"] == "seats")["example"] = "7"
+    project.model(design)
+    generate(project)
+    assert "seats: 7" in text(project)
+
+
+def test_a_mocha_project_gets_mochas_tests_and_todos(project):
+    project.write("package.json", {"scripts": {"test": "mocha"}})
+    project.model(book_design(booking("s1", "two seats", "2", "19"), spec("s2", "odd", [], [], [cinema.error("Odd")])))
+    generate(project)
+    assert "import { describe, it } from 'mocha';" in text(project) and "it('spec: odd');" in text(project)
+    assert project.check().counts.skipped == 1 and "Nothing to write" in generate(project)
+
+
+def test_a_typescript_file_that_uses_require_imports_its_types(project):
+    project.write("src/book-seats.ts", SOURCE)
+    project.write("src/other-thing.test.ts", "const { it } = require('node:test');\nit('a', () => {});\n")
+    project.model(book_design(spec("s1", "a rule", [], [step("Book Seats", seats="2")], [step("Seats booked")])))
+    generate(project)
+    written = text(project, "src/book-seats.test.ts")
+    assert "import type { Booked } from './book-seats.js';" in written and "decide, evolve } = require(" in written
+
+
+def test_a_decide_that_takes_the_state_first_and_plain_data_is_adapted(project, restaurant):
+    source = """type Order = { screeningId: string; seats: number };
+export const initialState = () => 9.5, evolve = (state: number) => state;
+export const decide = (state: number, order: Order) => [{ type: 'SeatsBooked', data: { ...order, price: state * 2 } }];"""
+    project.write("src/book-seats.ts", source)
+    (project.root / "node_modules").symlink_to(restaurant / "node_modules")
+    project.model(book_design(booking("s1", "two seats", "2", "19", given=())))
+    assert generate(project, "--run").endswith("Run: 1 passed.") and project.check().counts.confirmed == 1

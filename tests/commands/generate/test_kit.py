@@ -1,0 +1,147 @@
+"""The kit fixture with tests deleted: under Node, TypeScript and PostgreSQL, and with slices that have no code yet."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.commands.generate.test_example import replace
+from tests.support.scratch_project import ScratchProject
+from tests.tools.programs import CHECKOUT
+
+KIT = CHECKOUT / "fixtures" / "kit"
+SLICES = "src/slices/rental"
+DESIGNS = ".build-kit/.slices/rental"
+RENT = f"{SLICES}/RentBike/RentBikeCommand.ts"
+CHARGES = f"{SLICES}/RiderCharges/RiderChargesProjection.ts"
+
+
+def without_tests(folder, packages=None, keep=()):
+    project = ScratchProject(folder / "bike [rental]")
+    shutil.copytree(KIT, project.root, ignore=shutil.ignore_patterns("node_modules"), dirs_exist_ok=True)
+    if packages:
+        (project.root / "node_modules").symlink_to(packages / "node_modules")
+    for test in project.root.glob("src/**/*.test.ts"):
+        if test.parent.name not in keep:
+            test.unlink()
+    return project
+
+
+def run(project, *slices, url=""):
+    paths = [f"{DESIGNS}/{name}" for name in slices]
+    code, output = project.run("generate", *paths, "--run", env={"TEST_DATABASE_URL": url})
+    return code, " ".join(output.split())
+
+
+def change_design(project, name, change):
+    design = json.loads((project.root / DESIGNS / name / "slice.json").read_text())
+    change(design)
+    project.write(f"{DESIGNS}/{name}/slice.json", design)
+
+
+def text_of(project, name):
+    return (project.root / SLICES / name / f"{name}.test.ts").read_text()
+
+
+def test_the_generated_tests_pass_and_check_is_clean(tmp_path, kit, database_url):
+    project = without_tests(tmp_path, kit)
+    code, said = run(project, url=database_url)
+    assert code == 0 and said.endswith("Wrote 17 tests and 0 todos. Confidence: 17 high. Run: 17 passed."), said
+    assert "type-checked" not in said
+    assert project.run("check")[0] == 0 and project.check().counts.confirmed == 17
+    # All that is left are the fixture's three rules that no spec names.
+    assert [finding.rule for finding in project.check().findings] == ["undesigned-error"] * 3
+
+
+def test_one_changed_rule_is_the_one_disagreement(tmp_path, kit, database_url):
+    project = without_tests(tmp_path, kit)
+    replace(project, f"{SLICES}/ChargeLateFee/ChargeLateFeeCommand.ts", "FEE_PER_HOUR = 7.5", "FEE_PER_HOUR = 8")
+    code, said = run(project, url=database_url)
+    assert code == 1 and said.endswith("Run: 16 passed, 1 disagrees."), said
+    assert "Each late hour is charged disagrees The code and the design disagree." in said
+    assert "LateFeeCharged.fee is the number 22.5 in the design, and the number 24 in the code" in said
+
+
+def test_a_deciders_failures_are_told_apart(tmp_path, kit):
+    project = without_tests(tmp_path, kit)
+    replace(project, RENT, "riderId, hours, price", "riderId, hours: `${hours}` as any, price")
+    replace(project, RENT, "'unknown_bike', message: 'Bike is not registered'", "'e17', message: 'Never heard of it'")
+    replace(project, RENT, "if (state.rented) {", "if (!state.rented && hours > 9) {")
+    replace(project, RENT, "ensure(hours >= 1,", "ensure(!state.rented,")
+
+    def leave_out_the_age(design):
+        fields = design["specifications"][1]["when"][0]["fields"]
+        fields[:] = [field for field in fields if field["name"] != "riderAge"]
+
+    change_design(project, "rentbike", leave_out_the_age)
+    code, said = run(project, "rentbike")
+    assert code == 1 and said.endswith("Run: 2 disagrees, 1 worded otherwise, 1 inconclusive."), said
+    assert "BikeRented.hours is the number 2 in the design, and the text '2' in the code" in said
+    assert "again inconclusive It fails, but the code may be right: the spec gives no value for riderAge." in said
+    assert "rented worded otherwise The code refuses too, in other words." in said and "Never heard of it" in said
+    assert "at least one hour Difference: the code has the error 'Bike is already rented', and throws another" in said
+
+
+def test_a_views_failures_are_told_apart(tmp_path, kit, database_url):
+    project = without_tests(tmp_path, kit)
+    replace(project, f"{SLICES}/AvailableBikes/AvailableBikesProjection.ts", "'available_bikes'", "'no_such_bikes'")
+    replace(project, CHARGES, "late_rides + 1", "late_rides + 2")
+    code, said = run(project, "availablebikes", "ridercharges", url=database_url)
+    assert code == 1 and said.endswith("Run: 2 passed, 1 disagrees, 3 could not run."), said
+    assert 'It could not run: relation "public.no_such_bikes" does not exist. Apply the project\'s migrations' in said
+    assert "late_rides of row 1 is the number 2 in the design, and the number 3 in the code" in said
+
+
+def test_a_borrowed_set_up_empties_its_own_table_and_says_why_it_fails(tmp_path, kit):
+    project = without_tests(tmp_path, kit, keep=["AvailableBikes"])
+    code, said = run(project, "ridercharges")
+    assert "import { RiderChargesProjection, tableName } from './RiderChargesProjection'" in text_of(
+        project, "RiderCharges"
+    )
+    assert code == 1 and said.count("It could not run: TEST_DATABASE_URL is not set. Point it") == 3, said
+
+
+def test_an_automation_whose_spec_leaves_out_its_command_is_tested(tmp_path, kit):
+    def leave_out_steps(design):
+        first, second = design["specifications"]
+        trigger = {"id": "sends", "title": "A late return sends the command", "given": [], "when": first["given"]}
+        design["specifications"] = [first | {"when": []}, second | {"when": []}, trigger | {"then": first["when"]}]
+
+    project = without_tests(tmp_path, kit)
+    change_design(project, "chargelatefee", leave_out_steps)
+    code, said = run(project, "chargelatefee")
+    assert code == 0 and said.endswith("Wrote 3 tests and 0 todos. Confidence: 3 medium. Run: 3 passed."), said
+    assert project.run("check")[0] == 0
+    assert "Nothing to write" in run(project, "chargelatefee")[1]
+
+
+def test_a_read_models_key_may_be_stored_as_id(tmp_path):
+    project = without_tests(tmp_path)
+    replace(project, f"{DESIGNS}/availablebikes/slice.json", '"name": "id"', '"name": "bikeId"')
+    replace(project, f"{DESIGNS}/availablebikes/slice.json", '"id": "B-', '"bikeId": "B-')
+    project.run("generate", f"{DESIGNS}/availablebikes")
+    assert "db('available_bikes').where({ id: bikeId2 })" in text_of(project, "AvailableBikes")
+
+
+@pytest.mark.parametrize("others", ["with tests", "without tests", "without code"])
+def test_a_slice_with_no_code_gets_the_kits_layout(tmp_path, others):
+    project = without_tests(tmp_path, keep=["RegisterBike", "AvailableBikes"] if others == "with tests" else [])
+    for folder in (project.root / SLICES).glob("*/"):
+        if others == "without code" or folder.name in ("ReturnBike", "RiderCharges"):
+            shutil.rmtree(folder)
+    output = project.run("generate", f"{DESIGNS}/returnbike", f"{DESIGNS}/ridercharges")[1]
+    assert output.count("has no code yet") == 2, output
+    assert "import { decide, evolve, ReturnBikeInitialState } from './ReturnBikeCommand';" in text_of(
+        project, "ReturnBike"
+    )
+    view = text_of(project, "RiderCharges")
+    assert "from './RiderChargesProjection';" in view and "runFlywayMigrations(connectionString)" in view
+    assert "await db('rider_charges').where({ id: riderId })" in view and "parseFloat(rows[0]?.total_due), 22.5" in view
+
+
+def test_a_slice_with_no_code_goes_into_the_folder_of_its_own_context(tmp_path):
+    project = without_tests(tmp_path)
+    design = json.loads((project.root / DESIGNS / "registerbike/slice.json").read_text().replace("Register", "Repair"))
+    project.write(".build-kit/.slices/fleet-care/repairbike/slice.json", design | {"id": "r", "context": "Fleet Care"})
+    project.run("generate", ".build-kit/.slices/fleet-care")
+    assert "'./RepairBikeCommand'" in (project.root / "src/slices/fleet-care/RepairBike/RepairBike.test.ts").read_text()

@@ -135,7 +135,7 @@ _READERS: dict[str, Reader] = {
     "severity": _severities,
     "cover": _table(
         {
-            "runner": lambda key, value: _choice(key, value, ("node", "vitest", "jest")),
+            "runner": lambda key, value: _choice(key, value, ("node", "vitest", "jest", "mocha")),
             **dict.fromkeys(("test-command", "coverage-command", "coverage-report"), _text),
             "time-limit": _amount,
         }

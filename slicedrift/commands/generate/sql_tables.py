@@ -2,6 +2,8 @@
 
 import re
 
+from tree_sitter import Node
+
 from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.decider_exports import FUNCTION_NODES, Export
 from slicedrift.core.names import split_words
@@ -11,7 +13,8 @@ from slicedrift.languages.typescript.syntax import text_of
 _TABLE_IN_CONSTANT = re.compile(r"""tableName\s*=\s*['"]([\w.-]+)['"]""")
 _TABLE_IN_SQL = re.compile(r"""(?:CREATE TABLE(?: IF NOT EXISTS)?|INSERT INTO)\s+"?([A-Za-z_][\w.]*)""", re.IGNORECASE)
 _CONFLICT_ON_ONE_COLUMN = re.compile(r"""on ?conflict ?\(\[?['"]?(\w+)['"]?\]?\)""", re.IGNORECASE)
-_CONNECTION_STRING = re.compile(r"\w*(connection_?string|url|uri)\b", re.IGNORECASE)
+_CONNECTION_STRING = re.compile(r"\w*(connection_?string|url|uri)(\s*:\s*string)?", re.IGNORECASE)
+_MIGRATES = re.compile(r"migrate(Database|Db)?|(run|apply)\w*Migrations?")
 
 
 class SqlTable:
@@ -69,13 +72,19 @@ def conventional_name(projection: str) -> str:
 
 
 def migration_helper(code: Codebase) -> Export | None:
-    """The project's function that applies its migrations to the database that it is given, and so to no other."""
+    """The project's function that applies its migrations to the database that it is given."""
     for path in code.all_scripts:
         if "igrat" not in code.text(path):
             continue
         for name, node in code.exports(path).items():
-            parameters = parameters_of(node) if node.type in FUNCTION_NODES else []
-            takes_only_a_url = len(parameters) == 1 and _CONNECTION_STRING.match(text_of(parameters[0]))
-            if takes_only_a_url and re.fullmatch(r"migrate(Database|Db)?|(run|apply)\w*Migrations?", name):
+            if _MIGRATES.fullmatch(name) and _knows_only_the_given_database(node):
                 return Export(name, path, node)
     return None
+
+
+def _knows_only_the_given_database(function: Node) -> bool:
+    """With a default or a look at the environment, it could turn to a database that matters."""
+    parameters = parameters_of(function) if function.type in FUNCTION_NODES else []
+    if len(parameters) != 1 or re.search(r"\benv\b", text_of(function)):
+        return False
+    return bool(_CONNECTION_STRING.fullmatch(text_of(parameters[0])))

@@ -115,6 +115,17 @@ def test_an_automation_whose_spec_leaves_out_its_command_is_tested(tmp_path, kit
     assert "Nothing to write" in run(project, "chargelatefee")[1]
 
 
+@pytest.mark.parametrize(
+    "signature",
+    ["(connectionString = LIVE) {", "(url?: string) {", "(url: string) { url ??= process.env.DATABASE_URL;"],
+)
+def test_migrations_that_could_reach_another_database_are_not_run(tmp_path, signature):
+    project = without_tests(tmp_path)
+    project.write("src/common/testHelpers.ts", f"export async function runMigrations{signature} }}")
+    project.run("generate", f"{DESIGNS}/ridercharges")
+    assert "runMigrations" not in text_of(project, "RiderCharges")
+
+
 def test_a_read_models_key_may_be_stored_as_id(tmp_path):
     project = without_tests(tmp_path)
     replace(project, f"{DESIGNS}/availablebikes/slice.json", '"name": "id"', '"name": "bikeId"')

@@ -34,6 +34,12 @@ def test_the_newest_stored_name_counts(cinema):
     assert source_rules(cinema) == []
 
 
+@pytest.mark.parametrize("key, rules", [("id", []), ("_id", []), ("hall", ["undesigned-field", "unimplemented-field"])])
+def test_a_read_model_may_keep_its_key_as_id(cinema, key, rules):
+    edit(cinema, PROJECTION, "screening_id: string", f"{key}: string")
+    assert [rule for rule in source_rules(cinema) if rule != "likely-rename"] == rules
+
+
 def test_timestamps_are_free(cinema):
     edit(cinema, PROJECTION, "free: number", "free: number; deleted_at?: Date; updatedOn: Date; lastModified: Date")
     assert source_rules(cinema) == []

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from slicedrift.core.declarations import DeclaredType, Family, Shape
 from slicedrift.core.elements import Element, Field, family_of
-from slicedrift.core.names import name_key, same_stem
-from slicedrift.core.steps import Kind
+from slicedrift.core.names import is_identifier, name_key, same_stem
+from slicedrift.core.steps import Kind, Mark
 
 _BOOKKEEPING = re.compile(
     r"id|(?:last)?(?:created|inserted|updated|modified|deleted)(?:at|on)|last(?:updated|modified)"
@@ -60,8 +60,22 @@ def field_pairs(element: Element, declared: DeclaredType, copies: Sequence[Eleme
         return None
     if element.kind is Kind.READMODEL:
         coded = _flattened(element, coded)
-    pairs = _pairs(element.fields, coded, "")
+    pairs = list(_pairs(element.fields, coded, ""))
+    if element.kind is Kind.READMODEL:
+        pairs = _with_key_as_id(element, pairs)
     return [_unless_free(pair, element, declared, copies) if pair.rule else pair for pair in pairs]
+
+
+def _with_key_as_id(element: Element, pairs: list[FieldPair]) -> list[FieldPair]:
+    """A table or a document keeps its key as `id`, whatever the board calls it: `bikeId`, say."""
+    stored_id = next((pair for pair in pairs if pair.designed is None and name_key(pair.path) == "id"), None)
+    lacking = [pair for pair in pairs if pair.name is None and not pair.above]
+    keys = [pair for pair in lacking if element.marks.get(name_key(pair.path)) is Mark.KEY]
+    keys = keys or [pair for pair in lacking if is_identifier(pair.path)]
+    if stored_id is None or len(keys) != 1:
+        return pairs
+    as_one = stored_id._replace(designed=keys[0].designed, rule=None)
+    return [as_one if pair is stored_id else pair for pair in pairs if pair is not keys[0]]
 
 
 def _flattened(element: Element, coded: Mapping[str, Shape]) -> Mapping[str, Shape]:

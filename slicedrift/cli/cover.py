@@ -82,7 +82,7 @@ def command(
 
 def _init(scope: Scope) -> int:
     project, _ = scope.one_project()
-    survey = survey_suite(project, _announce_suite)
+    survey = survey_suite(project, _tell)
     say(progress.survey_lines(terminal(), survey))
     has_changed = save_commands(project.root, survey.commands)
     say([progress.saved_line(has_changed)])
@@ -91,7 +91,7 @@ def _init(scope: Scope) -> int:
 
 def _cover(scope: Scope, wanted: CoverOptions) -> int:
     screen = terminal()
-    with started_run(scope.one_project, wanted, _announce_suite) as run:
+    with started_run(scope.one_project, wanted, _tell) as run:
         try:
             for row in run.loop.attempts():
                 say(progress.attempt_lines(screen, run.loop, row))
@@ -102,8 +102,8 @@ def _cover(scope: Scope, wanted: CoverOptions) -> int:
     return FAILED if run.found_a_bug else 0
 
 
-def _announce_suite() -> None:
-    print("Running the suite with coverage…", file=sys.stderr)
+def _tell(text: str) -> None:
+    print(text, file=sys.stderr)
 
 
 def _seconds(span: str | None) -> float:

@@ -72,12 +72,15 @@ class FileCoverage:
         self.lines: dict[int, bool] = {}
         self.branches: dict[tuple[int, str], bool] = {}
         """By line, and by the report's own name for the branch."""
+        self.line_runs = 0.0
+        """How often its lines ran, all added up."""
 
     def add(self, count: _HitCount) -> None:
         """A report may list a file several times. A hit in any of them counts."""
         has_run = count.hits > 0
         if count.branch is None:
             self.lines[count.line] = self.lines.get(count.line, False) or has_run
+            self.line_runs += count.hits
         else:
             key = (count.line, count.branch)
             self.branches[key] = self.branches.get(key, False) or has_run
@@ -91,6 +94,10 @@ class Coverage(dict[str, FileCoverage]):
         lines = [has_run for file in files for has_run in file.lines.values()]
         branches = [has_run for file in files for has_run in file.branches.values()]
         return CoverageTotals(CoveredCount(sum(lines), len(lines)), CoveredCount(sum(branches), len(branches)))
+
+    def line_runs(self, paths: Iterable[str]) -> float:
+        """It rises with each test that runs these files, even one that reaches nothing new."""
+        return sum(self[path].line_runs for path in set(paths) if path in self)
 
     def missed_lines(self, path: str) -> list[int]:
         lines = self.get(path, FileCoverage()).lines

@@ -91,6 +91,8 @@ def started(
         )
     except OSError as error:
         raise CannotRun(f"{error.filename or 'it'} cannot be started: {error.strerror}") from None
+    except ValueError as error:  # an argument holds a null character
+        raise CannotRun(f"it cannot be started: {error}") from None
     with ExitStack() as stack:
         try:
             stack.enter_context(on_our_death(["sh", "-c", f"kill -s KILL -- -{process.pid}"]))
@@ -103,8 +105,9 @@ def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
     with suppress(OSError):
         if hasattr(os, "killpg"):
             os.killpg(process.pid, signal.SIGKILL)
-        else:
-            process.kill()
+        else:  # `process.kill` would end only `cmd`, and not the program that it has started
+            kill_tree = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
+            subprocess.run(kill_tree, env=program_environment(), capture_output=True, check=False)
     process.wait()
 
 

@@ -1,15 +1,16 @@
 """Finding out how a project runs its suite, with and without coverage."""
 
+import glob
 import re
-import shlex
 from typing import Any, NamedTuple
 
 from slicedrift.core.errors import UsageError
 from slicedrift.frontends.emmett.test_files import is_test_file
 from slicedrift.toolchain.npm_package import NpmPackage
-from slicedrift.toolchain.programs import TIME_LIMIT
+from slicedrift.toolchain.programs import TIME_LIMIT, node_program, run
 from slicedrift.toolchain.runners import node_options
 from slicedrift.toolchain.scratch import SCRATCH
+from slicedrift.toolchain.shell_words import as_one_program, quoted
 
 _REPORTS = f"{SCRATCH}/coverage"
 _LCOV_REPORT = f"{_REPORTS}/lcov.info"
@@ -20,7 +21,8 @@ _NODE_TEST = re.compile(r"(?<=\s)--test(?=[\s\"']|$)")
 _SEVERAL_PROGRAMS = re.compile(r"[&|;]|\b(run-[sp]|npm-run-all|concurrently)\b")
 _NEEDS_A_SHELL = re.compile(r"[&|;]|^\w+=")
 _SCRIPT_CALL = re.compile(r"(?:npm|pnpm|yarn)(?: run)? ([\w:-]+)")
-_BETWEEN_WORDS = re.compile(r"[\s\"']+")
+_BETWEEN_WORDS = re.compile(r"[\s\"'\\]+")
+_FIRST_NODE_WITH_GLOBS = 21
 
 
 class SuiteCommands(NamedTuple):
@@ -94,7 +96,18 @@ def _runner_named_in(command: str) -> str | None:
 
 
 def _node_test_command(npm: NpmPackage) -> str:
-    return shlex.join(["node", *node_options(npm), "--test", *filter(is_test_file, npm.project.inventory.tests)])
+    files = list(filter(is_test_file, npm.project.inventory.tests))
+    patterns = list(map(glob.escape, files))
+    if patterns != files and _node_takes_globs(npm):
+        files = patterns
+    return " ".join(map(quoted, ["node", *node_options(npm), "--test", *files]))
+
+
+def _node_takes_globs(npm: NpmPackage) -> bool:
+    """If it does, it passes over a file such as `[id]/a.test.ts` without a word."""
+    version = run([node_program(), "--version"], npm.project.root).output
+    major = re.search(r"^v(\d+)\.", version, re.MULTILINE)
+    return major is not None and int(major[1]) >= _FIRST_NODE_WITH_GLOBS
 
 
 def _with_coverage(npm: NpmPackage, runner: str, command: str) -> tuple[str, str]:
@@ -114,7 +127,7 @@ def _with_coverage(npm: NpmPackage, runner: str, command: str) -> tuple[str, str
 def _under_c8(command: str) -> str:
     inner = re.sub(r"^(npx )?c8( --?\S+)* ", "", command)
     if _NEEDS_A_SHELL.search(inner):
-        inner = f"sh -c {shlex.quote(inner)}"
+        inner = as_one_program(inner)
     return f"c8 --reporter=lcovonly --reports-dir={_REPORTS} {inner}"
 
 

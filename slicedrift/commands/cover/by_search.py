@@ -33,7 +33,9 @@ class SearchTarget:
             return bug
         reached = self._context.reached
         self._untested = [path for path in self._untested if path.points - reached and not is_tried(path.code_path)]
-        if not self._untested or coverage.totals(self.files).percent == 100:
+        if coverage.totals(self.files).percent == 100:
+            self._untested = [path for path in self._untested if path.is_new_refusal]
+        if not self._untested:
             return _first_untried(self._results.notes, is_tried)
         path = self._untested.pop(0)
         self._points_of_last = path.points

@@ -113,13 +113,14 @@ class ChainText:
     def _error_check(self, outcome: Json) -> str:
         key = outcome["key"]
         subject = f"error.{key}" if key else "String(error)"
-        parameter = "(error)"
-        if self._style.is_typed and key == "code":
-            parameter = "(error: any)"
         text = self._style.string(outcome["text"])
-        if outcome.get("isStart"):
-            return f"{parameter} => {subject}.startsWith({text})"
-        return f"{parameter} => {subject} === {text}"
+        checks = [f"{subject}.startsWith({text})" if outcome.get("isStart") else f"{subject} === {text}"]
+        if "code" in outcome:
+            checks.append(f"error.code === {self._style.string(outcome['code'])}")
+        parameter = "(error)"
+        if self._style.is_typed and (key == "code" or "code" in outcome):
+            parameter = "(error: any)"
+        return f"{parameter} => {' && '.join(checks)}"
 
     def _error_class(self, name: str) -> str | None:
         """The name of the class, if a test can import it or has it anyway. A plain `Error` says nothing."""

@@ -13,6 +13,7 @@ from slicedrift.codegen.project_language import language_in_place_of_typescript
 from slicedrift.commands.cover.by_model import ModelTarget, files_for_model
 from slicedrift.commands.cover.by_search import SearchTarget
 from slicedrift.commands.cover.deciders import find_deciders, is_chosen
+from slicedrift.commands.cover.default_cases import TypeSwitch
 from slicedrift.commands.cover.journal import AttemptStatus, Journal
 from slicedrift.commands.cover.loop import AttemptLimits, Loop
 from slicedrift.commands.cover.message_types import MessageTypes
@@ -48,6 +49,8 @@ class CoverRun(NamedTuple):
     loop: Loop
     branch: str
     drafter: Drafter | None
+    defaults: list[TypeSwitch]
+    """The switches of the chosen deciders whose `default:` is to get no test."""
 
     @property
     def found_a_bug(self) -> bool:
@@ -55,9 +58,7 @@ class CoverRun(NamedTuple):
 
 
 @contextmanager
-def started_run(
-    open_project: OpenProject, options: CoverOptions, announce_suite: Callable[[], None]
-) -> Iterator[CoverRun]:
+def started_run(open_project: OpenProject, options: CoverOptions, tell: Callable[[str], None]) -> Iterator[CoverRun]:
     """The repository is locked inside the block. No unjudged test and no Node process outlasts it."""
     limits = AttemptLimits(options.max_iterations, time.monotonic() + options.seconds)
     project, chosen = open_project()
@@ -79,15 +80,13 @@ def started_run(
         types = MessageTypes(code, judgement.model, deciders)
         with closing(SearchProcess(code, deciders)) as process:
             context = SearchContext(code, judgement, types, process, worktree, options.seed, reached=set())
-            targets: list[Target] = [
-                SearchTarget(context, decider) for decider in deciders if is_chosen(decider, judgement, chosen)
-            ]
+            searched = [decider for decider in deciders if is_chosen(decider, judgement, chosen)]
+            targets: list[Target] = [SearchTarget(context, decider) for decider in searched]
             if not (targets or skipped or drafter):
                 raise UsageError("no decider was found: it needs an exported decide, evolve and initialState")
 
             suite = SuiteRunner(code)
-            announce_suite()
-            coverage = suite.first_coverage()
+            coverage = suite.first_coverage(tell)
             if drafter:
                 framework = JavaScript(code, suite.commands.runner)
                 files = files_for_model(framework, coverage, chosen, deciders)
@@ -96,7 +95,8 @@ def started_run(
             loop = Loop(targets, suite, worktree, journal, coverage, limits)
             loop.skipped |= skipped
             worktree.start_branch(branch)
-            yield CoverRun(loop, branch, drafter)
+            defaults = [switch for decider in searched for switch in types.defaults_without_a_rule(decider)]
+            yield CoverRun(loop, branch, drafter, defaults)
 
 
 def _only_chosen(reasons: dict[str, str], chosen: list[str]) -> dict[str, str]:

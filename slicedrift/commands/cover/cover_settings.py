@@ -32,14 +32,13 @@ class SuiteSurvey(NamedTuple):
     decider_files: set[str]
 
 
-def survey_suite(project: Project, announce_suite: Callable[[], None]) -> SuiteSurvey:
+def survey_suite(project: Project, tell: Callable[[str], None]) -> SuiteSurvey:
     worktree = Worktree(project.root)
     code = Codebase(project)
     with worktree.held():
         worktree.keep_logs_out()
         suite = SuiteRunner(code)
-        announce_suite()
-        coverage = suite.first_coverage()
+        coverage = suite.first_coverage(tell)
     deciders, _ = find_deciders(code, judge(Workspace(project), ReadOptions(jobs=None)))
     decider_files = {decider.file for decider in deciders}
     files = [path for path in code.paths if path in coverage or path in decider_files]

@@ -18,15 +18,17 @@ class FoundPath(NamedTuple):
     outcome: dict[str, Any]
     """Its `kind` is `events`, `error`, `crash` or `hang`."""
     code_path: str
-    """Its name in the log: a place in the source, and that line."""
+    """Its name in the log: a place in the source, and that line. For a rule with no branch of its own, its text."""
     points: frozenset[str] = frozenset()
-    """The blocks of code that it reaches, and no test before it."""
+    """The blocks of code and the refusals that it reaches, and no test before it."""
     is_steady: bool = True
     """False if the outcome turns on the clock or on chance."""
     is_invented: bool = False
     """Its history has an event that the deciders emit, but were not seen to emit there."""
     shares_path: bool = False
     """It is a rule of its own, but takes no branch of its own, as where one helper throws for many rules."""
+    is_new_refusal: bool = False
+    """No test and no path before it has its command refused in these words."""
 
     @property
     def is_bug(self) -> bool:
@@ -48,7 +50,9 @@ class FoundPath(NamedTuple):
 
 def read_found_path(code: Codebase, decider_file: str, found: dict[str, Any]) -> FoundPath:
     """From the search's answer."""
-    if place := found.get("place"):
+    if found.get("sharesPath"):
+        code_path = f"{decider_file} {found['when']['type']}: {shorten(_outcome_text(found['outcome']), 200)}"
+    elif place := found.get("place"):
         code_path = _place_text(code, place)
     else:
         code_path = f"{decider_file} {found['when']['type']}: {found['outcome']['kind']}"
@@ -61,6 +65,7 @@ def read_found_path(code: Codebase, decider_file: str, found: dict[str, Any]) ->
         is_steady=found.get("isSteady", True),
         is_invented=found.get("isInvented", False),
         shares_path=found.get("sharesPath", False),
+        is_new_refusal=found.get("isNewRefusal", False),
     )
 
 
@@ -102,4 +107,5 @@ def _outcome_text(outcome: dict[str, Any]) -> str:
         return _messages_text(outcome["events"])
     if outcome["kind"] == "hang":
         return "no answer: it never returns"
-    return f"{outcome['name'] or 'error'}: {outcome['text']}"
+    kind = " ".join(filter(None, [outcome["name"], outcome.get("code")]))
+    return f"{kind or 'error'}: {outcome['text']}"

@@ -102,7 +102,7 @@ class Loop:
         """Commits the test, or takes it out again."""
         before = self.coverage.totals(target.files)
         self._worktree.try_out(test.path, test.content)
-        result = self._suite.judge(test, target.files, before)
+        result = self._suite.judge(test, target.files, self.coverage)
         self._worktree.require_no_change_but(test.path)
         if result.coverage is None:
             self._worktree.undo()

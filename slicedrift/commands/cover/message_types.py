@@ -10,6 +10,7 @@ from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.example_values import type_of_field
 from slicedrift.codegen.identifiers import camel_case
 from slicedrift.commands.cover.deciders import Decider
+from slicedrift.commands.cover.default_cases import TypeSwitch, type_switch
 from slicedrift.commands.cover.shapes import Json, members_of, unknown_fields, with_example
 from slicedrift.commands.cover.source_constants import texts_in, texts_under
 from slicedrift.commands.cover.untyped_commands import command_handlers, fields_read
@@ -56,6 +57,22 @@ class MessageTypes:
         only_read = [field for field in self._guessed.get(name, ()) if field in message.get("data", ())]
         return [*unknown_fields(self.type_of(name), message, name), *only_read]
 
+    def ignored_events(self, decider: Decider) -> list[str]:
+        """Those that it hears, and for which its `evolve` has no case and changes nothing."""
+        switch = type_switch(self._code.resolver, decider.evolve)
+        if switch is None or not switch.ignores_others:
+            return []
+        return [name for name in self.events[decider] if name not in switch.named]
+
+    def defaults_without_a_rule(self, decider: Decider) -> Iterator[TypeSwitch]:
+        """The switches whose `default:` only ignores events, or is reached by none of the decider's messages."""
+        in_evolve = type_switch(self._code.resolver, decider.evolve)
+        if in_evolve and (in_evolve.ignores_others or in_evolve.named.issuperset(self.events[decider])):
+            yield in_evolve
+        in_decide = type_switch(self._code.resolver, decider.decide)
+        if in_decide and in_decide.named.issuperset(self.commands[decider]):
+            yield in_decide
+
     def _learn(self, decider: Decider) -> None:
         commands = self._learn_parameter(decider.decide, 0)
         events = self._learn_parameter(decider.evolve, 1)
@@ -86,19 +103,26 @@ class MessageTypes:
 
     def _commands_without_types(self, decider: Decider, events: list[str]) -> list[str]:
         emitted = _emitted_in_tests(decider)
-        names = [scenario.when[0].name for scenario in decider.scenarios]
-        names += self._designed_names(decider, Kind.COMMAND)
-        names += [text for text in texts_under(decider.decide.node) if text not in emitted and self._is_command(text)]
-        names += [name for name in command_handlers(decider.decide.node) if name not in (*emitted, *events)]
-        return names
+        tested = [scenario.when[0].name for scenario in decider.scenarios]
+        guessed = list(self._designed_names(decider, Kind.COMMAND))
+        guessed += [text for text in texts_under(decider.decide.node) if text not in emitted and self._is_command(text)]
+        guessed += [name for name in command_handlers(decider.decide.node) if name not in (*emitted, *events)]
+        return tested + self._not_refused_by(decider.decide, guessed)
 
     def _events_without_types(self, decider: Decider, commands: list[str]) -> list[str]:
-        names = [step.name for scenario in decider.scenarios for step in scenario.given]
-        names += self._designed_names(decider, Kind.EVENT)
+        given = [step.name for scenario in decider.scenarios for step in scenario.given]
+        names = list(self._designed_names(decider, Kind.EVENT))
         names += _emitted_in_tests(decider)
         if decider.evolve:
             names += [text for text in texts_under(decider.evolve.node) if text[0].isupper() and text not in commands]
-        return names
+        return given + self._not_refused_by(decider.evolve, names)
+
+    def _not_refused_by(self, function: SourceNode | None, guessed: list[str]) -> list[str]:
+        """A guessed message that would only reach a `default:` for unknown ones is meant for another decider."""
+        switch = type_switch(self._code.resolver, function)
+        if switch is None or not switch.refuses_others:
+            return guessed
+        return [name for name in guessed if name in switch.named]
 
     def _is_command(self, name: str) -> bool:
         message = self._code_types.message(name, [])

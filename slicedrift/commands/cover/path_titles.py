@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from click import unstyle
+
 from slicedrift.commands.cover.found_paths import FoundPath, value_text
 from slicedrift.commands.cover.shapes import Json, is_tagged, leaves
 from slicedrift.core.names import as_title, is_identifier, split_words
 from slicedrift.core.text import count, shorten
 from slicedrift.core.values import type_of
+from slicedrift.reports.wording import printable
 
 _STATEMENT = re.compile(r"\b(is|are|has|have|was|were|does|do|exceeds|exists|ends|starts|overlaps)\b")
 _DEMAND = re.compile(r"\b(must|cannot|can't|can|may|should|needs?|require[sd]?|only)\b", re.IGNORECASE)
@@ -25,14 +28,20 @@ def behaviour_names(path: FoundPath, plain: dict[str, Json]) -> list[str]:
     """The shortest first. `plain` has the usual message of each type."""
     circumstances = _circumstances(path, plain)
     if path.outcome["kind"] == "error":
-        refusal = _refusal(path.outcome["text"], path.outcome["name"])
+        refusal = _refusal(path.outcome["text"] or path.outcome.get("code", ""), path.outcome["name"])
         return [refusal, f"{refusal}, {circumstances}".strip(", ")]
     result = f"emits {_events_text(path.emitted_types)}" if path.emitted_types else "does nothing"
     return [f"{result} {circumstances}".strip(", ")]
 
 
+def as_one_line(text: str) -> str:
+    """Without colours and control characters, as a title goes into a runner's arguments and a commit's subject."""
+    visible = (char if printable(char) == char else " " for char in unstyle(text))
+    return " ".join("".join(visible).split())
+
+
 def _refusal(message: str, error_class: str) -> str:
-    text = shorten(" ".join(message.split()).rstrip(".!: "), 90)
+    text = shorten(as_one_line(message).rstrip(".!: "), 90)
     if " " not in text:  # a code, or only the error's class
         text = _in_words(text or error_class.removesuffix("Error"))
     if not text:

@@ -59,6 +59,7 @@ def closing_lines(screen: Terminal, run: CoverRun) -> Iterator[str]:
         resting = f"{path} rests after {DISCARDS_BEFORE_REST} discards in a row. A later run goes on with it."
         yield from screen.paragraph(resting, "")
     yield from _summary_lines(screen, loop)
+    yield from _default_lines(screen, run)
     if earlier_bugs := sum(row.status == AttemptStatus.BUG_FOUND for row in loop.journal.earlier):
         yield f"{RESULTS} also holds {count(earlier_bugs, 'bug')} from earlier runs."
     yield f"Ended: {loop.ending}. The log is {RESULTS}, and the branch {screen.paint(run.branch, 'bold')}."
@@ -66,6 +67,19 @@ def closing_lines(screen: Terminal, run: CoverRun) -> Iterator[str]:
         yield "Next: confirm each test marked RECORDED, then run `slicedrift analyze` to carry it to the board."
     if run.drafter:
         yield from map(screen.paint, run.drafter.closing_lines())
+
+
+def _default_lines(screen: Terminal, run: CoverRun) -> Iterator[str]:
+    """Why coverage stays below 100%."""
+    coverage = run.loop.coverage
+    places = []
+    for switch in run.defaults:
+        missed = {*coverage.missed_lines(switch.file), *coverage.lines_with_missed_branches(switch.file)}
+        if missed.intersection(switch.default_lines):
+            places.append(f"{switch.file}:{switch.default_lines[0]}")
+    if places:
+        yield "A `default:` gets no test if it only ignores other events, or if no well-typed message reaches it:"
+        yield from (f"  {screen.paint(place)}" for place in dict.fromkeys(places))
 
 
 def _summary_lines(screen: Terminal, loop: Loop) -> Iterator[str]:

@@ -13,7 +13,7 @@ from slicedrift.codegen.target_files import marked_as_test, new_test_file, sibli
 from slicedrift.commands.cover.chain_text import ChainText
 from slicedrift.commands.cover.deciders import Decider
 from slicedrift.commands.cover.found_paths import FoundPath
-from slicedrift.commands.cover.path_titles import behaviour_names
+from slicedrift.commands.cover.path_titles import as_one_line, behaviour_names
 from slicedrift.commands.cover.search_request import SearchContext
 from slicedrift.commands.cover.shapes import Json
 from slicedrift.commands.cover.targets import NewTest
@@ -62,7 +62,7 @@ class RecordedTestWriter:
             text.add_suite(self.style, [], suite_title, [(None, self._setup()), (None, test)])
             for_suite = {Import("DeciderSpecification", EMMETT), Import("describe", ""), Import(it, "")}
             text.add_imports(self.style, chain.imports | self._decider.imports | for_suite)
-        return NewTest(path, title, text.after)
+        return NewTest(path, title, text.after, found.is_new_refusal)
 
     def _own_scenarios(self, scenarios: Sequence[steps.Scenario]) -> list[steps.Scenario]:
         commands = self._types.commands[self._decider]
@@ -101,7 +101,7 @@ class RecordedTestWriter:
     def _free_title(self, subject: str, found: FoundPath, scenarios: Sequence[steps.Scenario]) -> str:
         if uses_prefix(self._judgement):
             subject = f"spec: {subject}"
-        titles = [f"{subject} - {behaviour}" for behaviour in behaviour_names(found, self._plain)]
+        titles = [as_one_line(f"{subject} - {behaviour}") for behaviour in behaviour_names(found, self._plain)]
         numbered = (f"{titles[-1]}, case {number}" for number in itertools.count(2))
         taken = {name_key(scenario.title) for scenario in scenarios}
         return next(title for title in itertools.chain(titles, numbered) if name_key(title) not in taken)

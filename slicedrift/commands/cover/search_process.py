@@ -1,6 +1,7 @@
 """The long-lived Node process that runs the real deciders. Its code is in `search/`."""
 
 import json
+import os
 import re
 import subprocess
 import tempfile
@@ -13,6 +14,7 @@ from typing import IO, Any
 
 from slicedrift.codegen.codebase import Codebase
 from slicedrift.commands.cover.deciders import Decider
+from slicedrift.commands.cover.source_constants import phrases_in
 from slicedrift.core.paths import parent
 from slicedrift.languages.typescript.nodes import string_value
 from slicedrift.toolchain.programs import CannotRun, node_program, started
@@ -59,7 +61,7 @@ class SearchProcess:
             try:
                 self._load_one(waiting[0])
             except CannotRun as reason:
-                problem = str(reason).replace(f"{self._root}/", "")
+                problem = str(reason).replace(f"{self._root}{os.sep}", "")
                 self._problems[waiting[0]] = re.sub(r" imported from \S*decider\d+\.mts", "", problem)
         return self._problems
 
@@ -106,7 +108,8 @@ class SearchProcess:
         entry = self._folder / f"{name}.mts"
         entry.write_text(_entry_module(self._root, decider), encoding="utf-8")
         files = [str(self._root / path) for path in decider.files]
-        self.ask("load", {"name": name, "entry": str(entry), "files": files}, _LOAD_SECONDS)
+        phrases = phrases_in(self._code, decider.files)
+        self.ask("load", {"name": name, "entry": str(entry), "files": files, "phrases": phrases}, _LOAD_SECONDS)
         self._loaded.add(decider)
 
     def _start(self) -> None:

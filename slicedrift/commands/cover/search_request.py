@@ -52,6 +52,7 @@ def search_request(
             names[decider]: {"commands": types.commands[decider], "events": types.events[decider]}
             for decider in deciders
         },
+        "ignoredEvents": types.ignored_events(target),
         "seed": context.seed,
         "shapes": {name: shape_of(types.type_of(name), name) for name in plain},
         "plain": plain,

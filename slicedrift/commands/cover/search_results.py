@@ -11,6 +11,7 @@ from slicedrift.commands.cover.message_types import MessageTypes
 from slicedrift.commands.cover.recorded_tests import RecordedTestWriter
 from slicedrift.commands.cover.search_process import ProcessLost
 from slicedrift.commands.cover.search_request import SearchContext, SearchRequest, search_request
+from slicedrift.commands.cover.source_constants import texts_in
 from slicedrift.commands.cover.spec_inputs import SpecInput, expected_text, is_contradicted
 from slicedrift.commands.cover.targets import Proposal, Skipped
 from slicedrift.frontends.emmett.reader import read_test_file
@@ -41,9 +42,10 @@ class SearchResults(NamedTuple):
 def search_decider(context: SearchContext, decider: Decider, coverage: Coverage, seconds: float) -> SearchResults:
     """Raises Skipped."""
     if not context.types.commands[decider]:
-        raise Skipped("no type, test or design says what its commands look like")
+        raise Skipped("no type, test or design shows a command for it in Emmett's form, `{ type, data }`")
     request, answer = _search(context, decider, coverage, seconds)
     paths = [read_found_path(context.code, decider.file, found) for found in answer["paths"]]
+    paths = _without_tested_refusals(context.code, decider, paths)
     writer = RecordedTestWriter(context, decider, request.plain)
     errors = _type_errors(context, writer, paths)
     bugs, notes = _crashes_and_hangs(context.types, paths, errors)
@@ -52,8 +54,7 @@ def search_decider(context: SearchContext, decider: Decider, coverage: Coverage,
             reason = f"the spec expects {expected_text(spec.spec)}, and the code gives {wrong.report}"
             bugs.append(Proposal(wrong.code_path, reason=reason))
             paths = [path for path in paths if not _goes_the_same_way(path, wrong)]
-    notes += _rules_without_a_branch(paths)
-    testable = [path for path in paths if not path.is_bug and not path.shares_path]
+    testable = [path for path in paths if not path.is_bug]
     return SearchResults(bugs, testable, notes, errors, writer)
 
 
@@ -128,13 +129,25 @@ def _doubt_about_input(types: MessageTypes, bug: FoundPath, errors: dict[str, st
     return None
 
 
-def _rules_without_a_branch(paths: list[FoundPath]) -> list[Proposal]:
-    notes = []
+def _without_tested_refusals(code: Codebase, decider: Decider, paths: list[FoundPath]) -> list[FoundPath]:
+    """The search cannot replay every test, as where a value is known only at run time. So their texts count too."""
+    remaining = []
     for path in paths:
-        if path.shares_path and path.is_steady:
-            reason = f"a rule with no branch of its own: {path.report}"
-            notes.append(Proposal(path.code_path, None, AttemptStatus.NO_GAIN, reason, is_attempt=False))
-    return notes
+        if not path.is_new_refusal or not _is_named_by_a_test(code, decider, path):
+            remaining.append(path)
+        elif not path.shares_path:
+            remaining.append(path._replace(is_new_refusal=False))
+    return remaining
+
+
+def _is_named_by_a_test(code: Codebase, decider: Decider, refusal: FoundPath) -> bool:
+    """By a scenario of its command, or anywhere in a test file without scenarios."""
+    text = refusal.outcome["text"]
+    of_command = [scenario for scenario in decider.scenarios if scenario.when[0].name == refusal.when["type"]]
+    if any(text in step.texts for scenario in of_command for step in scenario.then):
+        return True
+    with_scenarios = {scenario.file for scenario in decider.scenarios}
+    return any(text in texts_in(code, path) for path in decider.test_files if path not in with_scenarios)
 
 
 def _contradiction_of(spec: SpecInput, result: _Answer) -> FoundPath | None:
@@ -151,6 +164,7 @@ def _goes_the_same_way(path: FoundPath, wrong: FoundPath) -> bool:
     return (
         path.when["type"] == wrong.when["type"]
         and path.outcome.get("text") == wrong.outcome.get("text")
+        and path.outcome.get("code") == wrong.outcome.get("code")
         and path.emitted_types == wrong.emitted_types
         and not path.points.isdisjoint(wrong.points)
     )
@@ -158,7 +172,7 @@ def _goes_the_same_way(path: FoundPath, wrong: FoundPath) -> bool:
 
 def _type_errors(context: SearchContext, writer: RecordedTestWriter, paths: list[FoundPath]) -> dict[str, str]:
     """The first error in the test of each path. All are checked at once, as tsc takes longer than the suite."""
-    checked = [path for path in paths if path.is_steady and not path.shares_path]
+    checked = [path for path in paths if path.is_steady]
     if not writer.style.is_typed or not checked:
         return {}
     code_paths = {}

@@ -33,6 +33,13 @@ def texts_under(node: Node) -> list[str]:
     return [text for inner in descendants(node) if (text := string_value(inner))]
 
 
+def phrases_in(code: Codebase, paths: list[str]) -> list[str]:
+    """All that a refusal's text may be made of: the texts, and the fixed parts of templates."""
+    inside = (node for path in paths for statement in code.statements(path) for node in descendants(statement))
+    fragments = {text_of(node).strip() for node in inside if node.type == "string_fragment"}
+    return sorted(fragment for fragment in fragments if any(map(str.isalpha, fragment)))
+
+
 def constants_in(code: Codebase, paths: list[str], seed: int) -> tuple[list[float], list[str]]:
     """The numbers and the texts that an input may be compared with."""
     numbers: set[float] = set()

@@ -1,6 +1,6 @@
 """Running the suite, and the rule by which a new test is kept or discarded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -12,15 +12,17 @@ from slicedrift.core.errors import UsageError
 from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.frontends.emmett.test_files import is_test_file
 from slicedrift.project.writing import write_file
-from slicedrift.toolchain.coverage_reports import Coverage, CoverageTotals, read_coverage
+from slicedrift.toolchain.coverage_reports import Coverage, read_coverage
 from slicedrift.toolchain.machine_paths import without_machine_paths
 from slicedrift.toolchain.programs import CannotRun, Running, run, running
 from slicedrift.toolchain.runners import comparable, gist, run_file
 from slicedrift.toolchain.scratch import scratch_folder
 from slicedrift.toolchain.suite_commands import discover_commands
+from slicedrift.toolchain.suite_output import found_no_test, ran_no_test
 
 PASSES = 5
 _ONE_TEST_SECONDS = 60
+_FILES_FOR_NODE_20 = "Node 20 needs the files named, as by src/slices/*/*.test.ts without quotes"
 
 
 class SuiteFails(CannotRun):
@@ -44,23 +46,53 @@ class SuiteRunner:
         self._root = code.project.root
         self.commands = discover_commands(code.npm, _runner_of_tests(code))
         self._old_report_time: int | None = None
+        self._output = ""
         self._coverage_may_fail = True
         """Stays True if it fails at first though the suite passes: the project sets a threshold that is not met yet."""
 
-    def first_coverage(self) -> Coverage:
-        """The coverage before any new test. Raises UsageError unless the suite passes."""
+    def first_coverage(self, tell: Callable[[str], None]) -> Coverage:
+        """The coverage before any new test. Raises UsageError unless the suite passes, and finds the tests."""
+        tell("Running the suite with coverage…")
         try:
             with self._measuring() as program:
                 self._coverage_may_fail = self._finish(program) != 0
-                return self._read_report()
-        except SuiteFails as reason:
-            advice = f"Mend it, or set test-command under [cover] in {SETTINGS_FILE}"
-            raise UsageError(f"the suite does not pass: {reason}. Its output is in {RUN_LOG}. {advice}") from None
+                coverage = self._read_report()
         except CannotRun as reason:
-            advice = f"See {RUN_LOG}, and coverage-command under [cover] in {SETTINGS_FILE}"
-            raise UsageError(f"coverage cannot be measured: {reason}. {advice}") from None
+            raise UsageError(self._why_it_cannot_start(reason)) from None
+        if found_no_test(self._output) and _tests_of_deciders(self._code):  # it would not find the new ones either
+            raise UsageError(self._no_test_advice())
+        if ran_no_test(self._output):
+            tell(f"The suite ran no test. Its output is in {RUN_LOG}.")
+        elif not coverage.line_runs(coverage):
+            tell(f"The suite ran none of the project's source. Its output is in {RUN_LOG}.")
+        return coverage
 
-    def judge(self, test: NewTest, files: list[str], before: CoverageTotals) -> AttemptResult:
+    def _why_it_cannot_start(self, reason: CannotRun) -> str:
+        if found_no_test(self._output):
+            return self._no_test_advice()
+        if isinstance(reason, SuiteFails):
+            return f"the suite does not pass: {reason}. Its output is in {RUN_LOG}. Mend it, or {self._setting_advice}"
+        advice = f"See {RUN_LOG}, and coverage-command under [cover] in {SETTINGS_FILE}"
+        return f"coverage cannot be measured: {reason}. {advice}"
+
+    def _no_test_advice(self) -> str:
+        sentences = [
+            f"the suite ran no test: `{self.commands.test_command}` finds none",
+            f"Its output is in {RUN_LOG}",
+            f"Mend it, or {self._setting_advice}",
+        ]
+        if self.commands.runner == "node":
+            sentences.append(_FILES_FOR_NODE_20)
+        return ". ".join(sentences)
+
+    @property
+    def _setting_advice(self) -> str:
+        advice = f"set test-command under [cover] in {SETTINGS_FILE}"
+        if "coverage-command" in self._code.project.settings.cover:
+            advice += ", and change or delete coverage-command there"
+        return advice
+
+    def judge(self, test: NewTest, files: list[str], before: Coverage) -> AttemptResult:
         """The new test is in place. It runs by itself while the suite does, which halves the wait."""
         with self._measuring() as program:
             if discarded := self._run_repeatedly(test):
@@ -70,8 +102,11 @@ class SuiteRunner:
                 coverage = self._read_report()
             except CannotRun as reason:
                 return AttemptResult(AttemptStatus.BROKE_EXISTING, str(reason))
-        if coverage.totals(files).is_above(before):
+        is_run = coverage.line_runs(files) > before.line_runs(files)
+        if coverage.totals(files).is_above(before.totals(files)) or (is_run and test.is_of_new_refusal):
             return AttemptResult(AttemptStatus.KEPT, test.title, coverage)
+        if not is_run:
+            return AttemptResult(AttemptStatus.NO_GAIN, f"coverage did not change: does the suite run {test.path}?")
         return AttemptResult(AttemptStatus.NO_GAIN, "neither line nor branch coverage rose")
 
     @contextmanager
@@ -86,6 +121,7 @@ class SuiteRunner:
         """The exit code of the coverage command. Raises SuiteFails."""
         commands = self.commands
         measured = program.finish()
+        self._output = measured.output
         self._log(f"$ {commands.coverage_command}\n{measured.output}")
         if measured.code and not self._coverage_may_fail:
             raise SuiteFails(f"`{commands.coverage_command}` exits {measured.code}")
@@ -145,8 +181,14 @@ def _failure_in(results: dict[str, Any], title: str) -> str | None:
     return gist("\n".join(messages)) or "the runner did not run it"
 
 
+def _test_files(code: Codebase) -> list[str]:
+    return list(filter(is_test_file, code.project.inventory.tests))
+
+
+def _tests_of_deciders(code: Codebase) -> list[str]:
+    return [path for path in _test_files(code) if "DeciderSpecification" in code.text(path)]
+
+
 def _runner_of_tests(code: Codebase) -> str:
     """The one that the deciders' tests are written for, else that of the other tests."""
-    tests = list(filter(is_test_file, code.project.inventory.tests))
-    of_deciders = [path for path in tests if "DeciderSpecification" in code.text(path)]
-    return detect_style(code, of_deciders or tests, []).runner
+    return detect_style(code, _tests_of_deciders(code) or _test_files(code), []).runner

@@ -14,6 +14,8 @@ class NewTest(NamedTuple):
     title: str
     content: bytes
     """Of the whole file."""
+    is_of_new_refusal: bool = False
+    """It is worth keeping even if it takes no new branch, as where one helper throws for many rules."""
 
 
 class Proposal(NamedTuple):

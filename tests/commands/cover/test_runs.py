@@ -90,6 +90,7 @@ def test_a_test_that_the_suite_does_not_run_gains_nothing(bikes):
     bikes.commit()
     bikes.run("cover")
     assert set(bikes.statuses()) == {"no_gain"} and bikes.is_clean()
+    assert "does the suite run src/Rent.test.ts?" in bikes.rows()[0]["reason"]
 
 
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])

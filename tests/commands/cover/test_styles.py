@@ -50,12 +50,6 @@ def test_a_crash_on_a_history_that_no_decider_produces_says_so(bikes):
     assert bikes.run("cover")[0] == 1 and "no decider here was seen" in bikes.rows()[0]["reason"]
 
 
-def test_rules_that_share_a_helper_are_all_logged(bikes):
-    top = "const ensure = (holds: boolean, text: string) => {\n  if (!holds) throw new Error(text);\n};"
-    bikes.set_up("\n".join(f"ensure(data.hours !== {n}, 'Not at {n * 'x'}');" for n in range(5, 10)), top=top)
-    assert bikes.run("cover")[0] == 0 and bikes.statuses() == ["kept", *["no_gain"] * 4]
-
-
 def test_commands_without_types_are_read_from_the_code(bikes):
     rules = """const { data } = command;
   switch (command.type) {

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { pathOf } from './blocks.mjs';
 import { clockAndChance } from './clock_and_chance.mjs';
+import { Phrases } from './phrases.mjs';
 import { common, decoded, encoded, same } from './values.mjs';
 
 const CRASH_CLASSES = [TypeError, RangeError, ReferenceError, SyntaxError, URIError, EvalError];
@@ -27,7 +28,10 @@ function keyWithoutPlace(outcome) {
 }
 
 /** Equal for outcomes that differ only in their values. It tells apart the places that refuse or crash. */
-export const outcomeKey = (outcome) => `${keyWithoutPlace(outcome)} ${outcome.place?.file} ${outcome.place?.line}`;
+export const keyWithPlace = (outcome) => `${keyWithoutPlace(outcome)} ${outcome.place?.file} ${outcome.place?.line}`;
+
+/** It also tells apart the refusals that one place throws. */
+export const outcomeKey = (outcome) => `${keyWithPlace(outcome)} ${outcome.phrases}`;
 
 /** A loaded decider. */
 export class Decider {
@@ -36,10 +40,12 @@ export class Decider {
   mayHaveRun = true;
   #isEvolving = false;
   #placesOfRules = new Map();
+  #phrases;
 
-  constructor(parts, files) {
+  constructor(parts, files, phrases) {
     this.parts = parts;
     this.files = files;
+    this.#phrases = new Phrases(phrases);
   }
 
   async run(given, when, variant = 0) {
@@ -88,7 +94,9 @@ export class Decider {
       return result === HANG ? HANG : outcomeOfResult(result);
     } catch (error) {
       if (error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return HANG;
-      return error instanceof Error ? this.#outcomeOfError(error, when) : outcomeOfThrownValue(error);
+      const outcome = error instanceof Error ? this.#outcomeOfError(error, when) : outcomeOfThrownValue(error);
+      if (isBug(outcome) || this.#isEvolving) return outcome;
+      return { ...outcome, phrases: this.#phrases.of(outcome, [...given, when]) };
     }
   }
 
@@ -103,7 +111,7 @@ export class Decider {
     }
     const rule = `${when.type} ${name} ${outcome.text.replace(/\d+/g, '')}`;
     if (!this.#placesOfRules.has(rule)) this.#placesOfRules.set(rule, placeOfRule(this.#ownFrames(error)));
-    return { ...outcome, place: this.#placesOfRules.get(rule) };
+    return { ...outcome, ...codeOf(error), place: this.#placesOfRules.get(rule) };
   }
 
   #ownFrames(error) {
@@ -146,10 +154,14 @@ function outcomeOfResult(result) {
   return { kind: 'crash', name: 'No events', text: `decide returns ${shown}` };
 }
 
+const codeOf = (error) => (typeof error.code === 'string' ? { code: error.code } : {});
+
+/** Many rules may share a code, so the message comes first. */
 function outcomeOfThrownValue(value) {
-  const key = ['code', 'message'].find((name) => typeof value?.[name] === 'string');
-  if (key) return { kind: 'error', name: '', key, text: value[key] };
-  return { kind: 'error', name: '', key: '', text: String(value) };
+  const refusal = { kind: 'error', name: '' };
+  if (typeof value?.message === 'string') return { ...refusal, key: 'message', text: value.message, ...codeOf(value) };
+  if (typeof value?.code === 'string') return { ...refusal, key: 'code', text: value.code };
+  return { ...refusal, key: '', text: String(value) };
 }
 
 /** The first error, with only the whole words that both texts start with. */

@@ -16,11 +16,11 @@ const handlers = {
     register('./hooks.mjs', import.meta.url, { data: resolutions });
     return {};
   },
-  async load({ name, entry, files }) {
+  async load({ name, entry, files, phrases }) {
     const { default: parts } = await import(pathToFileURL(entry));
     const missing = ['decide', 'evolve', 'initialState'].find((part) => typeof parts?.[part] !== 'function');
     if (missing) return { problem: `its ${missing} is not a function` };
-    deciders.set(name, new Decider(parts, files));
+    deciders.set(name, new Decider(parts, files, phrases));
     return {};
   },
   search(request) {

@@ -70,13 +70,22 @@ async function missedPaths(explorer, covered) {
     rankOf(featureA) - rankOf(featureB) || explorer.costOf(trialA) - explorer.costOf(trialB);
   const paths = [];
   for (const [feature, trial] of [...explorer.best].sort(inOrder)) {
-    if (covered.has(feature)) continue;
+    if (covered.has(feature) || (await needsIgnoredEvent(feature, trial, explorer.runner))) continue;
     const path = await smallestPath(feature, trial, explorer);
     if (!path) continue;
-    paths.push({ ...path, points: path.points.filter((point) => !covered.has(point)) });
+    const points = path.points.filter((point) => !covered.has(point));
+    paths.push({ ...path, points, isNewRefusal: points.some(isRuleFeature) });
     for (const point of path.points) covered.add(point);
   }
   return paths;
+}
+
+/** Whether only an event that `evolve` ignores leads to the feature. A test of that would record no rule. */
+async function needsIgnoredEvent(feature, { given, when }, runner) {
+  const handled = given.filter((event) => !runner.request.ignoredEvents.includes(event.type));
+  if (handled.length === given.length || isBugFeature(feature)) return false;
+  const trial = await runner.run(asCandidate({ given: handled, when }));
+  return !runner.featuresOf(trial).has(feature);
 }
 
 /** Null for a hang that was only a busy machine. */

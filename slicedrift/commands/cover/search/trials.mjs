@@ -4,9 +4,10 @@
 // - A stated event is invented if some decider emits its type, as nothing shows that it would emit this one.
 // - A trial is a candidate that has been run, with its outcome and its coverage.
 // - A feature is what a trial shows: a point of coverage, the rule that refuses, or a bug.
+// - A rule is known by the place that refuses, and by each phrase of the refusal for this type of command.
 import { Blocks, resetCoverage } from './blocks.mjs';
 import { clockAndChance } from './clock_and_chance.mjs';
-import { isBug, outcomeKey } from './decider.mjs';
+import { isBug, keyWithPlace } from './decider.mjs';
 import { at, isTime, leaves, mapped, same } from './values.mjs';
 
 const VARIANTS = 6;
@@ -114,10 +115,11 @@ export class TrialRunner {
   }
 
   /** Each with how often the trial showed it. A bug is the only feature of its trial. */
-  featuresOf({ outcome, ranges }) {
-    if (isBug(outcome)) return new Map([[`bug ${outcomeKey(outcome)}`, 1]]);
+  featuresOf({ when, outcome, ranges }) {
+    if (isBug(outcome)) return new Map([[`bug ${keyWithPlace(outcome)}`, 1]]);
     const features = this.blocks.counts(ranges);
-    if (outcome.place) features.set(`rule ${outcomeKey(outcome)}`, 1);
+    if (outcome.place) features.set(`rule ${keyWithPlace(outcome)}`, 1);
+    for (const phrase of outcome.phrases ?? []) features.set(`rule ${when.type} ${phrase}`, 1);
     return features;
   }
 

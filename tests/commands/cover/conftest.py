@@ -92,7 +92,7 @@ class Bikes(ScratchProject):
 @pytest.fixture
 def bikes(tmp_path, restaurant):
     (tmp_path / "node_modules").symlink_to(node_modules())
-    project = Bikes(tmp_path / "bikes")
+    project = Bikes(tmp_path / "[city] bikes")  # no runner may take the path for a glob, or split it
     (project.root / "node_modules").symlink_to(restaurant / "node_modules")
     project.write(".gitignore", "node_modules\n")
     project.git("init", "--initial-branch=main")

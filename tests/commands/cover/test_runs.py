@@ -168,9 +168,8 @@ def test_each_runner_and_each_way_of_loading_typescript(bikes, tmp_path, runner,
         for package in (one for one in real.iterdir() if one.name not in hidden):
             (link / package.name).symlink_to(package)
     bikes.write("src/limits.ts", "export enum Limit { Hours = 24 }")
-    bikes.set_up(
-        "if (data.hours > Limit.Hours) throw new Error('Too long');", runner, top="import { Limit } from './limits';"
-    )
+    two_refusals = "if (data.hours > Limit.Hours) throw new Error(['Too long', 'Days'][Number(data.hours > 48)]);"
+    bikes.set_up(two_refusals, runner, top="import { Limit } from './limits';")
     if runner == "jest":
         bikes.write(
             "package.json",
@@ -182,5 +181,6 @@ def test_each_runner_and_each_way_of_loading_typescript(bikes, tmp_path, runner,
         )
         bikes.commit()
     code, output = bikes.run("cover")
-    assert (code, bikes.statuses()) == (0, ["kept"]), output
-    assert bikes.rows()[0]["code_path_tested"].startswith("src/Rent.ts:8:") and "hours: 25" in bikes.tests()
+    assert (code, bikes.statuses()) == (0, ["kept", "kept"]), output
+    assert bikes.rows()[0]["code_path_tested"].startswith("src/Rent.ts:8:")
+    assert "hours: 25" in bikes.tests() and "hours: 49" in bikes.tests()

@@ -40,12 +40,11 @@ export class Decider {
   mayHaveRun = true;
   #isEvolving = false;
   #placesOfRules = new Map();
-  #phrases;
 
   constructor(parts, files, phrases) {
     this.parts = parts;
     this.files = files;
-    this.#phrases = new Phrases(phrases);
+    this.phrases = new Phrases(phrases);
   }
 
   async run(given, when, variant = 0) {
@@ -96,7 +95,7 @@ export class Decider {
       if (error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return HANG;
       const outcome = error instanceof Error ? this.#outcomeOfError(error, when) : outcomeOfThrownValue(error);
       if (isBug(outcome) || this.#isEvolving) return outcome;
-      return { ...outcome, phrases: this.#phrases.of(outcome, [...given, when]) };
+      return { ...outcome, phrases: this.phrases.of(outcome, [...given, when]) };
     }
   }
 

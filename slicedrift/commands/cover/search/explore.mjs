@@ -112,6 +112,7 @@ export class Explorer {
     const hasPoorTrial = [...this.best.values()].some(
       (trial) => !trial.isSteady || this.runner.inventedCount(trial.steps),
     );
-    return missesAPoint || hasPoorTrial ? PATIENCE.whenIncomplete : PATIENCE.whenComplete;
+    const mayMissARule = this.runner.target.phrases.hasUnseenSentence;
+    return missesAPoint || mayMissARule || hasPoorTrial ? PATIENCE.whenIncomplete : PATIENCE.whenComplete;
   }
 }

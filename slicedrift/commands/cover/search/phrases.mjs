@@ -20,9 +20,16 @@ function isInValuesOf(message, phrase) {
 export class Phrases {
   #longestFirst;
   #byText = new Map();
+  #unseenSentences;
 
   constructor(phrases) {
     this.#longestFirst = phrases.toSorted((a, b) => b.length - a.length);
+    this.#unseenSentences = new Set(phrases.filter((phrase) => phrase.includes(' ')));
+  }
+
+  /** Whether a text of several words was in no refusal yet. It may be that of a rule that coverage cannot show. */
+  get hasUnseenSentence() {
+    return this.#unseenSentences.size > 0;
   }
 
   /** Those that a refusal is made of, without any that it may only repeat from the messages. */
@@ -41,6 +48,7 @@ export class Phrases {
       if (others.length > 1) found.push(phrase);
       rest = others.join('\n');
     }
+    for (const phrase of found) this.#unseenSentences.delete(phrase);
     if (this.#byText.size > MOST_CACHED) this.#byText.clear();
     this.#byText.set(text, found);
     return found;

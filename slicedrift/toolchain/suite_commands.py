@@ -15,7 +15,7 @@ from slicedrift.toolchain.shell_words import as_one_program, quoted
 _REPORTS = f"{SCRATCH}/coverage"
 _LCOV_REPORT = f"{_REPORTS}/lcov.info"
 _ISTANBUL_REPORT = f"{_REPORTS}/coverage-final.json"
-_PLAIN_COMMANDS = {"vitest": "vitest run", "jest": "jest"}
+_PLAIN_COMMANDS = {"vitest": "vitest run", "jest": "jest", "mocha": "mocha"}
 
 _NODE_TEST = re.compile(r"(?<=\s)--test(?=[\s\"']|$)")
 _SEVERAL_PROGRAMS = re.compile(r"[&|;]|\b(run-[sp]|npm-run-all|concurrently)\b")
@@ -112,9 +112,11 @@ def _node_takes_globs(npm: NpmPackage) -> bool:
 
 def _with_coverage(npm: NpmPackage, runner: str, command: str) -> tuple[str, str]:
     """The command that also measures coverage, and the report that it writes."""
-    if runner not in _PLAIN_COMMANDS:
+    if runner in ("node", "mocha"):
         if npm.installed("c8"):
             return _under_c8(command), _LCOV_REPORT
+        if runner == "mocha":
+            raise UsageError("Mocha cannot measure coverage here: run `npm install --save-dev c8`")
         return _with_node_coverage(npm, command), _LCOV_REPORT
     takes_more_options = runner in command and not _SEVERAL_PROGRAMS.search(command) and "--coverage" not in command
     if not takes_more_options:

@@ -41,6 +41,7 @@ RUNNERS = {
     "node": ("node:test", "node --import tsx --test src/*.test.ts"),
     "vitest": ("vitest", "vitest run"),
     "jest": ("@jest/globals", "jest"),
+    "mocha": ("mocha", "mocha --import=tsx src/*.test.ts"),
 }
 ONE_PASS = "from slicedrift.commands.cover import suite_runner; suite_runner.PASSES = 1"
 

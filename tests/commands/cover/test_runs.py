@@ -158,7 +158,13 @@ def test_init_shows_and_saves_what_it_found_and_keeps_the_rest(bikes):
 
 @pytest.mark.parametrize(
     ("runner", "hidden"),
-    [("node", ["c8"]), ("vitest", ["tsx", "typescript"]), ("jest", ["tsx"]), ("jest", ["tsx", "typescript", "vite"])],
+    [
+        ("node", ["c8"]),
+        ("mocha", []),
+        ("vitest", ["tsx", "typescript"]),
+        ("jest", ["tsx"]),
+        ("jest", ["tsx", "typescript", "vite"]),
+    ],
 )
 def test_each_runner_and_each_way_of_loading_typescript(bikes, tmp_path, runner, hidden):
     for link in (tmp_path / "node_modules", bikes.root / "node_modules"):

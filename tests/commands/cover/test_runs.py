@@ -90,6 +90,7 @@ def test_a_test_that_the_suite_does_not_run_gains_nothing(bikes):
     bikes.commit()
     bikes.run("cover")
     assert set(bikes.statuses()) == {"no_gain"} and bikes.is_clean()
+    assert "does the suite run src/Rent.test.ts?" in bikes.rows()[0]["reason"]
 
 
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
@@ -157,7 +158,13 @@ def test_init_shows_and_saves_what_it_found_and_keeps_the_rest(bikes):
 
 @pytest.mark.parametrize(
     ("runner", "hidden"),
-    [("node", ["c8"]), ("vitest", ["tsx", "typescript"]), ("jest", ["tsx"]), ("jest", ["tsx", "typescript", "vite"])],
+    [
+        ("node", ["c8"]),
+        ("mocha", []),
+        ("vitest", ["tsx", "typescript"]),
+        ("jest", ["tsx"]),
+        ("jest", ["tsx", "typescript", "vite"]),
+    ],
 )
 def test_each_runner_and_each_way_of_loading_typescript(bikes, tmp_path, runner, hidden):
     for link in (tmp_path / "node_modules", bikes.root / "node_modules"):
@@ -167,9 +174,8 @@ def test_each_runner_and_each_way_of_loading_typescript(bikes, tmp_path, runner,
         for package in (one for one in real.iterdir() if one.name not in hidden):
             (link / package.name).symlink_to(package)
     bikes.write("src/limits.ts", "export enum Limit { Hours = 24 }")
-    bikes.set_up(
-        "if (data.hours > Limit.Hours) throw new Error('Too long');", runner, top="import { Limit } from './limits';"
-    )
+    two_refusals = "if (data.hours > Limit.Hours) throw new Error(['Too long', 'Days'][Number(data.hours > 48)]);"
+    bikes.set_up(two_refusals, runner, top="import { Limit } from './limits';")
     if runner == "jest":
         bikes.write(
             "package.json",
@@ -181,5 +187,6 @@ def test_each_runner_and_each_way_of_loading_typescript(bikes, tmp_path, runner,
         )
         bikes.commit()
     code, output = bikes.run("cover")
-    assert (code, bikes.statuses()) == (0, ["kept"]), output
-    assert bikes.rows()[0]["code_path_tested"].startswith("src/Rent.ts:8:") and "hours: 25" in bikes.tests()
+    assert (code, bikes.statuses()) == (0, ["kept", "kept"]), output
+    assert bikes.rows()[0]["code_path_tested"].startswith("src/Rent.ts:8:")
+    assert "hours: 25" in bikes.tests() and "hours: 49" in bikes.tests()

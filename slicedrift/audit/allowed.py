@@ -17,10 +17,10 @@ def allowed_rules(case: Case) -> set[str]:
     comments = [comment for outer in (*case.around, case) for comment in _comments_above(outer.call.node)]
     if case.kind == "test" and "slicedrift-allow" in text_of(case.call.node):
         comments += [node for node in nodes.descendants(case.call.node) if node.type == "comment"]
-    return {rule for comment in comments for rule in _rules_named_in(text_of(comment))}
+    return {rule for comment in comments for rule in rules_named_in(text_of(comment))}
 
 
-def _rules_named_in(comment: str) -> list[str]:
+def rules_named_in(comment: str) -> list[str]:
     return [rule.strip() for rules in _ALLOW.findall(comment) for rule in rules.split(",")]
 
 

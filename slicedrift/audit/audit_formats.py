@@ -47,6 +47,7 @@ def as_json(audit: Audit) -> dict[str, Any]:
             "tests": len(audit.tests),
             **{f"{severity}s": severities.count(severity) for severity in Severity},
             "min_score": audit.min_score,
+            "not_audited": audit.files_of_other_stacks,
         },
         "findings": [finding_as_json(finding) for finding in audit.analysis.findings],
         "scores": [_score(file) for file in audit.files],

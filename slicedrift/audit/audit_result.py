@@ -19,7 +19,7 @@ class Audit(NamedTuple):
     plan: list[SlicePlan] | None
     min_score: int | None
     files_of_other_stacks: int
-    """The test files that another front end than Emmett reads. They are not audited."""
+    """The test files in other languages than JavaScript and TypeScript that are left out, or cannot be read."""
 
     @property
     def misses_min_score(self) -> bool:

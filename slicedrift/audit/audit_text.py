@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from slicedrift.audit.audit_result import Audit
-from slicedrift.audit.scores import CERTIFIED, POINTS, FileScore
+from slicedrift.audit.scores import CERTIFIED, FileScore
 from slicedrift.audit.test_plan import SlicePlan
 from slicedrift.core.findings import Finding
 from slicedrift.core.grouping import grouped
@@ -110,11 +110,18 @@ def markdown(audit: Audit, verbose: bool) -> str:
     if findings := shown(audit.analysis.findings, verbose):
         lines += table(["Finding", "Slice", "Where", "What"], map(finding_cells, folded(findings)), ROOM // 2)
     if audit.files:
-        rows = map(_score_cells, sorted(audit.files, key=lambda file: file.score))
-        lines += ["### Scores", "", *table(["File", "Score", *map(str.capitalize, POINTS), "Next"], rows, ROOM // 3)]
+        lines += ["### Scores", "", *_score_tables(audit.files)]
     if audit.plan is not None:
         lines += ["### Test plan", "", *table(["Slice", "Has", "Missing"], map(_plan_cells, audit.plan), ROOM // 6)]
     return "\n".join(lines)
+
+
+def _score_tables(files: list[FileScore]) -> Iterator[str]:
+    """One for each list of criteria."""
+    by_criteria = grouped(files, lambda file: [tuple(criterion.name for criterion in file.criteria)])
+    for names, same in by_criteria.items():
+        rows = map(_score_cells, sorted(same, key=lambda file: file.score))
+        yield from table(["File", "Score", *map(str.capitalize, names), "Next"], rows, ROOM // 3 // len(by_criteria))
 
 
 def _score_cells(file: FileScore) -> list[str]:

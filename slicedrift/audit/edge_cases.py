@@ -20,11 +20,15 @@ _LARGEST_INT = 2**31 - 1
 
 def tries_an_edge(test: Examined) -> bool:
     titles = [test.case.title, *(scenario.title for scenario in test.scenarios)]
-    if any(map(_EDGE_WORDS.search, titles)):
+    if any(map(names_an_edge, titles)):
         return True
     if steps := test.input_steps:
         return any(_is_edge(value) for step in steps for value in step.data.values())
     return any(_is_written_edge(node) for given in _inputs(test.case.call.node) for node in nodes.descendants(given))
+
+
+def names_an_edge(title: str) -> bool:
+    return bool(_EDGE_WORDS.search(title))
 
 
 def _is_edge(value: Value) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -14,42 +15,54 @@ from slicedrift.languages.typescript.symbols import NameResolver
 _LAYOUT = b" \t\r\n;'\""
 
 
+class Comparable(NamedTuple):
+    """What tells a test from the others. An empty title or code is not compared."""
+
+    neighbours: object
+    title: str
+    code: object
+    line: int
+
+
 def focused(resolver: NameResolver, cases: list[Case], tests: list[Case]) -> Iterator[tuple[Case, Flaw]]:
     """`tests` are those of the cases that are tests, and not skipped."""
     marked = [case for case in cases if case.focused and not case.skipped]
     left_out = sum(set(marked).isdisjoint((*test.around, test)) for test in tests)
     for case in marked:
-        is_mild = True
         if case.runs_under_node_test(resolver):
-            result = "with --test-only, node:test leaves out all others"
-        elif left_out:
-            result = f"the runner leaves out {count(left_out, 'other test')}"
-            is_mild = False
+            problem = "It is focused, so with --test-only, node:test leaves out all others."
+            yield case, Flaw("focused-test", case.call, problem, is_mild=True)
         else:
-            result = "the runner leaves out any test added beside it"
-        yield case, Flaw("focused-test", case.call, f"It is focused, so {result}.", is_mild=is_mild)
+            yield case, Flaw("focused-test", case.call, focus_problem(left_out), is_mild=not left_out)
+
+
+def focus_problem(left_out: int) -> str:
+    others = count(left_out, "other test") if left_out else "any test added beside it"
+    return f"It is focused, so the runner leaves out {others}."
 
 
 def duplicates(tests: list[Case]) -> Iterator[tuple[Case, Flaw]]:
     code_of = _tokens_of_similar_tests(tests)
-    first_with_title: dict[object, Case] = {}
-    first_with_code: dict[object, Case] = {}
-    for test in tests:
-        neighbours = _neighbours(test)
+    comparable = [Comparable(_neighbours(test), test.title, code_of.get(test), test.line) for test in tests]
+    for position, problem in repeated(comparable):
+        yield tests[position], Flaw("duplicate-test", tests[position].call, problem)
+
+
+def repeated(tests: list[Comparable]) -> Iterator[tuple[int, str]]:
+    """The position of each test that repeats an earlier one, and what it repeats."""
+    first_with_title: dict[object, Comparable] = {}
+    first_with_code: dict[object, Comparable] = {}
+    for position, test in enumerate(tests):
         same_title = same_code = test
         if test.title:
-            same_title = first_with_title.setdefault((neighbours, test.title), test)
-        if test in code_of:
-            same_code = first_with_code.setdefault((neighbours, code_of[test]), test)
+            same_title = first_with_title.setdefault((test.neighbours, test.title), test)
+        if test.code:
+            same_code = first_with_code.setdefault((test.neighbours, test.code), test)
         if same_code is not test:
             what = "code and title" if same_title is same_code else "code"
-            yield test, _duplicate(test, same_code, what)
+            yield position, f"It has the same {what} as the test on line {same_code.line}."
         elif same_title is not test:
-            yield test, _duplicate(test, same_title, "title")
-
-
-def _duplicate(test: Case, first: Case, what: str) -> Flaw:
-    return Flaw("duplicate-test", test.call, f"It has the same {what} as the test on line {first.line}.")
+            yield position, f"It has the same title as the test on line {same_title.line}."
 
 
 def _neighbours(test: Case) -> object:

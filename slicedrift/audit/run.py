@@ -1,11 +1,14 @@
 """The audit of some projects: examine their test files, place the tests in slices, score each file, and plan."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from slicedrift.analysis import judge
 from slicedrift.audit.audit_result import Audit
 from slicedrift.audit.examiner import ExaminedFile, ExamineFiles
+from slicedrift.audit.multilingual.choosing import FileChoice, not_read, unread_language
+from slicedrift.audit.multilingual.outline_audit import audit_outlines
 from slicedrift.audit.scores import FileScore, score, tests_that_check_nothing
 from slicedrift.audit.summary import FileSummary
 from slicedrift.audit.test_plan import SlicePlan, plan_for
@@ -42,8 +45,11 @@ def audit(
     options: ReadOptions = IN_THIS_PROCESS,
     min_score: int | None = None,
     with_plan: bool = False,
+    paths: Sequence[Path] = (),
 ) -> Audit:
-    audits = [_audit_project(project, options, min_score, with_plan) for project in projects]
+    """`paths` are those that the projects were opened with."""
+    choice = FileChoice(list(projects), paths)
+    audits = [_audit_project(project, choice, options, min_score, with_plan) for project in choice.projects()]
     analysis = Analysis([project_audit.judgement for project_audit in audits])
     scores, tests, plan = [], [], []
     other_stacks = sum(project_audit.files_of_other_stacks for project_audit in audits)
@@ -90,7 +96,9 @@ def _events_without_fields(model: Model) -> frozenset[str]:
     return frozenset(name_key(event.title) for event in events) - with_fields - {""}
 
 
-def _audit_project(project: Project, options: ReadOptions, min_score: int | None, with_plan: bool) -> _ProjectAudit:
+def _audit_project(
+    project: Project, choice: FileChoice, options: ReadOptions, min_score: int | None, with_plan: bool
+) -> _ProjectAudit:
     workspace = _ExaminingWorkspace(project)
     workspace.examine(selected_tests(project), options)
     judgement = judge(workspace, options, is_check=False)
@@ -101,16 +109,30 @@ def _audit_project(project: Project, options: ReadOptions, min_score: int | None
     summaries = {path: examined.summary for path, examined in sorted(workspace.examined.items())}
 
     chosen = [file for path, file in summaries.items() if _is_chosen(project, path, verdicts_of.get(path, []))]
-    checking_nothing = tests_that_check_nothing(summaries.values())
-    scores = [score(file, verdicts_of.get(file.path, []), checking_nothing) for file in chosen if file.tests]
+
+    # The files in other languages.
+    selected = [path for path in choice.other_tests(project) if _is_chosen(project, path, verdicts_of.get(path, []))]
+    taken = [path for path in selected if choice.takes(project, path)]
+    unread = list(filter(unread_language, taken))
+    outlined, own_scores = audit_outlines(project, taken, judgement.test_files, options)
+    chosen = sorted([*chosen, *outlined], key=lambda file: file.path)
+    left_out = {*selected_tests(project), *selected}.difference(summaries, (file.path for file in outlined))
+
+    checking_nothing = tests_that_check_nothing([*summaries.values(), *outlined])
+    scores = [
+        own_scores.get(file.path) or score(file, verdicts_of.get(file.path, []), checking_nothing)
+        for file in chosen
+        if file.tests
+    ]
     findings = [
         *_with_slices(chosen, judgement.verdicts),
-        *_about_unjudged_files(summaries.values(), judgement),
+        *_about_unjudged_files([*summaries.values(), *outlined], judgement),
+        *not_read(unread),
         *_low_scores(scores, min_score),
     ]
     plan = _plan(judgement, summaries) if with_plan else []
     judgement = judgement._replace(findings=finalized(findings, project.settings), changes=[])
-    return _ProjectAudit(judgement, chosen, scores, plan, len(set(selected_tests(project)) - summaries.keys()))
+    return _ProjectAudit(judgement, chosen, scores, plan, len(left_out))
 
 
 def _is_chosen(project: Project, path: str, verdicts: list[Verdict]) -> bool:
@@ -130,8 +152,10 @@ def _with_slices(files: list[FileSummary], verdicts: list[Verdict]) -> Iterator[
 
 
 def _about_unjudged_files(files: Iterable[FileSummary], judgement: Judgement) -> Iterator[Finding]:
-    yield from (broken_file(file.path, file.broken) for file in files if file.broken)
-    yield from (finding for finding in judgement.findings if finding.rule in UNJUDGED)
+    unjudged = [finding for finding in judgement.findings if finding.rule in UNJUDGED]
+    reported = {finding.file for finding in unjudged if finding.rule == "broken-file"}
+    yield from (broken_file(file.path, file.broken) for file in files if file.broken and file.path not in reported)
+    yield from unjudged
 
 
 def _low_scores(scores: list[FileScore], min_score: int | None) -> Iterator[Finding]:

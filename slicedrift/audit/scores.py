@@ -1,7 +1,7 @@
 """A test file's score: eight criteria, worth 100 points together."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from slicedrift.audit.summary import FileSummary, TestSummary, is_refusal
@@ -87,9 +87,7 @@ def score(file: FileSummary, verdicts: list[Verdict], checking_nothing: Set[Scen
         _share("isolation", file, lambda test: test.shares_state, "Stop sharing variables or database ids"),
         _cases("positive", refusals.count(False), _successes_wanted(specs), "in which it succeeds"),
         _cases("negative", refusals.count(True), _refusals_wanted(file, specs), "in which it refuses, or does nothing"),
-        _in_proportion(
-            "edges", int(file.tries_an_edge), 1, "Add a test at a boundary: zero, empty, or a rule's limit."
-        ),
+        in_proportion("edges", int(file.tries_an_edge), 1, "Add a test at a boundary: zero, empty, or a rule's limit."),
         _share("assertions", file, lambda test: test.has_weak_check, "Make the checks specific, as the findings say"),
         _coverage(verdicts, checking_nothing),
         _names(file, verdicts),
@@ -99,8 +97,10 @@ def score(file: FileSummary, verdicts: list[Verdict], checking_nothing: Set[Scen
     return FileScore(file.path, titles, len(file.tests), criteria, len(file.tests) - len(real_tests))
 
 
-def _in_proportion(name: str, have: int, need: int, next_step: str) -> CriterionScore:
-    most = POINTS[name]
+def in_proportion(
+    name: str, have: int, need: int, next_step: str, points: Mapping[str, int] = POINTS
+) -> CriterionScore:
+    most = points[name]
     if have >= need:
         return CriterionScore(name, most, most, None)
     return CriterionScore(name, most * have // need, most, next_step)
@@ -118,11 +118,11 @@ def _share(name: str, file: FileSummary, fails: Callable[[TestSummary], bool], a
     lines = [str(test.heading.line) for test in file.tests if fails(test)]
     where = "the test on line" if len(lines) == 1 else "the tests on lines"
     next_step = f"{advice}: {where} {_first_few(lines)}."
-    return _in_proportion(name, len(file.tests) - len(lines), len(file.tests), next_step)
+    return in_proportion(name, len(file.tests) - len(lines), len(file.tests), next_step)
 
 
 def _cases(name: str, have: int, need: int, what: str) -> CriterionScore:
-    return _in_proportion(name, have, need, f"Add {count(need - have, 'case')} {what}.")
+    return in_proportion(name, have, need, f"Add {count(need - have, 'case')} {what}.")
 
 
 def _successes_wanted(specs: list[Spec]) -> int:
@@ -142,6 +142,8 @@ def _names(file: FileSummary, verdicts: list[Verdict]) -> CriterionScore:
 
     def has_empty_title(test: TestSummary) -> bool:
         titles = test.scenario_titles or (test.heading.title,)
+        if test.name_in_words is not None:
+            titles = (test.name_in_words,)
         return any(all(map(_is_filler, title_words(title, slice_keys))) for title in titles)
 
     return _share("names", file, has_empty_title, "Say in the title what should happen")
@@ -162,7 +164,7 @@ def _coverage(verdicts: list[Verdict], checking_nothing: Set[ScenarioKey]) -> Cr
             total += len(elements) + len(verdict.specs)
             missing += _untested_specs(verdict, pairs) + _untested_elements(verdict, pairs, elements)
     named = _first_few([f"'{shorten(bare_title(title), 60)}'" for title in missing])
-    return _in_proportion("coverage", 100 * (total - len(missing)), _ENOUGH_COVERAGE * total, f"Test {named}.")
+    return in_proportion("coverage", 100 * (total - len(missing)), _ENOUGH_COVERAGE * total, f"Test {named}.")
 
 
 def _is_evidence(pair: Pair, checking_nothing: Set[ScenarioKey]) -> bool:

@@ -36,6 +36,8 @@ class TestSummary(NamedTuple):
     has_weak_check: bool
     shares_state: bool
     is_unsteady: bool
+    name_in_words: str | None = None
+    """Where its title is the name of a function."""
 
 
 class FileSummary(NamedTuple):
@@ -79,29 +81,35 @@ def _of_test(test: Examined, shares_state: bool, is_unsteady: bool) -> TestSumma
 
 
 def _heading(case: Case) -> Scenario:
-    """It has a `problem`, so that reports do not take its lack of steps for "given nothing, then nothing"."""
     suites = tuple(outer.title for outer in case.around)
-    problem = "its steps are not read"
-    return Scenario(case.title, case.call.path, case.line, case.end_line, suites, Style.OTHER, problem=problem)
+    return heading_of(case.title, case.call.path, case.line, case.end_line, suites)
+
+
+def heading_of(title: str, path: str, line: int, end_line: int, suites: tuple[str, ...]) -> Scenario:
+    """It has a `problem`, so that reports do not take its lack of steps for "given nothing, then nothing"."""
+    return Scenario(title, path, line, end_line, suites, Style.OTHER, problem="its steps are not read")
 
 
 def _finding(case: Case, flaw: Flaw, rules_with_set_severity: frozenset[str]) -> Finding:
-    problem = f"'{shorten(case.title, 100)}': {flaw.problem}"
+    problem = flaw.problem
     line_of_flaw = line_of(flaw.at.node)
     if flaw.at.path != case.call.path or not case.line <= line_of_flaw <= case.end_line:
         problem += f" See {flaw.at.path}:{line_of_flaw}."
-    finding = Finding(
-        flaw.rule,
-        problem,
-        RULES[flaw.rule].fix,
-        file=case.call.path,
-        line=line_in_test(case, flaw.at),
-        scenario=_heading(case),
-        subject=flaw.subject,
+    is_mild = flaw.is_mild and flaw.rule not in rules_with_set_severity
+    finding = finding_about(_heading(case), flaw.rule, problem, is_mild)
+    return finding._replace(line=line_in_test(case, flaw.at), subject=flaw.subject)
+
+
+def finding_about(test: Scenario, rule: str, problem: str, is_mild: bool) -> Finding:
+    return Finding(
+        rule,
+        f"'{shorten(test.title, 100)}': {problem}",
+        RULES[rule].fix,
+        file=test.file,
+        line=test.line,
+        scenario=test,
+        at_most=Severity.WARNING if is_mild else Severity.ERROR,
     )
-    if flaw.is_mild and flaw.rule not in rules_with_set_severity:
-        return finding._replace(at_most=Severity.WARNING)
-    return finding
 
 
 def is_refusal(subject: Spec | Scenario) -> bool:
@@ -111,11 +119,14 @@ def is_refusal(subject: Spec | Scenario) -> bool:
     return any(step.kind is Kind.COMMAND for step in subject.when)
 
 
+def refusals_in(scenarios: list[Scenario]) -> tuple[bool, ...]:
+    """For each one whose steps were read: whether it expects a refusal."""
+    read = [scenario for scenario in scenarios if scenario.style is not Style.OTHER and not scenario.problem]
+    return tuple(map(is_refusal, read))
+
+
 def _refusals(test: Examined) -> tuple[bool, ...]:
-    read = [scenario for scenario in test.scenarios if scenario.style is not Style.OTHER and not scenario.problem]
-    if read:
-        return tuple(map(is_refusal, read))
-    return (_expects_refusal(test),) * max(1, len(test.scenarios))
+    return refusals_in(test.scenarios) or (_expects_refusal(test),) * max(1, len(test.scenarios))
 
 
 def _expects_refusal(test: Examined) -> bool:

@@ -92,11 +92,10 @@ class TestRules:
         if self._test.is_declared_by_helper:
             text += text_of(self._test.call.node)
         runs_code = len(self._actions.calls) > len(self._actions.checks) or "new " in text
-        if _TYPE_TEST.search(text) or (runs_code and _ONLY_RUNS.search(self._test.title)):
+        if _TYPE_TEST.search(text) or (runs_code and says_it_only_runs(self._test.title)):
             return
-        problem = "It asserts only on constants" if self._actions.checks else "It asserts nothing"
-        result = "it passes unless the code throws" if runs_code else "it cannot fail"
-        yield Flaw("no-assertion", self._test.call, f"{problem}, so {result}.", is_mild=runs_code)
+        problem = no_assertion_problem(bool(self._actions.checks), runs_code)
+        yield Flaw("no-assertion", self._test.call, problem, is_mild=runs_code)
 
     # Chains
 
@@ -200,3 +199,13 @@ def _any_error(code: SourceNode, name: str, error_checks: list[SourceNode]) -> I
     said = [text_of(error_check.node) for error_check in error_checks]
     if said in ([], ["Error"]):
         yield Flaw("any-error", code, f"{name}({''.join(said)}) accepts any error, a crash too.")
+
+
+def says_it_only_runs(title: str) -> bool:
+    return bool(_ONLY_RUNS.search(title))
+
+
+def no_assertion_problem(asserts_on_constants: bool, runs_code: bool) -> str:
+    problem = "It asserts only on constants" if asserts_on_constants else "It asserts nothing"
+    result = "it passes unless the code throws" if runs_code else "it cannot fail"
+    return f"{problem}, so {result}."

@@ -64,7 +64,7 @@ def command(
         refuse_design(output)
     projects = Scope(paths, root, slices).projects()
     with progress_bar() as progress:
-        result = run.audit(projects, ReadOptions(jobs, progress), min_score, plan)
+        result = run.audit(projects, ReadOptions(jobs, progress), min_score, plan, paths)
     threshold, verbose = strictness(fail_on, verbose)
     document = partial(render, format_, result, verbose, threshold)
     deliver(format_, output, document, for_terminal(result, terminal(), verbose), partial(closing_line, result))

@@ -50,8 +50,12 @@ class Grammar:
         self._has_braces = has_braces
 
     @cached_property
+    def language(self) -> tree_sitter.Language:
+        return tree_sitter.Language(self._load())
+
+    @cached_property
     def _parser(self) -> Parser:
-        return Parser(tree_sitter.Language(self._load()))
+        return Parser(self.language)
 
     def parse(self, source: bytes) -> Parsed:
         refuse_deep_nesting(source)

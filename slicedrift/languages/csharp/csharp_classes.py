@@ -26,13 +26,13 @@ from slicedrift.languages.common.program import (
     Routine,
 )
 
-_GRAMMAR = Grammar(tree_sitter_c_sharp.language)
+GRAMMAR = Grammar(tree_sitter_c_sharp.language)
 _CONTAINERS = ("file_scoped_namespace_declaration", "namespace_declaration", "declaration_list")
 
 
 def lower_csharp(path: str, source: bytes) -> CodeFile:
-    parsed = _GRAMMAR.parse(source)
-    comments = CommentIndex(source, _GRAMMAR.comments_and_strings)
+    parsed = GRAMMAR.parse(source)
+    comments = CommentIndex(source, GRAMMAR.comments_and_strings)
     file = CodeFile(path, Language.CSHARP, source, comments=comments, damaged_lines=parsed.damaged_lines)
     _add_members(Lowering(parsed.source), file.members, parsed.root)
     return file

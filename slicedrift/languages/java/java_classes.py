@@ -36,7 +36,7 @@ from slicedrift.languages.common.program import (
 )
 from slicedrift.languages.java.java_code import JavaCode
 
-_GRAMMAR = Grammar(tree_sitter_java.language)
+GRAMMAR = Grammar(tree_sitter_java.language)
 _KINDS = {
     "class_declaration": ClassKind.CLASS,
     "record_declaration": ClassKind.RECORD,
@@ -47,8 +47,8 @@ _LOMBOK_CONSTRUCTORS = ("Value", "Data", "AllArgsConstructor", "RequiredArgsCons
 
 
 def lower_java(path: str, source: bytes) -> CodeFile:
-    parsed = _GRAMMAR.parse(source)
-    comments = CommentIndex(source, _GRAMMAR.comments_and_strings)
+    parsed = GRAMMAR.parse(source)
+    comments = CommentIndex(source, GRAMMAR.comments_and_strings)
     file = CodeFile(path, Language.JAVA, source, comments=comments, damaged_lines=parsed.damaged_lines)
     code = JavaCode(parsed.source)
     for node in parsed.root.named_children:

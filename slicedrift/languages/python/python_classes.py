@@ -41,7 +41,7 @@ _COMMENTS_AND_STRINGS = re.compile(
     rb"""|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""",
     re.DOTALL,
 )
-_GRAMMAR = Grammar(tree_sitter_python.language, _COMMENTS_AND_STRINGS, has_braces=False)
+GRAMMAR = Grammar(tree_sitter_python.language, _COMMENTS_AND_STRINGS, has_braces=False)
 _IMPORTS = ("import_statement", "import_from_statement")
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
 _MAY_HOLD_IMPORTS = (*_DEFINITIONS, "block", "if_statement", "else_clause", "try_statement")
@@ -51,7 +51,7 @@ _INDENTED_IMPORT = re.compile(rb"^[ \t]+(?:from \S+ )?import ", re.MULTILINE)
 
 
 def lower_python(path: str, source: bytes) -> CodeFile:
-    parsed = _GRAMMAR.parse(source)
+    parsed = GRAMMAR.parse(source)
     comments = CommentIndex(source, _COMMENTS_AND_STRINGS, has_docstrings=True)
     file = CodeFile(path, Language.PYTHON, source, comments=comments, damaged_lines=parsed.damaged_lines)
     code = PythonCode(parsed.source)

@@ -1,0 +1,70 @@
+"""The words for checks, refusals and edges that the test libraries of many languages share."""
+
+import re
+
+from slicedrift.audit.multilingual.outlines import OutlinedCall
+from slicedrift.core.names import split_words
+
+_END = r"(?![a-z])"
+_CHECK = re.compile(
+    rf"_*([aA]ssert|([eE]xpect(That)?|[sS]hould|[fF]ail|[aA]pprove|andExpect){_END}(?!Bind|edFail))|\w*(Assert|_assert)"
+    rf"|[tT]hen{_END}(?!Return|Throw$|Answer|Apply|Accept|Compose|Run|Call|Combine|Compar|By|Include|Do|Respond)"
+)
+_CHECK_AS_A_STATEMENT = re.compile(
+    rf"_*([vV]erif(y|ies)|[cC]heck|[vV]alidate|[eE]nsure|[rR]equire|[mM]ust|[cC]ompare|[cC]onfirm){_END}|\w*Verify$"
+    r"|\w*[mM]atch\w*[sS]napshot"
+)
+_OWNER_OF_CHECKS = re.compile(r"(\w*Assert(ions|s)?|assert(ions)?|require|Require|Approvals|Verif(y|ier)|Check)")
+_NO_CHECK = re.compile(r"New|Inconclusive|Ignore|Skip\w*|Pass")
+_CONSTANT_CHECK = re.compile(
+    rb"""[\w.]*(?:[aA]ssert|require)[\w.]*?(?:
+          (?:(?:Is)?True|That)\((?:t,\ *)?[tT]rue(?:,\ *"[^"]*")?\)(?:\.isTrue\(\))?
+        | (?:Is)?False\((?:t,\ *)?[fF]alse(?:,\ *"[^"]*")?\)
+        | (?<!Not)(?<!NotAre)Equals?\((?:t,\ *)?(\d+|[tT]rue|"[^"$]*"),\ *\1\)
+    ) | (\d+|true)\ shouldBe\ \2 | assert\(true\) | assert\ true""",
+    re.VERBOSE,
+)
+_EDGE = re.compile(
+    r"""0(\.0)?[LlfFdDm]?|-[\d.]+[LlfFdDm]?|b?''|b?""|null|None|nil|\[\]|\{\}|[\w.]*\.(M(AX|IN)_VALUE|M(ax|in)(Value|Int\d*)|NaN|Empty|inf)"""
+    r"|empty\w*\(\)"
+)
+_REFUSAL_WORDS = re.compile(
+    r"\b(fail(s|ure|ed)?|errors?|throws?|raises?|reject(s|ed)?|refuse[sd]?|invalid|panics?|exception|denied|cannot)\b",
+    re.I,
+)
+_ROW_WITH_ERROR = re.compile(r"""(?i:err(or)?)\w*: *(?!nil|false|"")\S|\w(Error|Exception)\b|\bErr[A-Z]""")
+
+
+def sounds_like_check(call: OutlinedCall) -> bool:
+    """Words such as `validate` also name the code under test, so they count only where the result is not used."""
+    if call.is_only_named or _NO_CHECK.fullmatch(call.name):
+        return False
+    if _CHECK.match(call.name) or any(map(_OWNER_OF_CHECKS.fullmatch, call.owner.split("."))):
+        return True
+    return call.is_statement and bool(_CHECK_AS_A_STATEMENT.match(call.name))
+
+
+def is_constant_check(call: bytes) -> bool:
+    return bool(_CONSTANT_CHECK.fullmatch(call))
+
+
+def is_edge(value: str) -> bool:
+    return bool(_EDGE.fullmatch(value))
+
+
+def row_has_edge(row: str) -> bool:
+    return any(is_edge(value.strip()) for value in re.split(r"[,:=]", row.strip("({})")))
+
+
+def names_a_refusal(words: str) -> bool:
+    return bool(_REFUSAL_WORDS.search(words))
+
+
+def row_expects_refusal(row: str) -> bool:
+    return bool(_ROW_WITH_ERROR.search(row))
+
+
+def in_words(name: str) -> str:
+    """`test_too_long`, `testTooLong` and `Test_TooLong2` all say `test too long`."""
+    words = split_words(re.sub(r"\d+", " ", name).replace("TestMethod", "Test").replace("UnitTest", "Test"))
+    return " ".join(words).lower()

@@ -1,0 +1,54 @@
+; pytest and unittest. `outline_reader.py` says what each capture means.
+
+(comment) @comment
+(decorated_definition) @decorated
+(class_definition name: (_) @name) @suite
+(class_definition superclasses: (argument_list [(identifier) (attribute)] @base))
+(function_definition name: (_) @name body: (_) @body) @function
+
+((function_definition name: (_) @name body: (_) @body) @test (#match? @name "^test"))
+(decorated_definition (decorator) @_mark definition: (function_definition) @no_test (#match? @_mark "^@[\\w.]*(fixture|property)\\b"))
+(class_definition name: (_) @_name !superclasses body: (_) @no_test (#not-match? @_name "Test|Mixin"))
+(function_definition body: (block . (expression_statement (string) @description)))
+((decorator (call function: (_) @_mark arguments: (argument_list (_) . [(list (_) @row) (tuple (_) @row)])))
+  (#match? @_mark "parametrize$"))
+
+((function_definition name: (_) @_name) @setup (#match? @_name "^((async)?[sS]etUp|setup(_method|_function)?)$"))
+(decorated_definition (decorator) @_mark definition: (_) @setup (#match? @_mark "autouse"))
+((function_definition name: (_) @_name) @teardown (#match? @_name "^((async)?[tT]earDown|teardown(_method|_function)?)$"))
+(function_definition body: (block (expression_statement (yield)) (assert_statement))) @teardown
+
+((decorator) @skip (#match? @skip "^@[\\w.]*\\b(skip|xfail|expectedFailure|abstractmethod)\\b"))
+((assignment left: (identifier) @_name right: (_) @skip) (#eq? @_name "pytestmark") (#match? @skip "mark\\.(skip|xfail)\\b"))
+(function_definition body: (block [(expression_statement) (raise_statement)] @skip)
+  (#match? @skip "^(pytest\\.(skip|xfail)|self\\.skipTest|raise [\\w.]*SkipTest)\\b"))
+((decorator) @focus (#match? @focus "^@(pytest\\.)?mark\\.(only|focus)\\b"))
+
+(call function: [(identifier) @name (attribute object: (_) @owner attribute: (_) @name)]) @call
+(argument_list [(keyword_argument value: (_) @argument) (_) @argument])
+((import_from_statement module_name: (_) @_module name: (dotted_name) @borrowed)
+  (#match? @_module "test|helper") (#not-match? @_module "^(unittest|_?pytest)\\b"))
+
+(assert_statement) @check
+((assert_statement . (_) @_claim) @constant (#match? @_claim "^(True|not False|[1-9]\\d*|(\\d+|True) *== *\\2)$"))
+((raise_statement) @check (#match? @check "Assertion|[fF]ail"))
+([(if_statement consequence: (block (raise_statement) @check)) (else_clause (block (raise_statement) @check))]
+  (#not-match? @check "Skip"))
+((call function: (_) @_name) @check (#match? @_name "\\b(raises|warns|deprecated_call|RaisesGroup|fnmatch_lines|re_match_lines)$"))
+((call function: (_) @_name) @check (#match? @_name "^benchmark(\\.pedantic)?$"))
+((call arguments: (argument_list (string) @_action)) @check (#match? @_action "^.error.$") (#match? @check "^warnings\\."))
+((decorator) @check (#match? @check "^@[\\w.]*(raises|image_comparison|mpl_image_compare|check_\\w+|assert\\w+)\\b"))
+
+((call function: (_) @refusal) (#match? @refusal "\\b(raises|assertRaises\\w*|RaisesGroup)$"))
+((call function: (_) @_name) @sleep (#match? @_name "^((time|asyncio|anyio|trio)\\.)?sleep$") (#not-match? @sleep "\\(0\\)$"))
+((call function: (_) @random) (#match? @random "^((np|numpy)\\.)?random\\.|^(randint|randrange)$"))
+((call function: (_) @clock) (#match? @clock "^time\\.time$|\\bdate(time)?\\.(now|utcnow|today)$"))
+
+(module (expression_statement (assignment left: (identifier) @shared)))
+(class_definition body: (block (expression_statement (assignment left: (identifier) @shared))))
+(global_statement (identifier) @change)
+(assignment left: (subscript value: (identifier) @change))
+((call function: (attribute object: [(identifier) @change (attribute attribute: (_) @change)] attribute: (_) @_name))
+  (#match? @_name "^(append|extend|insert|add|update|pop|remove|clear)$"))
+(assignment left: (attribute attribute: (_) @change))
+(parameters (identifier) @local)

@@ -114,7 +114,7 @@ def _audit_project(
     selected = [path for path in choice.other_tests(project) if _is_chosen(project, path, verdicts_of.get(path, []))]
     taken = [path for path in selected if choice.takes(project, path)]
     unread = list(filter(unread_language, taken))
-    outlined, own_scores = audit_outlines(project, taken, judgement.test_files, options)
+    outlined, own_scores = audit_outlines(project, taken, judgement.test_files, options, min_score is not None)
     chosen = sorted([*chosen, *outlined], key=lambda file: file.path)
     left_out = {*selected_tests(project), *selected}.difference(summaries, (file.path for file in outlined))
 

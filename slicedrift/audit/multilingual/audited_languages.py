@@ -9,6 +9,7 @@ from slicedrift.frontends.dotnet.dotnet_front_end import DotNet
 from slicedrift.frontends.eventsourcing.python_front_end import EventSourcing
 
 _NEAR_TESTS = re.compile(r"(?:^|[/._-])(?:[tT]est|conftest|[sS]pecs?\b)|[a-z]Test|test(?:ing|utils?)?/|[fF]ixture")
+_IN_CSHARP_TESTS = re.compile(r"Tests?/(?!(.*/)?(bin|obj)/)")
 
 
 class AuditedLanguage(NamedTuple):
@@ -27,13 +28,17 @@ class AuditedLanguage(NamedTuple):
         return path.endswith(self.suffixes) and (self.is_test_file(path) or bool(_NEAR_TESTS.search(path)))
 
 
+def _is_csharp_test(path: str) -> bool:
+    return DotNet().is_test_file(path) or bool(_IN_CSHARP_TESTS.search(path))
+
+
 BATS = AuditedLanguage("BATS", "bats", (".bats", ".bash", ".sh"), lambda path: path.endswith(".bats"))
 _LANGUAGES = (
     BATS,
     AuditedLanguage("Python", "python", (".py",), EventSourcing().has_test_name),
     AuditedLanguage("Java", "java", (".java",), jvm_files.is_test_file, has_methods=True),
     AuditedLanguage("Kotlin", "kotlin", (".kt",), jvm_files.is_test_file, has_methods=True),
-    AuditedLanguage("C#", "csharp", (".cs",), DotNet().is_test_file, has_methods=True),
+    AuditedLanguage("C#", "csharp", (".cs",), _is_csharp_test, has_methods=True),
     AuditedLanguage("Go", "go", (".go",), lambda path: path.endswith("_test.go")),
 )
 

@@ -12,9 +12,11 @@ _CHECK = re.compile(
 )
 _CHECK_AS_A_STATEMENT = re.compile(
     rf"_*([vV]erif(y|ies)|[cC]heck|[vV]alidate|[eE]nsure|[rR]equire|[mM]ust|[cC]ompare|[cC]onfirm){_END}|\w*Verify$"
-    r"|\w*[mM]atch\w*[sS]napshot"
+    r"|_*(test[A-Z_]|do_?[tT]est)|\w*[mM]atch\w*[sS]napshot"
 )
-_OWNER_OF_CHECKS = re.compile(r"(\w*Assert(ions|s)?|assert(ions)?|require|Require|Approvals|Verif(y|ier)|Check)")
+_OWNER_OF_CHECKS = re.compile(
+    r"(\w*Assert(ions|s)?|assert(ions|er)?|require|Require|Should|[eE]xpect|Approvals|Verif(y|ier)|Check)"
+)
 _NO_CHECK = re.compile(r"New|Inconclusive|Ignore|Skip\w*|Pass")
 _CONSTANT_CHECK = re.compile(
     rb"""[\w.]*(?:[aA]ssert|require)[\w.]*?(?:

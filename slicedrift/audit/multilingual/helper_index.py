@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from slicedrift.audit.multilingual.check_words import sounds_like_check
 from slicedrift.audit.multilingual.outlines import FileOutline, OutlinedCall, OutlinedCode
 from slicedrift.core.grouping import grouped
-from slicedrift.core.paths import parent
+from slicedrift.core.paths import base_name, parent
 
 _ITSELF = ("self", "this", "super", "base", "cls")
 _PLAIN_BASES = re.compile(
@@ -42,26 +42,28 @@ class HelperIndex:
         return False
 
     def _called(self, file: FileOutline, caller: OutlinedCode, call: OutlinedCall) -> list[_Helper]:
-        """All that the call may mean. Nearer ones hide the others."""
+        """All that the call may mean."""
         named = [helper for helper in self._by_name.get(call.name, ()) if helper[1] != caller]
-        in_file = [helper for helper in named if helper[0] is file]
         if call.is_only_named:
-            return in_file or [one for one in named if not one[1].suites and parent(one[0].path) == parent(file.path)]
-        inherited = self._classes_of(caller)
-        return [helper for helper in named if helper[0] is file or self._is_in_reach(file, inherited, helper, in_file)]
+            return [helper for helper in named if helper[0] is file or _is_function_beside(file, helper)]
+        if call.owner and call.owner not in _ITSELF:
+            return [helper for helper in named if self._may_be_member(file, call, helper)]
+        classes = self._classes_of(caller)
+        near = [(home, code) for home, code in named if home is file or not classes.isdisjoint(code.suites)]
+        return near or [helper for helper in named if not helper[0].tests or self._is_in_sight(file, helper)]
 
-    def _is_in_reach(self, file: FileOutline, inherited: set[str], helper: _Helper, in_file: list[_Helper]) -> bool:
-        """For a helper in another file. A file of tests lends only to the files that name it, or lie beside it."""
+    def _may_be_member(self, file: FileOutline, call: OutlinedCall, helper: _Helper) -> bool:
+        """The code under test and its fakes have methods of the same names, so a name alone is not enough."""
         home, code = helper
-        if not inherited.isdisjoint(code.suites):
-            return True
-        if in_file:
+        if code.overrides:
             return False
-        if not home.tests:
-            return True
-        if code.suites:
-            return code.suites[-1] in self._words_of(file)
-        return parent(home.path) == parent(file.path) or _stem(home.path) in self._words_of(file)
+        return home is file or self._is_in_sight(file, helper) or (call.is_statement and not home.tests)
+
+    def _is_in_sight(self, file: FileOutline, helper: _Helper) -> bool:
+        """The file names its class or its module, or lies beside it."""
+        home, code = helper
+        holder = code.suites[-1] if code.suites else base_name(home.path).partition(".")[0]
+        return holder in self._words_of(file) or _is_function_beside(file, helper)
 
     def _words_of(self, file: FileOutline) -> set[str]:
         if file.path not in self._words:
@@ -98,5 +100,6 @@ class HelperIndex:
         return any(base not in self._bases and not _PLAIN_BASES.fullmatch(base) for base in bases)
 
 
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2].partition(".")[0]
+def _is_function_beside(file: FileOutline, helper: _Helper) -> bool:
+    home, code = helper
+    return not code.suites and parent(home.path) == parent(file.path)

@@ -4,6 +4,7 @@
 |---|---|
 | `test`, `subtest`, `suite`, `function` | each with its `name`, and all but a suite with a `body` |
 | `no_test` | code in which nothing is a test |
+| `override` | a function that stands in for one of a base class, as in a fake |
 | `decorated` | a node that holds a declaration together with its marks |
 | `setup`, `teardown` | code that runs before or after each test |
 | `skip`, `focus`, `description` | a mark on the nearest test or suite |
@@ -28,6 +29,7 @@ from slicedrift.audit.allowed import rules_named_in
 from slicedrift.audit.multilingual import check_words
 from slicedrift.audit.multilingual.captured import Captured
 from slicedrift.audit.multilingual.outlines import FileOutline, OutlinedCall, OutlinedCode, OutlinedFocus, OutlinedTest
+from slicedrift.languages.common.grammar import Parsed
 from slicedrift.languages.typescript.nodes import ancestors
 from slicedrift.languages.typescript.syntax import line_of, text_of
 
@@ -45,11 +47,12 @@ _FAKE_TIME = re.compile(r"freeze_time|time_machine|synctest|patch\b.*\b(sleep|ti
 class OutlineReader:
     """Makes the outline of one file from what the query captured in it."""
 
-    def __init__(self, root: Node, source: bytes, captured: Captured) -> None:
-        self._root = root
-        self._source = source
+    def __init__(self, parsed: Parsed, captured: Captured) -> None:
+        self._root = parsed.root
+        self._source = parsed.source
+        self._damaged_lines = parsed.damaged_lines
         self._found = captured
-        self._text = source.decode()
+        self._text = parsed.source.decode()
         self._calls: dict[Node, OutlinedCall] = {}
 
     def outline(self, path: str) -> FileOutline:
@@ -62,13 +65,14 @@ class OutlineReader:
             path,
             self._text,
             tests=tuple(self._test(test, test in sharing) for test in running),
-            functions=tuple(map(self._code, found.all("function"))),
+            functions=tuple(self._code(one) for one in found.all("function") if not any(found.around("function", one))),
             focused=tuple(self._focus(node) for node in focused if node != self._root),
             bases=tuple((self._name(suite), self._bases(suite)) for suite in found.all("suite")),
             borrowed=frozenset(map(text_of, found.all("borrowed"))),
             header=self._header(),
             setups=tuple(map(text_of, found.all("setup"))),
             has_teardown=bool(found.all("teardown")),
+            damaged_line=min(self._damaged_lines, default=None),
         )
 
     # Declarations
@@ -163,8 +167,8 @@ class OutlineReader:
             self._code(test),
             line_of(name),
             test.end_point.row + 1,
-            description=text_of(description) if description else "",
-            text=self._text_without(whole, [name, *filter(None, [description])]),
+            description=text_of(description).partition("\n\n")[0] if description else "",
+            text="" if self._is_damaged(test) else self._text_without(whole, [name, *filter(None, [description])]),
             block=self._block_of(whole),
             has_fixed_title=_is_text(name) or self._found.has("function", test),
             rows=tuple(text_of(row) for row in rows if not self._found.has("comment", row)),
@@ -239,8 +243,17 @@ class OutlineReader:
                 *dict.fromkeys(map(self._call, calls)),
                 *(OutlinedCall(name, is_only_named=True) for name in sorted(named) if name.isidentifier()),
             ),
-            checks=any(check not in constants and check.start_byte >= start for check in checks),
+            checks=self._is_damaged(declaration)
+            or any(check not in constants and check.start_byte >= start for check in checks),
+            overrides=found.has("override", declaration),
         )
+
+    def _is_damaged(self, node: Node) -> bool:
+        """Then it may hold any check."""
+        if not self._damaged_lines:
+            return False
+        lines = range(line_of(node), node.end_point.row + 2)
+        return any(line in lines for line in self._damaged_lines) or any(outer.is_error for outer in ancestors(node))
 
     def _code_after_subtests(self, test: Node) -> OutlinedCode:
         inner = [*self._found.within("subtest", test), *self._found.within("test", test)]

@@ -61,7 +61,7 @@ class OutlineRules:
             tests.append(_summary_of(test, heading, own, unchecked))
             tries_an_edge |= not unchecked and is_edge_case(test)
         can_refuse = any(True in test.refusals for test in tests)
-        return FileSummary(self._file.path, tuple(tests), tuple(findings), tries_an_edge, can_refuse)
+        return FileSummary(self._file.path, tuple(tests), tuple(findings), tries_an_edge, can_refuse, self._file.broken)
 
     def _reports(self, rule: str, allowed_rules: frozenset[str]) -> bool:
         is_off = rule in self._severities and self._severities[rule] is None

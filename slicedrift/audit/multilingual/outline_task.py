@@ -15,7 +15,6 @@ from slicedrift.audit.multilingual.parsers import parser_for
 from slicedrift.core.encoding import to_utf8
 from slicedrift.core.errors import BrokenFile, blame_on_bug
 from slicedrift.core.files import MAX_SOURCE_BYTES, Files
-from slicedrift.core.settings import SETTINGS_FILE
 from slicedrift.languages.common.grammar import Parsed
 
 
@@ -44,12 +43,7 @@ def _outline(path: str, source: bytes) -> FileOutline:
     assert language is not None, "only files of these languages are outlined"
     query, parse = _query_and_parser(language.query)
     parsed = parse(source)
-    outline = OutlineReader(parsed.root, parsed.source, Captured(query, parsed.root)).outline(path)
-    if not parsed.damaged_lines:
-        return outline
-    cause = f"it has a syntax error, or syntax that the {language.name} grammar does not know"
-    advice = f"Fix the file, or list it under 'exclude' in {SETTINGS_FILE}."
-    return outline._replace(broken=BrokenFile(cause, parsed.damaged_lines[0], advice))
+    return OutlineReader(parsed, Captured(query, parsed.root)).outline(path)
 
 
 @cache

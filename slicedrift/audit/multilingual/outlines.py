@@ -26,7 +26,8 @@ class OutlinedCode(NamedTuple):
     """The classes or groups around it, outermost first."""
     calls: tuple[OutlinedCall, ...]
     checks: bool
-    """It holds a check that the language's query knows as such."""
+    """It holds a check that the language's query knows as such, or code that does not parse."""
+    overrides: bool
 
 
 class OutlinedTest(NamedTuple):
@@ -38,7 +39,7 @@ class OutlinedTest(NamedTuple):
     description: str
     """Its docstring or display name."""
     text: str
-    """Its code, with no comments and no name."""
+    """Its code, with no comments and no name. Empty if it does not parse."""
     block: int
     """Where the block that declares it starts."""
     has_fixed_title: bool
@@ -77,3 +78,5 @@ class FileOutline(NamedTuple):
     setups: tuple[str, ...] = ()
     has_teardown: bool = False
     broken: BrokenFile | None = None
+    damaged_line: int | None = None
+    """Where the grammar first trips."""

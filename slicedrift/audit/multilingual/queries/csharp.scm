@@ -18,6 +18,7 @@
 
 ((attribute) @skip (#match? @skip "^(Ignore|Explicit)\\b|^\\w*(Fact|Theory)\\s*\\(.*\\bSkip\\s*="))
 
+((method_declaration (modifier) @_mark) @override (#eq? @_mark "override"))
 (invocation_expression function: [
   (identifier) @name
   (generic_name (identifier) @name)
@@ -28,6 +29,7 @@
 
 ((throw_statement) @check (#match? @check "Assert|Fail|Xunit"))
 (if_statement [(throw_statement) @check (block (throw_statement) @check)])
+[(try_statement body: (_ (throw_statement) @check)) (foreach_statement body: (_ (throw_statement) @check))]
 ((attribute name: (_) @_mark) @check @refusal (#match? @_mark "^ExpectedException"))
 ((attribute_argument name: (_) @_key) @check (#eq? @_key "ExpectedResult"))
 ; NUnit compares what a test returns with the result that its case names.

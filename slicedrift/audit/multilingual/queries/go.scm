@@ -37,6 +37,10 @@
 ([(call_expression function: (_) @_name arguments: (argument_list (_) @_given)) (type_conversion_expression type: (_) @_name operand: (_) @_given)] @handover
   (#match? @_given "^(t|tb|(\\w+\\.|Ginkgo)T\\(\\)|\\w+\\.t)$") (#not-match? @_name "^(assert|require|is|qt)\\.New$|Logger$"))
 ((literal_element (identifier) @check) (#eq? @check "t"))
+((call_expression function: (_) @_name arguments: (argument_list . (_) . [(identifier) (selector_expression) (call_expression)] .)) @check
+  (#match? @_name "^(t|s|suite)\\.Run$"))
+; The compiler checks `var _ Interface = value`.
+((var_spec name: (_) @_name type: (_)) @check (#eq? @_name "_"))
 
 ((expression_statement (call_expression function: (_) @_name) @check)
   (#match? @_name "(^(t\\w?|b|f|st|s|suite|\\w+T)|\\.[tT]|\\bT\\(\\))\\.(Error|Fail|FailNow)f?$|\\.Fatal(f|ln)?$|^panic$"))

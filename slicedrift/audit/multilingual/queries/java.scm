@@ -23,6 +23,7 @@
 
 ((modifiers (_) @skip) (#match? @skip "^@([\\w.]+\\.)?((Disabled|Ignore)\\b|Test\\s*\\(.*enabled\\s*=\\s*false)"))
 
+((method_declaration (modifiers (marker_annotation) @_mark)) @override (#eq? @_mark "@Override"))
 (method_invocation object: (_) @owner name: (_) @name) @call
 (method_invocation !object name: (_) @name) @call
 (object_creation_expression type: (_) @name) @call
@@ -36,6 +37,7 @@
 ((expression_statement (method_invocation name: (_) @_name arguments: (argument_list . (_) .)) @constant) (#eq? @_name "assertThat"))
 ((throw_statement) @check (#match? @check "Assertion|Fail"))
 (if_statement [(throw_statement) @check (block (throw_statement) @check)])
+[(try_statement body: (_ (throw_statement) @check)) (enhanced_for_statement body: (_ (throw_statement) @check))]
 ((element_value_pair key: (_) @_key) @check @refusal (#match? @_key "^expected(Exceptions)?$"))
 ((method_invocation name: (_) @_name) @check (#match? @_name "^(until(Asserted|True|False|Atomic)?|andExpect\\w*|test(Equals|All\\w+))$"))
 ((object_creation_expression type: (_) @_name) @check (#match? @_name "^(Expectations|\\w*Verifications\\w*)$"))

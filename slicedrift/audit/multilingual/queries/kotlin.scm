@@ -30,6 +30,7 @@
 ((call_expression . (_) @focus . (annotated_lambda))
   (#match? @focus "^(\\w+\\()?\"f:|^f(test|it|should|then|expect|scenario|describe|context|feature|given|when)\\(\""))
 
+((function_declaration (modifiers (member_modifier) @_mark)) @override (#eq? @_mark "override"))
 (call_expression . [(identifier) @name (navigation_expression . (_) @owner (identifier) @name .)]) @call
 (infix_expression . (_) @owner . (identifier) @name . (_) .) @call
 ; The grammar reads `name<Type> { … }` as two comparisons where the type is out of the ordinary.
@@ -39,6 +40,7 @@
 
 ((throw_expression) @check (#match? @check "Assertion|Fail"))
 (if_expression [(throw_expression) @check (block (throw_expression) @check)])
+[(try_expression (block (throw_expression) @check)) (for_statement (block (throw_expression) @check))]
 ((call_expression . (identifier) @_name) @check (#match? @_name "^(error|TODO|coVerify\\w*|confirmVerified|checkAll|forAll|checkNotNull|requireNotNull)$"))
 ((annotation) @check @refusal (#match? @check "^@Test\\s*\\(.*expected"))
 ((call_expression . (navigation_expression (identifier) @_name .)) @check (#match? @_name "^(until(Asserted)?|andExpect\\w*|await(Item|Complete|Error))$"))

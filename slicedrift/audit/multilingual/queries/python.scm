@@ -8,7 +8,7 @@
 
 ((function_definition name: (_) @name body: (_) @body) @test (#match? @name "^test"))
 (decorated_definition (decorator) @_mark definition: (function_definition) @no_test (#match? @_mark "^@[\\w.]*(fixture|property)\\b"))
-(class_definition name: (_) @_name !superclasses body: (_) @no_test (#not-match? @_name "Test|Mixin"))
+(class_definition name: (_) @_name !superclasses body: (_) @no_test (#not-match? @_name "[tT]est|Mixin"))
 (function_definition body: (block . (expression_statement (string) @description)))
 ((decorator (call function: (_) @_mark arguments: (argument_list (_) . [(list (_) @row) (tuple (_) @row)])))
   (#match? @_mark "parametrize$"))
@@ -32,7 +32,8 @@
 (assert_statement) @check
 ((assert_statement . (_) @_claim) @constant (#match? @_claim "^(True|not False|[1-9]\\d*|(\\d+|True) *== *\\2)$"))
 ((raise_statement) @check (#match? @check "Assertion|[fF]ail"))
-([(if_statement consequence: (block (raise_statement) @check)) (else_clause (block (raise_statement) @check))]
+([(if_statement consequence: (block (raise_statement) @check)) (else_clause (block (raise_statement) @check))
+  (try_statement body: (_ (expression_statement) (raise_statement) @check)) (for_statement body: (_ (raise_statement) @check))]
   (#not-match? @check "Skip"))
 ((call function: (_) @_name) @check (#match? @_name "\\b(raises|warns|deprecated_call|RaisesGroup|fnmatch_lines|re_match_lines)$"))
 ((call function: (_) @_name) @check (#match? @_name "^benchmark(\\.pedantic)?$"))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from slicedrift.analysis import judge
 from slicedrift.audit.audit_result import Audit
 from slicedrift.audit.examiner import ExaminedFile, ExamineFiles
-from slicedrift.audit.multilingual.choosing import FileChoice, not_read, unread_language
-from slicedrift.audit.multilingual.outline_audit import audit_outlines
+from slicedrift.audit.multilingual.choosing import FileChoice, not_read
+from slicedrift.audit.multilingual.outline_audit import OutlineAudit
 from slicedrift.audit.scores import FileScore, score, tests_that_check_nothing
 from slicedrift.audit.summary import FileSummary
 from slicedrift.audit.test_plan import SlicePlan, plan_for
@@ -110,13 +110,13 @@ def _audit_project(
 
     chosen = [file for path, file in summaries.items() if _is_chosen(project, path, verdicts_of.get(path, []))]
 
-    # The files in other languages.
-    selected = [path for path in choice.other_tests(project) if _is_chosen(project, path, verdicts_of.get(path, []))]
-    taken = [path for path in selected if choice.takes(project, path)]
-    unread = list(filter(unread_language, taken))
-    outlined, own_scores = audit_outlines(project, taken, judgement.test_files, options, min_score is not None)
+    others = [path for path in choice.other_tests(project) if _is_chosen(project, path, verdicts_of.get(path, []))]
+    taken = [path for path in others if choice.takes(project, path)]
+    results = list(OutlineAudit(project, judgement.test_files, options, min_score is not None).results(taken))
+    outlined = [result.summary for result in results]
+    own_scores = {result.summary.path: result.own_score for result in results}
     chosen = sorted([*chosen, *outlined], key=lambda file: file.path)
-    left_out = {*selected_tests(project), *selected}.difference(summaries, (file.path for file in outlined))
+    left_out = {*selected_tests(project), *others}.difference(summaries, own_scores)
 
     checking_nothing = tests_that_check_nothing([*summaries.values(), *outlined])
     scores = [
@@ -127,7 +127,7 @@ def _audit_project(
     findings = [
         *_with_slices(chosen, judgement.verdicts),
         *_about_unjudged_files([*summaries.values(), *outlined], judgement),
-        *not_read(unread),
+        *not_read(taken),
         *_low_scores(scores, min_score),
     ]
     plan = _plan(judgement, summaries) if with_plan else []

@@ -1,13 +1,13 @@
 """A BATS file's score. A test of a script has a list of its own, also worth 100 points."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from slicedrift.audit.multilingual.outline_rules import is_edge_case
 from slicedrift.audit.multilingual.outlines import FileOutline
 from slicedrift.audit.scores import CriterionScore, FileScore, in_proportion
 from slicedrift.audit.summary import FileSummary
-from slicedrift.core.paths import folders_above, join
+from slicedrift.core.paths import base_name, folders_above, join
 from slicedrift.core.text import count
 
 BATS_POINTS = {
@@ -27,6 +27,7 @@ _EDGE_CASES = 3
 _KINDS_WANTED = 2
 _WORDS_OF_A_STRATEGY = 8
 
+_LOADED = re.compile(r"^\s*(?:load|source|\.)\s+.*?([\w-]+)(?:\.bash|\.sh)?[\"']?\s*$", re.MULTILINE)
 _NO_PROSE = re.compile(r"#!.*|#\s*(shellcheck|bats \w+_tags|vim?:|-\*-|SPDX).*")
 _LICENCE = re.compile(r"copyright|licen[cs]e", re.IGNORECASE)
 _STRATEGY = re.compile(r"strateg", re.IGNORECASE)
@@ -45,16 +46,16 @@ _KINDS_OF_ASSERTION = {
 
 
 def bats_score(
-    file: FileOutline, summary: FileSummary, helpers: list[FileOutline], is_file: Callable[[str], bool]
+    file: FileOutline, summary: FileSummary, test_code: Sequence[FileOutline], is_file: Callable[[str], bool]
 ) -> FileScore:
-    """`helpers` are the files that it loads, which may hold its `setup` and `teardown`."""
+    """`test_code` has the files that it may load."""
     checking = [test for test, judged in zip(file.tests, summary.tests, strict=True) if not judged.has_weak_check]
     code = "\n".join(test.text for test in checking)
     refusals = [refuses for test in summary.tests for refuses in test.refusals]
     has_spec = _SPEC_EXISTS.search(code) or _names_a_document(file, is_file)
     criteria = (
         _met("header", _has_strategy(file.header), "Start the file with a comment that gives its strategy."),
-        _setup([file, *helpers]),
+        _setup([file, *_loaded_by(file, test_code)]),
         _met("target", _IS_EXECUTABLE.search(code), "Test that the script exists and is executable, with `[ -x … ]`."),
         _met("safety", _SAFETY_FLAGS.search(code), "Test that the script has `set -euo pipefail`."),
         _cases("positive", refusals.count(False), _POSITIVE_CASES, "in which it succeeds"),
@@ -84,6 +85,11 @@ def _has_strategy(header: str) -> bool:
 def _names_a_document(file: FileOutline, is_file: Callable[[str], bool]) -> bool:
     folders = [*folders_above(file.path), ""]
     return any(is_file(join(folder, name)) for name in re.findall(_DOCUMENT, file.header) for folder in folders)
+
+
+def _loaded_by(file: FileOutline, test_code: Sequence[FileOutline]) -> list[FileOutline]:
+    names = set(_LOADED.findall(file.text))
+    return [other for other in test_code if not other.tests and base_name(other.path).partition(".")[0] in names]
 
 
 def _setup(files: list[FileOutline]) -> CriterionScore:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from tree_sitter import Node, Query, QueryCursor
 
 from slicedrift.languages.typescript.nodes import ancestors
-from slicedrift.languages.typescript.syntax import text_of
 
 
 class Captured:
@@ -34,17 +33,12 @@ class Captured:
         after = bisect_left(nodes, outer.end_byte, key=_start)
         return [node for node in nodes[first:after] if node.end_byte <= outer.end_byte]
 
-    def around(self, capture: str, inner: Node) -> Iterator[Node]:
-        """The nearest first."""
-        return (node for node in ancestors(inner) if self.has(capture, node))
+    def lies_in(self, capture: str, inner: Node) -> bool:
+        return any(self.has(capture, node) for node in ancestors(inner))
 
     def part(self, capture: str, node: Node, part: str) -> Node | None:
         """What the same pattern captured beside the node, such as the `name` of a `test`."""
-        return next(iter(self._parts[capture][node].get(part, ())), None)
-
-    def part_text(self, capture: str, node: Node, part: str) -> str:
-        found = self.part(capture, node, part)
-        return text_of(found) if found else ""
+        return next(iter(self._parts[capture].get(node, {}).get(part, ())), None)
 
     def comments_above(self, node: Node) -> Iterator[Node]:
         """Those that stand on lines of their own, with no empty line between."""

@@ -19,7 +19,7 @@ _OWNER_OF_CHECKS = re.compile(
 )
 _NO_CHECK = re.compile(r"New|Inconclusive|Ignore|Skip\w*|Pass")
 _CONSTANT_CHECK = re.compile(
-    rb"""[\w.]*(?:[aA]ssert|require)[\w.]*?(?:
+    r"""[\w.]*(?:[aA]ssert|require)[\w.]*?(?:
           (?:(?:Is)?True|That)\((?:t,\ *)?[tT]rue(?:,\ *"[^"]*")?\)(?:\.isTrue\(\))?
         | (?:Is)?False\((?:t,\ *)?[fF]alse(?:,\ *"[^"]*")?\)
         | (?<!Not)(?<!NotAre)Equals?\((?:t,\ *)?(\d+|[tT]rue|"[^"$]*"),\ *\1\)
@@ -46,7 +46,7 @@ def sounds_like_check(call: OutlinedCall) -> bool:
     return call.is_statement and bool(_CHECK_AS_A_STATEMENT.match(call.name))
 
 
-def is_constant_check(call: bytes) -> bool:
+def is_constant_check(call: str) -> bool:
     return bool(_CONSTANT_CHECK.fullmatch(call))
 
 

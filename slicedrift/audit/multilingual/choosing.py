@@ -101,8 +101,8 @@ def _is_known_to_check(project: Project, path: str) -> bool:
 
 
 def not_read(paths: list[str]) -> Iterator[Finding]:
-    """One finding for each language."""
-    for language, same in grouped(paths, lambda path: [unread_language(path) or ""]).items():
+    """One finding for each language among the paths that is not read."""
+    for language, same in grouped(paths, lambda path: filter(None, [unread_language(path)])).items():
         problem = f"{language} is not read, so {count(len(same), 'file')} got no score."
         advice = (
             "Review those tests yourself. `audit` reads JavaScript, TypeScript, BATS, Python, Java, Kotlin, C# and Go."

@@ -1,7 +1,8 @@
 """Whether some code checks anything, by itself or through helpers. Helpers are found by name, with no types."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 from slicedrift.audit.multilingual.check_words import sounds_like_check
 from slicedrift.audit.multilingual.outlines import FileOutline, OutlinedCall, OutlinedCode
@@ -9,44 +10,65 @@ from slicedrift.core.grouping import grouped
 from slicedrift.core.paths import base_name, parent
 
 _ITSELF = ("self", "this", "super", "base", "cls")
-_PLAIN_BASES = re.compile(
-    r"object|Generic|ABC|(IsolatedAsyncio)?TestCase|(Fun|String|Should|Describe|Behavior|Word|Free|Feature|Expect|Annotation)Spec"
+_BASES_WITH_NO_HELPERS = re.compile(
+    r"object|Generic|ABC|(IsolatedAsyncio)?TestCase|(Fun|String|Should|Describe|Behavior|Word|Free|Feature|Expect)Spec"
 )
-_WORD = re.compile(r"\w+")
 
 _Helper = tuple[FileOutline, OutlinedCode]
 
 
 class HelperIndex:
-    """The functions in the test code of one language."""
+    """The functions in the test code of one language. Other files are read only once a test needs them."""
 
-    def __init__(self, files: Iterable[FileOutline], has_methods: bool) -> None:
-        files = list(files)
+    def __init__(self, read_all: Callable[[], Sequence[FileOutline]], has_methods: bool) -> None:
+        self._read_all = read_all
         self._has_methods = has_methods
-        self._by_name = grouped([(file, code) for file in files for code in file.functions], lambda one: [one[1].name])
-        self._bases = grouped([entry for file in files for entry in file.bases], lambda entry: [entry[0]])
         self._words: dict[str, set[str]] = {}
+
+    @cached_property
+    def files(self) -> Sequence[FileOutline]:
+        return self._read_all()
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[_Helper]]:
+        return grouped([(file, code) for file in self.files for code in file.functions], lambda one: [one[1].name])
+
+    @cached_property
+    def _bases(self) -> dict[str, set[str]]:
+        bases: dict[str, set[str]] = {}
+        for file in self.files:
+            for name, extended in file.bases:
+                bases.setdefault(name, set()).update(extended)
+        return bases
 
     def may_check(self, file: FileOutline, code: OutlinedCode) -> bool:
         pending = [(file, code)]
-        seen = {id(code)}
-        for caller_file, caller in pending:
-            if caller.checks:
+        seen = {code}
+        for home, caller in pending:
+            if caller.checks or any(self._is_check_by_name(home, caller, call) for call in caller.calls):
                 return True
             for call in caller.calls:
-                helpers = self._called(caller_file, caller, call)
-                if self._gets_benefit_of_doubt(caller_file, caller, call, helpers):
+                helpers = self._called(home, caller, call)
+                if not helpers and self._may_be_unseen_helper(home, caller, call):
                     return True
-                pending += [helper for helper in helpers if id(helper[1]) not in seen]
-                seen.update(id(helper) for _, helper in helpers)
+                pending += [helper for helper in helpers if helper[1] not in seen]
+                seen.update(helper for _, helper in helpers)
         return False
+
+    def _is_check_by_name(self, file: FileOutline, caller: OutlinedCode, call: OutlinedCall) -> bool:
+        """A function of the same file is followed instead, unless it may be an overload of a library's assertion."""
+        if not sounds_like_check(call):
+            return False
+        if call.owner not in ("", *_ITSELF) or (self._has_methods and call.name.lower().startswith("assert")):
+            return True
+        return not any(function.name == call.name and function != caller for function in file.functions)
 
     def _called(self, file: FileOutline, caller: OutlinedCode, call: OutlinedCall) -> list[_Helper]:
         """All that the call may mean."""
         named = [helper for helper in self._by_name.get(call.name, ()) if helper[1] != caller]
         if call.is_only_named:
             return [helper for helper in named if helper[0] is file or _is_function_beside(file, helper)]
-        if call.owner and call.owner not in _ITSELF:
+        if call.owner not in ("", *_ITSELF):
             return [helper for helper in named if self._may_be_member(file, call, helper)]
         classes = self._classes_of(caller)
         near = [(home, code) for home, code in named if home is file or not classes.isdisjoint(code.suites)]
@@ -62,42 +84,32 @@ class HelperIndex:
     def _is_in_sight(self, file: FileOutline, helper: _Helper) -> bool:
         """The file names its class or its module, or lies beside it."""
         home, code = helper
-        holder = code.suites[-1] if code.suites else base_name(home.path).partition(".")[0]
-        return holder in self._words_of(file) or _is_function_beside(file, helper)
-
-    def _words_of(self, file: FileOutline) -> set[str]:
         if file.path not in self._words:
-            self._words[file.path] = set(_WORD.findall(file.text))
-        return self._words[file.path]
+            self._words[file.path] = set(re.findall(r"\w+", file.text))
+        holder = code.suites[-1] if code.suites else base_name(home.path).partition(".")[0]
+        return holder in self._words[file.path] or _is_function_beside(file, helper)
 
     def _classes_of(self, code: OutlinedCode) -> set[str]:
         """Those around it, and all that they extend."""
         classes = list(code.suites)
         for name in classes:
-            classes += {base for _, bases in self._bases.get(name, ()) for base in bases}.difference(classes)
+            classes += self._bases.get(name, set()).difference(classes)
         return set(classes)
 
-    def _gets_benefit_of_doubt(
-        self, file: FileOutline, caller: OutlinedCode, call: OutlinedCall, helpers: list[_Helper]
-    ) -> bool:
-        """A call that cannot be followed for certain is taken for a check if anything about it suggests one."""
-        is_on_itself = call.owner in _ITSELF or (not call.owner and self._has_methods)
-        is_followed = (is_on_itself or not call.owner) and any(home is file for home, _ in helpers)
-        if sounds_like_check(call):
-            return not is_followed or call.name.lower().startswith("assert")
-        if helpers or call.is_only_named:
-            return False
+    def _may_be_unseen_helper(self, file: FileOutline, caller: OutlinedCode, call: OutlinedCall) -> bool:
+        """For a call that leads to no test code. It is either the code under test, or a library's helper."""
         if call.hands_over_test:
             return True
         if not call.is_statement:
             return False
         if (call.owner.partition(".")[0] or call.name) in file.borrowed:
             return True
+        is_on_itself = call.owner in _ITSELF or (not call.owner and self._has_methods)
         return is_on_itself and self._extends_unseen_class(caller)
 
     def _extends_unseen_class(self, code: OutlinedCode) -> bool:
         bases = self._classes_of(code).difference(code.suites)
-        return any(base not in self._bases and not _PLAIN_BASES.fullmatch(base) for base in bases)
+        return any(base not in self._bases and not _BASES_WITH_NO_HELPERS.fullmatch(base) for base in bases)
 
 
 def _is_function_beside(file: FileOutline, helper: _Helper) -> bool:

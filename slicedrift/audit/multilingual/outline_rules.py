@@ -15,9 +15,11 @@ from slicedrift.core.findings import Finding
 from slicedrift.core.settings import Settings
 from slicedrift.core.steps import Scenario
 
-_TOKEN = re.compile(r"""(?<=\n)[ \t]+(?=\S)|"(?:[^"\\]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|\w+|\S""")
+_TOKEN = re.compile(
+    r"""(?s:"{3}.*?"{3}|'{3}.*?'{3})|(?<=\n)[ \t]+(?=\S)|"(?:[^"\\]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|\w+|\S"""
+)
 _USES_ITS_NAME = re.compile(r"(?i:snapshot|golden|approv|testname|test_name|TestInfo)|\.Name\(\)|\bVerify\(|node\.name")
-_ONLY_RUNS = re.compile(r"\b(not|n ?t|never|without|no) (\w+ )?(raise|panic|segfault|race|leak)")
+_ONLY_RUNS = re.compile(r"\b(not|n ?t|never|without|no) (\w+ )?(raise|panic|segfault|race|leak)|\bcontext loads")
 
 
 class _Problem(NamedTuple):
@@ -77,10 +79,9 @@ class OutlineRules:
             return None
         if any(self._may_check(self._file, code) for code in (test.code, *test.checked_by)):
             return None
-        runs_code = any(not call.is_only_named for call in test.code.calls)
-        if runs_code and _only_runs(test):
+        if test.runs_code and _only_runs(test):
             return None
-        return _Problem("no-assertion", no_assertion_problem("constant" in test.marks, runs_code), runs_code)
+        return _Problem("no-assertion", no_assertion_problem(test.has_constant_check, test.runs_code), test.runs_code)
 
     def _focused(self) -> Iterator[Finding]:
         left_out = sum(not test.is_focused for test in self._file.tests)
@@ -106,7 +107,7 @@ def _only_runs(test: OutlinedTest) -> bool:
 
 
 def is_edge_case(test: OutlinedTest) -> bool:
-    return "edge" in test.marks or names_an_edge(_title_in_words(test)) or any(map(check_words.row_has_edge, test.rows))
+    return test.passes_an_edge or names_an_edge(_title_in_words(test)) or any(map(check_words.row_has_edge, test.rows))
 
 
 def _summary_of(
@@ -119,8 +120,8 @@ def _summary_of(
         kinds=frozenset(),
         checks_nothing=bool(unchecked and not unchecked.is_mild),
         has_weak_check=bool(unchecked),
-        shares_state="shares" in test.marks,
-        is_unsteady="unsteady" in test.marks,
+        shares_state=test.shares_state,
+        is_unsteady=test.is_unsteady,
         name_in_words=_title_in_words(test) if test.has_fixed_title else "named by its row",
     )
 
@@ -131,4 +132,4 @@ def _refusals(test: OutlinedTest) -> tuple[bool, ...]:
     if any(by_row):
         return by_row
     is_named_so = check_words.names_a_refusal(_title_in_words(test)) and not _only_runs(test)
-    return ("refusal" in test.marks or is_named_so,) * max(1, len(test.rows))
+    return (test.expects_refusal or is_named_so,) * max(1, len(test.rows))

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from tree_sitter import Query
 
 from slicedrift.audit.multilingual.audited_languages import audited_language
-from slicedrift.audit.multilingual.captured import Captured
 from slicedrift.audit.multilingual.outline_reader import OutlineReader
 from slicedrift.audit.multilingual.outlines import FileOutline
 from slicedrift.audit.multilingual.parsers import parser_for
@@ -43,7 +42,7 @@ def _outline(path: str, source: bytes) -> FileOutline:
     assert language is not None, "only files of these languages are outlined"
     query, parse = _query_and_parser(language.query)
     parsed = parse(source)
-    return OutlineReader(parsed, Captured(query, parsed.root)).outline(path)
+    return OutlineReader(parsed, query).outline(path)
 
 
 @cache

@@ -44,12 +44,17 @@ class OutlinedTest(NamedTuple):
     """Where the block that declares it starts."""
     has_fixed_title: bool
     rows: tuple[str, ...]
-    marks: frozenset[str]
-    """Which of `constant`, `refusal`, `edge`, `unsteady` and `shares` hold for it."""
     allowed_rules: frozenset[str]
     checked_by: tuple[OutlinedCode, ...]
     """The teardowns that run after it, and the tests that it is a subtest of."""
     is_focused: bool
+    has_constant_check: bool
+    runs_code: bool
+    expects_refusal: bool
+    passes_an_edge: bool
+    """It gives the code under test a zero, or a negative, empty or extreme value."""
+    is_unsteady: bool
+    shares_state: bool
 
 
 class OutlinedFocus(NamedTuple):

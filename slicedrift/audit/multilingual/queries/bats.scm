@@ -1,4 +1,4 @@
-; BATS, bats-assert and bats-file. `outline_reader.py` says what each capture means.
+; BATS, bats-assert and bats-file. README.md says what each capture means.
 ; `@test "title" {` has been rewritten to `bats_test() { : "title";`.
 
 (comment) @comment

@@ -1,4 +1,4 @@
-; xUnit, NUnit and MSTest. `outline_reader.py` says what each capture means.
+; xUnit, NUnit and MSTest. README.md says what each capture means.
 
 (comment) @comment
 (class_declaration name: (_) @name) @suite
@@ -26,6 +26,7 @@
   (member_access_expression expression: _ @owner name: [(identifier) @name (generic_name (identifier) @name)])]) @call
 (object_creation_expression type: (_) @name) @call
 (argument (_) @argument .)
+[(member_access_expression) (element_access_expression) (cast_expression) (await_expression) (implicit_object_creation_expression) (parameter)] @runs
 
 ((throw_statement) @check (#match? @check "Assert|Fail|Xunit"))
 (if_statement [(throw_statement) @check (block (throw_statement) @check)])

@@ -1,4 +1,4 @@
-; The package `testing`, testify and Ginkgo. `outline_reader.py` says what each capture means.
+; The package `testing`, testify and Ginkgo. README.md says what each capture means.
 
 (comment) @comment
 [(function_declaration name: (_) @name body: (_) @body) (method_declaration name: (_) @name body: (_) @body)] @function
@@ -33,6 +33,7 @@
 (type_conversion_expression type: (generic_type type: (_) @name)) @call
 (argument_list (_) @argument)
 (literal_element (identifier) @argument)
+[(selector_expression) (index_expression) (type_assertion_expression) (unary_expression)] @runs
 ; Whoever is given the test's `t` can fail the test.
 ([(call_expression function: (_) @_name arguments: (argument_list (_) @_given)) (type_conversion_expression type: (_) @_name operand: (_) @_given)] @handover
   (#match? @_given "^(t|tb|(\\w+\\.|Ginkgo)T\\(\\)|\\w+\\.t)$") (#not-match? @_name "^(assert|require|is|qt)\\.New$|Logger$"))

@@ -1,4 +1,4 @@
-; JUnit 3 to 5, and TestNG. `outline_reader.py` says what each capture means.
+; JUnit 3 to 5, and TestNG. README.md says what each capture means.
 
 [(line_comment) (block_comment)] @comment
 [(class_declaration name: (_) @name) (interface_declaration name: (_) @name)] @suite
@@ -31,6 +31,8 @@
 (argument_list (_) @argument)
 ((import_declaration (scoped_identifier scope: (_) @_package name: (_) @borrowed))
   (#match? @_package "\\.test(ing|kit|lib)\\b|Test\\w*$"))
+[(field_access) (array_access) (cast_expression) (formal_parameter)] @runs
+((class_declaration (modifiers (_ name: (_) @_mark))) @runs (#match? @_mark "\\wTest$|ExtendWith|RunWith|Context|Spring"))
 
 (assert_statement) @check
 ((assert_statement . (true)) @constant)

@@ -1,4 +1,4 @@
-; JUnit, kotlin.test and Kotest. `outline_reader.py` says what each capture means.
+; JUnit, kotlin.test and Kotest. README.md says what each capture means.
 
 [(line_comment) (block_comment)] @comment
 [(class_declaration name: (_) @name) (object_declaration name: (_) @name)] @suite
@@ -15,6 +15,8 @@
 (call_expression . (string_literal) @name . (annotated_lambda) @body) @test
 ((call_expression . (call_expression . (identifier) @_word . (value_arguments . (_ (string_literal) @name))) . (annotated_lambda) @body) @test
   (#match? @_word "^[xf]?(test|it|should|[tT]hen|expect|scenario)$"))
+((call_expression . (call_expression . (navigation_expression . [(string_literal) @name (call_expression (value_arguments . (_ (string_literal) @name)))] . (identifier) @_word .)) . (annotated_lambda) @body) @test
+  (#eq? @_word "config") (#not-match? @test "^(context|describe|given|feature)"))
 ((call_expression . (call_expression . (identifier) @_word . (value_arguments . (_ (string_literal) @name))) . (annotated_lambda)) @suite
   (#match? @_word "^`?[xf]?(describe|context|feature|[gG]iven|[wW]hen|[aA]nd)`?$"))
 [(binary_expression left: (string_literal) @name right: (lambda_literal)) (infix_expression . (string_literal) @name (lambda_literal) .)] @suite
@@ -26,7 +28,7 @@
 
 ((annotation) @skip (#match? @skip "^@([\\w.]+\\.)?(Disabled|Ignored?)\\b"))
 ((call_expression . (_) @skip . (annotated_lambda))
-  (#match? @skip "^(\\w+\\()?\"!|^x(?i:test|it|should|then|expect|scenario|describe|context|feature|given|when)\\("))
+  (#match? @skip "^(\\w+\\()?\"!|\\.config\\(.*enabled *= *false|^x(?i:test|it|should|then|expect|scenario|describe|context|feature|given|when)\\("))
 ((call_expression . (_) @focus . (annotated_lambda))
   (#match? @focus "^(\\w+\\()?\"f:|^f(test|it|should|then|expect|scenario|describe|context|feature|given|when)\\(\""))
 
@@ -37,6 +39,8 @@
 (binary_expression left: (binary_expression left: (identifier) @name) right: (lambda_literal)) @call
 (value_argument (_) @argument .)
 (callable_reference (identifier) @argument .)
+[(navigation_expression) (index_expression) (as_expression) (parameter) (property_delegate)] @runs
+((class_declaration (modifiers (annotation) @_mark)) @runs (#match? @_mark "\\wTest\\b|ExtendWith|RunWith|Context|Spring"))
 
 ((throw_expression) @check (#match? @check "Assertion|Fail"))
 (if_expression [(throw_expression) @check (block (throw_expression) @check)])

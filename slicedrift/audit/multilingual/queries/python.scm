@@ -1,4 +1,4 @@
-; pytest and unittest. `outline_reader.py` says what each capture means.
+; pytest and unittest. README.md says what each capture means.
 
 (comment) @comment
 (decorated_definition) @decorated
@@ -28,6 +28,9 @@
 (argument_list [(keyword_argument value: (_) @argument) (_) @argument])
 ((import_from_statement module_name: (_) @_module name: (dotted_name) @borrowed)
   (#match? @_module "test|helper") (#not-match? @_module "^(unittest|_?pytest)\\b"))
+[(attribute) (subscript) (with_statement) (await) (import_statement) (import_from_statement) (for_statement)] @runs
+(block (class_definition superclasses: (_) @runs))
+((parameters (_) @runs) (#not-eq? @runs "self"))
 
 (assert_statement) @check
 ((assert_statement . (_) @_claim) @constant (#match? @_claim "^(True|not False|[1-9]\\d*|(\\d+|True) *== *\\2)$"))
@@ -51,5 +54,7 @@
 (assignment left: (subscript value: (identifier) @change))
 ((call function: (attribute object: [(identifier) @change (attribute attribute: (_) @change)] attribute: (_) @_name))
   (#match? @_name "^(append|extend|insert|add|update|pop|remove|clear)$"))
-(assignment left: (attribute attribute: (_) @change))
+(assignment left: (attribute attribute: (_) @change @local))
+((function_definition body: (block (expression_statement (assignment left: (identifier) @local)))) @_function
+  (#not-match? @_function "\\bglobal "))
 (parameters (identifier) @local)

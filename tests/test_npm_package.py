@@ -13,6 +13,7 @@ import yaml
 
 from benchmarks.npm_package import build_tarballs, install_wheel
 from benchmarks.other_stacks import LANGUAGES, make_project_in
+from tests.audit import other_tests
 from npm.build import PLATFORMS
 from slicedrift.cli.app import COMMANDS
 from tests.commands.cover.conftest import Bikes
@@ -151,6 +152,14 @@ def test_each_grammar_is_there(installed, tmp_path, language):
     root = make_project_in(language, tmp_path / "project", 10)
     ours = installed.run(root, installed.launcher, "check")
     assert ours == installed.run(root, installed.wheel, "check")
+    assert ours[0] == 1
+
+
+def test_audit_has_each_grammar_and_query(installed, project):
+    for language, check in other_tests.CHECKS.items():
+        other_tests.write_tests(project, language, check, check)
+    ours = installed.run(project.root, installed.launcher, "audit", "--fail-on", "warning")
+    assert ours == installed.run(project.root, installed.wheel, "audit", "--fail-on", "warning")
     assert ours[0] == 1
 
 

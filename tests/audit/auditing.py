@@ -8,8 +8,8 @@ from slicedrift.workspace import open_projects
 
 
 def audited(project, *paths):
-    projects = open_projects([project.root / path for path in paths or [""]], Overrides())
-    document = as_json(audit(projects, with_plan=True))
+    named = [project.root / path for path in paths or [""]]
+    document = as_json(audit(open_projects(named, Overrides()), with_plan=True, paths=named))
     assert schema_error("audit", document) is None
     return document
 

@@ -61,9 +61,10 @@ class CodeOutliner:
         found = self._found
         if any(found.has("runs", suite) for suite in self._structure.groups_around(test)):
             return True
+        if not self._constants.issuperset(found.within("call", self._structure.part(test, "body"))):
+            return True
         constants = self.constants_in(test)
-        running = [*found.within("call", self._structure.part(test, "body")), *found.within("runs", test)]
-        return any(not any(contains(constant, node) for constant in constants) for node in running)
+        return any(not any(contains(constant, node) for constant in constants) for node in found.within("runs", test))
 
     def is_checked(self, value: Node) -> bool:
         """Whether it is given to a check, and not to the code under test."""

@@ -13,9 +13,9 @@ import yaml
 
 from benchmarks.npm_package import build_tarballs, install_wheel
 from benchmarks.other_stacks import LANGUAGES, make_project_in
-from tests.audit import other_tests
 from npm.build import PLATFORMS
 from slicedrift.cli.app import COMMANDS
+from tests.audit import other_tests
 from tests.commands.cover.conftest import Bikes
 from tests.support import cinema
 from tests.support.scratch_project import ScratchProject

@@ -55,7 +55,12 @@ def test_a_test_that_cannot_fail_is_an_error(project, language, body):
         kotlin=["fee(1)", "val rate = bank.rate", 'json { "key" { put(1) } }'],
         csharp=["Fee(1);", "var rate = bank.Rate;"],
         go=["fee(1)", "t.Log(fee(1).Error())"],
-        bats=["mkdir in\nrun fee in", "[ -d in ] || skip\nrun fee", "! fee 0\nrun fee"],
+        bats=[
+            "mkdir in\nrun fee in",
+            "[ -d in ] || skip\nrun fee",
+            "! fee 0\nrun fee",
+            "if grep -q a in; then run fee; fi",
+        ],
     ),
 )
 def test_a_test_that_only_runs_code_is_a_warning(project, language, body):
@@ -95,12 +100,15 @@ def test_a_helper_in_another_file_is_followed(project, language, body, helper_pa
         ("ATest.java", "@SpringBootTest class ATest { @Test void contextLoads() {} }", []),
         ("ATest.java", "class ATest extends TestCase { public void testA() { pay(); } }", ["no-assertion"]),
         ("ATest.java", "class ATest { @Test void a() { var x = bank.pay(); } class F { @Override int pay() { fail(); } } }", ["no-assertion"]),
+        ("ATest.java", "class ATest extends Unseen { @Test void a() { assumeTrue(b); bank.pay(); } }", ["no-assertion"]),
+        ("ATest.java", "class ATest { @After void z() { f.close(); } @Test void a() { pay(); } class F { void close() { fail(); } } }", ["no-assertion"]),
         ("ATests.cs", "class A { [TestCase(1, ExpectedResult = 2)] public int B(int x) => Fee(x); }", []),
         ("ATests.cs", "class A { [TestMethod, ExpectedException(typeof(E))] public void B() { Fee(0); } }", []),
         ("ASpec.kt", 'class A : FunSpec({\n context("c") {\n test("t") { pay() }\n}\n})', ["no-assertion"]),
         ("ASpec.kt", 'class A : FunSpec({\n test("t").config(timeout = 1) { pay() }\n})', ["no-assertion"]),
         ("a_test.go", 'package a\nfunc TestA(t *testing.T) {\nrequire.True(t, a)\nt.Run("b", func(t *testing.T) { pay() })\n}', ["no-assertion"]),
         ("a_test.go", "package a\nfunc TestMain(m *testing.M) { m.Run() }", []),
+        ("a.bats", '@test "a" {\n if ((0x$a & 1)); then a; fi\n}\n@test "b" {\n run b\n}', ["unreadable-test", "no-assertion"]),
         ("a.bats", "pays() { # @test\n  run pay\n}", ["no-assertion"]),
     ],
 )  # fmt: skip

@@ -8,7 +8,9 @@ from slicedrift.frontends.axon import jvm_files
 from slicedrift.frontends.dotnet.dotnet_front_end import DotNet
 from slicedrift.frontends.eventsourcing.python_front_end import EventSourcing
 
-_NEAR_TESTS = re.compile(r"(?:^|[/._-])(?:[tT]est|conftest|[sS]pecs?\b)|[a-z]Test|test(?:ing|utils?)?/|[fF]ixture")
+_NEAR_TESTS = re.compile(
+    r"(?:^|[/._-])(?:[tT]est|conftest|[sS]pecs?\b)|[a-z]Test|test(?:ing|utils?)?/|[fF]ixture|\.ba(?:ts|sh)$"
+)
 _IN_CSHARP_TESTS = re.compile(r"Tests?/(?!(.*/)?(bin|obj)/)")
 
 
@@ -25,7 +27,7 @@ class AuditedLanguage(NamedTuple):
 
     def may_hold_helpers(self, path: str) -> bool:
         """The code under test is left out: its own checks are not those of a test."""
-        return path.endswith(self.suffixes) and (self.is_test_file(path) or bool(_NEAR_TESTS.search(path)))
+        return path.endswith(self.suffixes) and bool(_NEAR_TESTS.search(path))
 
 
 def _is_csharp_test(path: str) -> bool:

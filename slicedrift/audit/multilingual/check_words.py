@@ -18,6 +18,7 @@ _OWNER_OF_CHECKS = re.compile(
     r"(\w*Assert(ions|s)?|assert(ions|er)?|require|Require|Should|[eE]xpect|Approvals|Verif(y|ier)|Check)"
 )
 _NO_CHECK = re.compile(r"New|Inconclusive|Ignore|Skip\w*|Pass")
+_PREPARES = re.compile(rf"([aA]ssume|[sS]kip|[sS]leep|print(ln)?|requires){_END}|(cp|mv|rm|ln|cd|mkdir|touch|chmod)$")
 _CONSTANT_CHECK = re.compile(
     r"""[\w.]*(?:[aA]ssert|require)[\w.]*?(?:
           (?:(?:Is)?True|That)\((?:t,\ *)?[tT]rue(?:,\ *"[^"]*")?\)(?:\.isTrue\(\))?
@@ -44,6 +45,11 @@ def sounds_like_check(call: OutlinedCall) -> bool:
     if _CHECK.match(call.name) or any(map(_OWNER_OF_CHECKS.fullmatch, call.owner.split("."))):
         return True
     return call.is_statement and bool(_CHECK_AS_A_STATEMENT.match(call.name))
+
+
+def only_prepares(call: OutlinedCall) -> bool:
+    """It skips, waits, prints or arranges files. Whatever it asserts on the way is not what the test is about."""
+    return bool(_PREPARES.match(call.name))
 
 
 def is_constant_check(call: str) -> bool:

@@ -43,9 +43,13 @@ class CodeOutliner:
             structure.name(declaration),
             tuple(map(structure.name, reversed(structure.groups_around(declaration)))),
             calls=(*calls, *(OutlinedCall(name, is_only_named=True) for name in handed_on)),
-            checks=bool(own("check", structure.with_marks(declaration))) or self.is_damaged(declaration),
+            checks=not all(map(self._is_condition, own("check", structure.with_marks(declaration))))
+            or self.is_damaged(declaration),
             overrides=self._found.has("override", declaration),
         )
+
+    def _is_condition(self, check: Node) -> bool:
+        return self._found.has("condition", check) or self._found.lies_in("condition", check)
 
     def is_damaged(self, node: Node) -> bool:
         if not self._damaged_lines:

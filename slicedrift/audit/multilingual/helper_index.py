@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import filterfalse
 
-from slicedrift.audit.multilingual.check_words import sounds_like_check
+from slicedrift.audit.multilingual.check_words import only_prepares, sounds_like_check
 from slicedrift.audit.multilingual.outlines import FileOutline, OutlinedCall, OutlinedCode
 from slicedrift.core.grouping import grouped
 from slicedrift.core.paths import base_name, parent
@@ -41,13 +42,18 @@ class HelperIndex:
                 bases.setdefault(name, set()).update(extended)
         return bases
 
+    def checks_afterwards(self, file: FileOutline, hook: OutlinedCode) -> bool:
+        """A teardown also closes servers and fakes. What those assert says nothing of one test."""
+        own_calls = [call for call in hook.calls if call.owner in ("", *_ITSELF) or sounds_like_check(call)]
+        return self.may_check(file, hook._replace(calls=tuple(own_calls)))
+
     def may_check(self, file: FileOutline, code: OutlinedCode) -> bool:
         pending = [(file, code)]
         seen = {code}
         for home, caller in pending:
             if caller.checks or any(self._is_check_by_name(home, caller, call) for call in caller.calls):
                 return True
-            for call in caller.calls:
+            for call in filterfalse(only_prepares, caller.calls):
                 helpers = self._called(home, caller, call)
                 if not helpers and self._may_be_unseen_helper(home, caller, call):
                     return True
@@ -79,15 +85,15 @@ class HelperIndex:
         home, code = helper
         if code.overrides:
             return False
-        return home is file or self._is_in_sight(file, helper) or (call.is_statement and not home.tests)
+        if _holder_of(helper) in call.owner.split("."):
+            return True
+        return call.is_statement and (home is file or not home.tests or self._is_in_sight(file, helper))
 
     def _is_in_sight(self, file: FileOutline, helper: _Helper) -> bool:
         """The file names its class or its module, or lies beside it."""
-        home, code = helper
         if file.path not in self._words:
             self._words[file.path] = set(re.findall(r"\w+", file.text))
-        holder = code.suites[-1] if code.suites else base_name(home.path).partition(".")[0]
-        return holder in self._words[file.path] or _is_function_beside(file, helper)
+        return _holder_of(helper) in self._words[file.path] or _is_function_beside(file, helper)
 
     def _classes_of(self, code: OutlinedCode) -> set[str]:
         """Those around it, and all that they extend."""
@@ -110,6 +116,12 @@ class HelperIndex:
     def _extends_unseen_class(self, code: OutlinedCode) -> bool:
         bases = self._classes_of(code).difference(code.suites)
         return any(base not in self._bases and not _BASES_WITH_NO_HELPERS.fullmatch(base) for base in bases)
+
+
+def _holder_of(helper: _Helper) -> str:
+    """The name of its class, or else of its module."""
+    home, code = helper
+    return code.suites[-1] if code.suites else base_name(home.path).partition(".")[0]
 
 
 def _is_function_beside(file: FileOutline, helper: _Helper) -> bool:

@@ -62,11 +62,12 @@ class OutlineAudit:
     def _with_other_test_code(self, language: AuditedLanguage, files: list[FileOutline]) -> list[FileOutline]:
         walked = self._project.inventory.walked_files
         paths = {path for other in callable_from(language) for path in filter(other.may_hold_helpers, walked)}
-        return files + self._read(sorted(paths.difference(file.path for file in files)))
+        read = [file for file in files if file.path in paths or file.tests]
+        return read + self._read(sorted(paths.difference(file.path for file in files)))
 
     def _result(self, file: FileOutline, language: AuditedLanguage, helpers: HelperIndex) -> OutlinedResult:
         scenarios = self._read_by_check[file.path].scenarios if file.path in self._read_by_check else ()
-        summary = OutlineRules(file, language, self._project.settings, helpers.may_check).summary(scenarios)
+        summary = OutlineRules(file, language, self._project.settings, helpers).summary(scenarios)
         if file.damaged_line:
             return OutlinedResult(self._without_score(summary, file.damaged_line, language))
         if language is BATS and summary.tests:
@@ -94,6 +95,6 @@ class OutlineAudit:
         advice = "Fix the error, or write that code in another way."
         if self._needs_scores:
             return FileSummary(file.path, findings=file.findings, broken=BrokenFile(f"it {cause}", line, advice))
-        problem = f"The code from this line on {cause}. Tests there are not judged, and the file gets no score."
+        problem = f"The code here {cause}. It is not judged, and the file gets no score."
         unreadable = Finding("unreadable-test", problem, advice, file=file.path, line=line)
         return FileSummary(file.path, findings=(*file.findings, unreadable))

@@ -1,14 +1,15 @@
 """The rules, applied to a file's outline. The result is the summary that a TypeScript file has too."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from slicedrift.audit.edge_cases import names_an_edge
 from slicedrift.audit.file_rules import Comparable, focus_problem, repeated
 from slicedrift.audit.multilingual import check_words
 from slicedrift.audit.multilingual.audited_languages import AuditedLanguage
-from slicedrift.audit.multilingual.outlines import FileOutline, OutlinedCode, OutlinedTest
+from slicedrift.audit.multilingual.helper_index import HelperIndex
+from slicedrift.audit.multilingual.outlines import FileOutline, OutlinedTest
 from slicedrift.audit.summary import FileSummary, TestSummary, finding_about, heading_of, refusals_in
 from slicedrift.audit.test_rules import no_assertion_problem, says_it_only_runs
 from slicedrift.core.findings import Finding
@@ -38,12 +39,12 @@ class OutlineRules:
         file: FileOutline,
         language: AuditedLanguage,
         settings: Settings,
-        may_check: Callable[[FileOutline, OutlinedCode], bool],
+        helpers: HelperIndex,
     ) -> None:
         self._file = file
         self._language = language
         self._severities = settings.severity
-        self._may_check = may_check
+        self._helpers = helpers
 
     def summary(self, scenarios: Sequence[Scenario]) -> FileSummary:
         """`scenarios` are what `check` reads in the file. They tie its tests to slices."""
@@ -77,7 +78,9 @@ class OutlineRules:
     def _no_assertion(self, test: OutlinedTest) -> _Problem | None:
         if not self._reports("no-assertion", test.allowed_rules):
             return None
-        if any(self._may_check(self._file, code) for code in (test.code, *test.checked_by)):
+        if self._helpers.may_check(self._file, test.code):
+            return None
+        if any(self._helpers.checks_afterwards(self._file, hook) for hook in test.checked_by):
             return None
         if test.runs_code and _only_runs(test):
             return None

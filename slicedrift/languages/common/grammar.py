@@ -59,7 +59,7 @@ class Grammar:
 
     def parse(self, source: bytes) -> Parsed:
         refuse_deep_nesting(source)
-        root = self._tree(source)
+        root = self.tree(source)
         # Python's grammar takes a block that holds nothing.
         if source.rstrip().endswith(b":") and self._code_alone(source).rstrip().endswith(b":"):
             raise BrokenFile("it is cut off", source.rstrip().count(b"\n") + 1)
@@ -68,12 +68,12 @@ class Grammar:
         if fault := merge_conflict(source) or self._cut_off(source, root):
             raise fault
         source = self._mend(source)
-        root = self._tree(source)
+        root = self.tree(source)
         if root.has_error and self._has_braces:
             return self._without_damaged_bodies(source)
         return Parsed(root, source, _error_lines(root))
 
-    def _tree(self, source: bytes) -> Node:
+    def tree(self, source: bytes) -> Node:
         return self._parser.parse(source).root_node
 
     def _code_alone(self, source: bytes) -> bytes:
@@ -97,12 +97,12 @@ class Grammar:
             if self._fails_as_a_body(source[start:end]):
                 mended[start:end] = _blank(source[start:end])
                 damaged.append(source.count(b"\n", 0, start) + 1)
-        root = self._tree(bytes(mended))
+        root = self.tree(bytes(mended))
         return Parsed(root, bytes(mended), (*damaged, *_error_lines(root)))
 
     def _fails_as_a_body(self, statements: bytes) -> bool:
         heads = (b"class A {\nvoid a() {", b"class A {\nfun a() {")
-        return all(self._tree(head + statements + b"\n}\n}\n").has_error for head in heads)
+        return all(self.tree(head + statements + b"\n}\n}\n").has_error for head in heads)
 
 
 def _blank(text: bytes) -> bytes:

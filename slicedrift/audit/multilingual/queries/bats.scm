@@ -21,6 +21,7 @@
 ([(compound_statement (test_command) @check) (do_group (test_command) @check) (subshell (test_command) @check)
   (if_statement "then" (test_command) @check) (elif_clause "then" (test_command) @check) (else_clause (test_command) @check)
   (case_item (test_command) @check) (list (test_command) @check .) (redirected_statement body: (test_command) @check)])
+[(if_statement condition: (_) @condition) (while_statement condition: (_) @condition)]
 ((compound_statement) @check (#match? @check "^\\(\\("))
 ((test_command) @constant (#match? @constant "^\\[+ +(true|\\w+|(\"?\\w+\"?) +(-eq|==?) +\\2) +\\]+$"))
 ((command name: (_) @_name) @check (#match? @_name "^(test|[ef]?grep|diff|cmp|false|flunk|die|refute\\w*)$"))

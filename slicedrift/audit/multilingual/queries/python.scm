@@ -49,11 +49,11 @@
 ((call function: (_) @clock) (#match? @clock "^time\\.time$|\\bdate(time)?\\.(now|utcnow|today)$"))
 
 (module (expression_statement (assignment left: (identifier) @shared)))
-(class_definition body: (block (expression_statement (assignment left: (identifier) @shared))))
+((class_definition name: (_) @_name body: (block (expression_statement (assignment left: (identifier) @shared)))) (#match? @_name "^Test|Test(s|Case)?$"))
 (global_statement (identifier) @change)
 (assignment left: (subscript value: (identifier) @change))
-((call function: (attribute object: [(identifier) @change (attribute attribute: (_) @change)] attribute: (_) @_name))
-  (#match? @_name "^(append|extend|insert|add|update|pop|remove|clear)$"))
+((call function: (attribute object: [(identifier) @change (attribute attribute: (_) @change)]) @_method)
+  (#match? @_method "^(self\\.)?\\w+\\.(append|extend|insert|add|update|pop|remove|clear)$"))
 (assignment left: (attribute attribute: (_) @change @local))
 ((function_definition body: (block (expression_statement (assignment left: (identifier) @local)))) @_function
   (#not-match? @_function "\\bglobal "))

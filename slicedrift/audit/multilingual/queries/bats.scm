@@ -38,4 +38,6 @@
 ([(command) (test_command)] @refusal
   (#match? @refusal "^run( +--[a-z-]+)* +(!|-[1-9])|^assert_failure|\\bstatus\\}?\"? +((-ne|-gt|!=) +\"?0|(-eq|==?) +\"?[1-9])"))
 (function_definition body: (compound_statement (negated_command) @refusal . "}"))
-(command argument: (_) @argument)
+; A helper that is handed to `run` cannot fail the test, so of its arguments only values count.
+((command name: (_) @_name argument: (_) @argument) (#not-eq? @_name "run"))
+((command argument: (_) @argument) (#not-match? @argument "^[A-Za-z_]"))

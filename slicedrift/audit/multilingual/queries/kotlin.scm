@@ -35,11 +35,13 @@
 ((function_declaration (modifiers (member_modifier) @_mark)) @override (#eq? @_mark "override"))
 (call_expression . [(identifier) @name (navigation_expression . (_) @owner (identifier) @name .)]) @call
 (infix_expression . (_) @owner . (identifier) @name . (_) .) @call
-; The grammar reads `name<Type> { … }` as two comparisons where the type is out of the ordinary.
-(binary_expression left: (binary_expression left: (identifier) @name) right: (lambda_literal)) @call
+; The grammar may read `name<Type>(value)` and `name<Type> { … }` as two comparisons.
+(binary_expression
+  left: (binary_expression left: [(identifier) @name (navigation_expression . (_) @owner (identifier) @name .)] operator: "<")
+  operator: ">") @call
 (value_argument (_) @argument .)
 (callable_reference (identifier) @argument .)
-[(navigation_expression) (index_expression) (as_expression) (parameter) (property_delegate)] @runs
+[(navigation_expression) (index_expression) (as_expression) (binary_expression) (parameter) (property_delegate)] @runs
 ((class_declaration (modifiers (annotation) @_mark)) @runs (#match? @_mark "\\wTest\\b|ExtendWith|RunWith|Context|Spring"))
 
 ((throw_expression) @check (#match? @check "Assertion|Fail"))

@@ -17,11 +17,11 @@ def each(**by_language):
 @pytest.mark.parametrize(
     ("language", "body"),
     each(
-        python=[CHECKS["python"], "with pytest.raises(E):\n  fee(-1)", "self.assertEqual(fee(1), 2)", "mock.assert_called_once()", "given(a).when(b).then(c)", "if fee(1) != 2:\n  raise Wrong()", "assert False"],
+        python=[CHECKS["python"], "with pytest.raises(E):\n  fee(-1)", "self.assertEqual(fee(1), 2)", "mock.assert_called_once()", "given(a).when(b).then(c)", "if fee(1) != 2:\n  raise Wrong()", "assert False", "later.addCallback(self.assertEqual, 2)"],
         java=[CHECKS["java"], "verify(bank, never()).charge(1);", "fixture.given(a).when(b).expectEvents(c);", "fixture.when().command(b).then().success();", "assertThat(fee(1)).isEqualTo(2);", "expect.that(fee(1)).isEqualTo(2);", "assertTrue(false);"],
         kotlin=[CHECKS["kotlin"], "fee(1) shouldBe 2", "shouldThrow<Wrong> { fee(-1) }", "verify { bank.charge(1) }", 'assertNamed<Fee>("fee")', "bank.verify<Fee>(1)", "assertFailsWith<Wrong> { fee(-1) }"],
         csharp=[CHECKS["csharp"], "Fee(1).Should().Be(2);", "Should.Throw<Wrong>(() => Fee(-1));", "bank.Verify(b => b.Charge(1));", "bank.Received().Charge(1);", "Fee(1)?.ShouldBe(2);"],
-        go=[CHECKS["go"], "require.Equal(t, 2, fee(1))", "golden.Run(t, fee)", 't.Run("one", one.run)', 't.Run("one", func(t *testing.T) { t.Fatal(1) })', 't.Run("one", func(t *testing.T) { pay() })\nrequire.True(t, paid)', "var _ Payer = Fee{}"],
+        go=[CHECKS["go"], "require.Equal(t, 2, fee(1))", "golden.Run(t, fee)", 't.Run("one", one.run)', 't.Run("one", func(t *testing.T) { t.Fatal(1) })', 't.Run("one", func(t *testing.T) { pay() })\nrequire.True(t, paid)', "var _ Payer = Fee{}", 'pays := func() { t.Fatal(1) }\nt.Run("one", func(t *testing.T) { pays() })'],
         bats=[CHECKS["bats"], "run -1 fee", "run ! fee", "run fee\nassert_output 2", "fee 1", "fee 1 | grep -q 2\nrm -f x", 'cat > x <<<"1"\n[[ -s x ]] || false', "run fee\n(( status == 1 ))"],
     ),
 )  # fmt: skip
@@ -50,7 +50,13 @@ def test_a_test_that_cannot_fail_is_an_error(project, language, body):
 @pytest.mark.parametrize(
     ("language", "body"),
     each(
-        python=["fee(1)", "import fee", "result = form.validate()", "def test_inner():\n  pass\nfee(test_inner)"],
+        python=[
+            "fee(1)",
+            "import fee",
+            "raise KeyboardInterrupt",
+            "result = form.validate()",
+            "def test_inner():\n  pass\nfee(test_inner)",
+        ],
         java=["when(bank.rate()).thenReturn(2); fee(1);", "assertThat(fee(1) == 2);"],
         kotlin=["fee(1)", "val rate = bank.rate", 'json { "key" { put(1) } }'],
         csharp=["Fee(1);", "var rate = bank.Rate;"],
@@ -110,6 +116,8 @@ def test_a_helper_in_another_file_is_followed(project, language, body, helper_pa
         ("a_test.go", "package a\nfunc TestMain(m *testing.M) { m.Run() }", []),
         ("a.bats", '@test "a" {\n if ((0x$a & 1)); then a; fi\n}\n@test "b" {\n run b\n}', ["unreadable-test", "no-assertion"]),
         ("a.bats", 'paid() {\n [ -f a ]\n}\n@test "a" {\n run paid\n}', ["no-assertion"]),
+        ("test_a.py", "class TestA:\n  def paid(self):\n    assert a\n  def test_a(self):\n    later(self.paid)", []),
+        ("ATest.kt", 'data class A(val a: Int) { fun b() = $$"${a}" }\nclass B { val c = 1 }\nfun d() = "d"', []),
         ("a.bats", "pays() { # @test\n  run pay\n}", ["no-assertion"]),
     ],
 )  # fmt: skip

@@ -17,8 +17,11 @@ _CHECK_AS_A_STATEMENT = re.compile(
 _OWNER_OF_CHECKS = re.compile(
     r"(\w*Assert(ions|s)?|assert(ions|er)?|require|Require|Should|[eE]xpect|Approvals|Verif(y|ier)|Check)"
 )
+_ASSERTION = re.compile(r"_*assert[A-Z_]")
 _NO_CHECK = re.compile(r"New|Inconclusive|Ignore|Skip\w*|Pass")
-_PREPARES = re.compile(rf"([aA]ssume|[sS]kip|[sS]leep|print(ln)?|requires){_END}|(cp|mv|rm|ln|cd|mkdir|touch|chmod)$")
+_PREPARES = re.compile(
+    rf"([aA]ssume|[sS]kip|[sS]leep|print(ln)?|requires){_END}|(cp|mv|rm|ln|cd|mkdir|touch|chmod|addCleanup|subTest|patch)$"
+)
 _CONSTANT_CHECK = re.compile(
     r"""[\w.]*(?:[aA]ssert|require)[\w.]*?(?:
           (?:(?:Is)?True|That)\((?:t,\ *)?[tT]rue(?:,\ *"[^"]*")?\)(?:\.isTrue\(\))?
@@ -40,7 +43,9 @@ _ROW_WITH_ERROR = re.compile(r"""(?i:err(or)?)\w*: *(?!nil|false|"")\S|\w(Error|
 
 def sounds_like_check(call: OutlinedCall) -> bool:
     """Words such as `validate` also name the code under test, so they count only where the result is not used."""
-    if call.is_only_named or _NO_CHECK.fullmatch(call.name):
+    if call.is_only_named:
+        return bool(_ASSERTION.match(call.name))
+    if _NO_CHECK.fullmatch(call.name):
         return False
     if _CHECK.match(call.name) or any(map(_OWNER_OF_CHECKS.fullmatch, call.owner.split("."))):
         return True

@@ -9,7 +9,7 @@ from slicedrift.audit.multilingual.captured import Captured
 from slicedrift.languages.typescript.nodes import ancestors
 from slicedrift.languages.typescript.syntax import text_of
 
-_DECLARATIONS = ("test", "subtest", "suite", "function")
+_DECLARATIONS = ("test", "subtest", "suite", "function", "closure")
 _QUOTES = ('"', "'", "`")
 
 

@@ -72,12 +72,12 @@ class HelperIndex:
     def _called(self, file: FileOutline, caller: OutlinedCode, call: OutlinedCall) -> list[_Helper]:
         """All that the call may mean."""
         named = [helper for helper in self._by_name.get(call.name, ()) if helper[1] != caller]
-        if call.is_only_named:
-            return [helper for helper in named if helper[0] is file or _is_function_beside(file, helper)]
         if call.owner not in ("", *_ITSELF):
             return [helper for helper in named if self._may_be_member(file, call, helper)]
         classes = self._classes_of(caller)
         near = [(home, code) for home, code in named if home is file or not classes.isdisjoint(code.suites)]
+        if call.is_only_named:
+            return near or [helper for helper in named if _is_function_beside(file, helper)]
         return near or [helper for helper in named if not helper[0].tests or self._is_in_sight(file, helper)]
 
     def _may_be_member(self, file: FileOutline, call: OutlinedCall, helper: _Helper) -> bool:

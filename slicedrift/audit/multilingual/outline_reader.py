@@ -38,7 +38,7 @@ class OutlineReader:
             path,
             self._parsed.source.decode(),
             tests=tuple(self._test(test, test in sharing) for test in tests),
-            functions=tuple(map(self._outliner.code, functions)),
+            functions=tuple(map(self._outliner.code, functions + found.all("closure"))),
             focused=tuple(map(self._focus, structure.focused())),
             bases=tuple((structure.name(suite), structure.bases(suite)) for suite in found.all("suite")),
             borrowed=frozenset(map(text_of, found.all("borrowed"))),

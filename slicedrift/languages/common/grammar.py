@@ -22,6 +22,7 @@ _NOT_A_LINE_END = re.compile(rb"[^\n]")
 _BRACES = re.compile(rb"[{}]")
 _BODY_START = re.compile(rb"\)[\w\s:.,<>?]*+\{")
 _CLASS_HEAD = re.compile(rb"\b(?:class|record|object|interface|enum)\s[^{};]*$")
+_ENDS_IN_A_STRING = re.compile(rb'= "[^"\n]*"\Z')
 _LONGEST_HEAD = 2000
 
 
@@ -83,9 +84,9 @@ class Grammar:
         code = self._code_alone(source)
         is_left_open = sum(map(code.count, b"([{")) > sum(map(code.count, b")]}"))
         last_line = source.rstrip().count(b"\n") + 1
-        ends_in_a_bracket = code.rstrip().endswith((b")", b"]", b"}"))
+        is_closed = code.rstrip().endswith((b")", b"]", b"}")) or _ENDS_IN_A_STRING.search(source.rstrip())
         ends_in_an_error = any(error.end_point.row + 1 >= last_line for error in _errors(root))
-        if is_left_open or (ends_in_an_error and not ends_in_a_bracket):
+        if is_left_open or (ends_in_an_error and not is_closed):
             return BrokenFile("it is cut off, or lacks a closing bracket", last_line)
         return None
 

@@ -2,6 +2,7 @@
 
 (comment) @comment
 [(function_declaration name: (_) @name body: (_) @body) (method_declaration name: (_) @name body: (_) @body)] @function
+(short_var_declaration left: (expression_list . (identifier) @name .) right: (expression_list . (func_literal body: (_) @body) .)) @closure
 
 ((function_declaration name: (_) @name parameters: (_) @_given body: (_) @body) @test
   (#match? @name "^Test($|[^a-z])") (#match? @_given "^\\(\\w* ?\\*[\\w.]*T\\)$"))
@@ -44,7 +45,7 @@
 ((var_spec name: (_) @_name type: (_)) @check (#eq? @_name "_"))
 
 ((expression_statement (call_expression function: (_) @_name) @check)
-  (#match? @_name "(^(t\\w?|b|f|st|s|suite|\\w+T)|\\.[tT]|\\bT\\(\\))\\.(Error|Fail|FailNow)f?$|\\.Fatal(f|ln)?$|^panic$"))
+  (#match? @_name "(^(t\\w?|b|f|st|s|suite|\\w+T)|\\.[tT]|\\bT\\(\\))\\.(Error|Fail|FailNow)f?$|\\.Fatal(f|ln)?$|^c\\.Errorf$|^panic$"))
 ((expression_statement (call_expression function: (selector_expression field: (_) @_name)) @check)
   (#match? @_name "^((Not|No)?(Equal\\w*|Nil|Err|Empty|Zero|Contains|Panics)|NoError|ErrorIs|ErrorContains|True|False|Len|ElementsMatch|Eventually)f?$"))
 ((call_expression function: (_) @_name) @check (#match? @_name "^Ω$|\\.EXPECT$"))

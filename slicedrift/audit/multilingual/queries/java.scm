@@ -31,7 +31,7 @@
 (argument_list (_) @argument)
 ((import_declaration (scoped_identifier scope: (_) @_package name: (_) @borrowed))
   (#match? @_package "\\.test(ing|kit|lib)\\b|Test\\w*$"))
-[(field_access) (array_access) (cast_expression) (formal_parameter)] @runs
+[(field_access) (array_access) (cast_expression) (formal_parameter) (throw_statement)] @runs
 ((class_declaration (modifiers (_ name: (_) @_mark))) @runs (#match? @_mark "\\wTest$|ExtendWith|RunWith|Context|Spring"))
 
 (assert_statement) @check

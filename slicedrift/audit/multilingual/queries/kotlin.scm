@@ -41,7 +41,7 @@
   operator: ">") @call
 (value_argument (_) @argument .)
 (callable_reference (identifier) @argument .)
-[(navigation_expression) (index_expression) (as_expression) (binary_expression) (parameter) (property_delegate)] @runs
+[(navigation_expression) (index_expression) (as_expression) (binary_expression) (parameter) (property_delegate) (throw_expression)] @runs
 ((class_declaration (modifiers (annotation) @_mark)) @runs (#match? @_mark "\\wTest\\b|ExtendWith|RunWith|Context|Spring"))
 
 ((throw_expression) @check (#match? @check "Assertion|Fail"))

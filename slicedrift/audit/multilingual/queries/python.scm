@@ -26,9 +26,10 @@
 
 (call function: [(identifier) @name (attribute object: (_) @owner attribute: (_) @name)]) @call
 (argument_list [(keyword_argument value: (_) @argument) (_) @argument])
+((argument_list (attribute object: (identifier) @_owner attribute: (_) @argument)) (#eq? @_owner "self"))
 ((import_from_statement module_name: (_) @_module name: (dotted_name) @borrowed)
   (#match? @_module "test|helper") (#not-match? @_module "^(unittest|_?pytest)\\b"))
-[(attribute) (subscript) (with_statement) (await) (import_statement) (import_from_statement) (for_statement)] @runs
+[(attribute) (subscript) (with_statement) (await) (import_statement) (import_from_statement) (for_statement) (raise_statement) (yield)] @runs
 (block (class_definition superclasses: (_) @runs))
 ((parameters (_) @runs) (#not-eq? @runs "self"))
 

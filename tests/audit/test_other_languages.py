@@ -118,6 +118,7 @@ def test_a_helper_in_another_file_is_followed(project, language, body, helper_pa
         ("a.bats", 'paid() {\n [ -f a ]\n}\n@test "a" {\n run paid\n}', ["no-assertion"]),
         ("test_a.py", "class TestA:\n  def paid(self):\n    assert a\n  def test_a(self):\n    later(self.paid)", []),
         ("ATest.kt", 'data class A(val a: Int) { fun b() = $$"${a}" }\nclass B { val c = 1 }\nfun d() = "d"', []),
+        ("test_a.py", "class P(Protocol):\n  def assertEqual(self): ...\nclass TestA:\n  def test_a(self):\n    self.assertEqual(a, b)", []),
         ("a.bats", "pays() { # @test\n  run pay\n}", ["no-assertion"]),
     ],
 )  # fmt: skip

@@ -62,10 +62,11 @@ class HelperIndex:
         return False
 
     def _is_check_by_name(self, file: FileOutline, caller: OutlinedCode, call: OutlinedCall) -> bool:
-        """A function of the same file is followed instead, unless it may be an overload of a library's assertion."""
+        """A function of the same file is followed instead, unless it may share its name with a library's assertion."""
         if not sounds_like_check(call):
             return False
-        if call.owner not in ("", *_ITSELF) or (self._has_methods and call.name.lower().startswith("assert")):
+        is_method = bool(call.owner) or self._has_methods
+        if call.owner not in ("", *_ITSELF) or (is_method and call.name.lower().startswith("assert")):
             return True
         return not any(function.name == call.name and function != caller for function in file.functions)
 

@@ -17,7 +17,7 @@ def each(**by_language):
 @pytest.mark.parametrize(
     ("language", "body"),
     each(
-        python=[CHECKS["python"], "with pytest.raises(E):\n  fee(-1)", "self.assertEqual(fee(1), 2)", "mock.assert_called_once()", "given(a).when(b).then(c)", "if fee(1) != 2:\n  raise Wrong()", "assert False", "later.addCallback(self.assertEqual, 2)"],
+        python=[CHECKS["python"], "with pytest.raises(E):\n  fee(-1)", "self.assertEqual(fee(1), 2)", "mock.assert_called_once()", "given(a).when(b).then(c)", "if fee(1) != 2:\n  raise Wrong()", "assert False", '"""\n>>> fee(1)\n2\n"""', "later.addCallback(self.assertEqual, 2)"],
         java=[CHECKS["java"], "verify(bank, never()).charge(1);", "fixture.given(a).when(b).expectEvents(c);", "fixture.when().command(b).then().success();", "assertThat(fee(1)).isEqualTo(2);", "expect.that(fee(1)).isEqualTo(2);", "assertTrue(false);"],
         kotlin=[CHECKS["kotlin"], "fee(1) shouldBe 2", "shouldThrow<Wrong> { fee(-1) }", "verify { bank.charge(1) }", 'assertNamed<Fee>("fee")', "bank.verify<Fee>(1)", "assertFailsWith<Wrong> { fee(-1) }"],
         csharp=[CHECKS["csharp"], "Fee(1).Should().Be(2);", "Should.Throw<Wrong>(() => Fee(-1));", "bank.Verify(b => b.Charge(1));", "bank.Received().Charge(1);", "Fee(1)?.ShouldBe(2);"],
@@ -53,6 +53,7 @@ def test_a_test_that_cannot_fail_is_an_error(project, language, body):
         python=[
             "fee(1)",
             "import fee",
+            "FEE",
             "raise KeyboardInterrupt",
             "result = form.validate()",
             "def test_inner():\n  pass\nfee(test_inner)",
@@ -92,6 +93,12 @@ def test_a_helper_in_another_file_is_followed(project, language, body, helper_pa
     assert [one["rule"] for one in audited(project, path)["findings"]] == ([] if checks else ["no-assertion"])
 
 
+def test_a_common_name_does_not_lead_to_a_far_helper(project):
+    project.write("tool/src/test/kotlin/Build.kt", "class Build {\n fun invoke() { fail() }\n}\n")
+    write_tests(project, "kotlin", "block.invoke()")
+    assert found(project) == [("no-assertion", "warning")]
+
+
 @pytest.mark.parametrize(
     ("path", "source", "rules"),
     [
@@ -119,6 +126,7 @@ def test_a_helper_in_another_file_is_followed(project, language, body, helper_pa
         ("test_a.py", "class TestA:\n  def paid(self):\n    assert a\n  def test_a(self):\n    later(self.paid)", []),
         ("ATest.kt", 'data class A(val a: Int) { fun b() = $$"${a}" }\nclass B { val c = 1 }\nfun d() = "d"', []),
         ("test_a.py", "class P(Protocol):\n  def assertEqual(self): ...\nclass TestA:\n  def test_a(self):\n    self.assertEqual(a, b)", []),
+        ("test_a.py", "class Testable(Protocol):\n  def test_a(self): ...", []),
         ("a.bats", "pays() { # @test\n  run pay\n}", ["no-assertion"]),
     ],
 )  # fmt: skip

@@ -8,6 +8,7 @@ from itertools import filterfalse
 from slicedrift.audit.multilingual.check_words import only_prepares, sounds_like_check
 from slicedrift.audit.multilingual.outlines import FileOutline, OutlinedCall, OutlinedCode
 from slicedrift.core.grouping import grouped
+from slicedrift.core.names import split_words
 from slicedrift.core.paths import base_name, parent
 
 _ITSELF = ("self", "this", "super", "base", "cls")
@@ -88,7 +89,10 @@ class HelperIndex:
             return False
         if _holder_of(helper) in call.owner.split("."):
             return True
-        return call.is_statement and (home is file or not home.tests or self._is_in_sight(file, helper))
+        # A name of one word, such as `close` or `invoke`, is most likely a library's.
+        is_telling = len(split_words(call.name)) > 1 or parent(home.path) == parent(file.path)
+        is_lent = is_telling and not home.tests
+        return call.is_statement and (home is file or is_lent or self._is_in_sight(file, helper))
 
     def _is_in_sight(self, file: FileOutline, helper: _Helper) -> bool:
         """The file names its class or its module, or lies beside it."""

@@ -9,6 +9,7 @@
 ((function_definition name: (_) @name body: (_) @body) @test (#match? @name "^test"))
 (decorated_definition (decorator) @_mark definition: (function_definition) @no_test (#match? @_mark "^@[\\w.]*(fixture|property)\\b"))
 (class_definition name: (_) @_name !superclasses body: (_) @no_test (#not-match? @_name "[tT]est|Mixin"))
+(class_definition superclasses: (_) @_bases body: (_) @no_test (#match? @_bases "Protocol"))
 (function_definition body: (block . (expression_statement (string) @description)))
 ((decorator (call function: (_) @_mark arguments: (argument_list (_) . [(list (_) @row) (tuple (_) @row)])))
   (#match? @_mark "parametrize$"))
@@ -30,10 +31,12 @@
 ((import_from_statement module_name: (_) @_module name: (dotted_name) @borrowed)
   (#match? @_module "test|helper") (#not-match? @_module "^(unittest|_?pytest)\\b"))
 [(attribute) (subscript) (with_statement) (await) (import_statement) (import_from_statement) (for_statement) (raise_statement) (yield)] @runs
+(expression_statement [(identifier) (binary_operator) (comparison_operator)] @runs)
 (block (class_definition superclasses: (_) @runs))
 ((parameters (_) @runs) (#not-eq? @runs "self"))
 
 (assert_statement) @check
+((function_definition body: (block . (expression_statement (string) @check))) (#match? @check "(?m)^\\s*(>>> |In \\[\\d+\\]: )"))
 ((assert_statement . (_) @_claim) @constant (#match? @_claim "^(True|not False|[1-9]\\d*|(\\d+|True) *== *\\2)$"))
 ((raise_statement) @check (#match? @check "Assertion|[fF]ail"))
 ([(if_statement consequence: (block (raise_statement) @check)) (else_clause (block (raise_statement) @check))

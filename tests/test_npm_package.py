@@ -15,6 +15,7 @@ from benchmarks.npm_package import build_tarballs, install_wheel
 from benchmarks.other_stacks import LANGUAGES, make_project_in
 from npm.build import PLATFORMS
 from slicedrift.cli.app import COMMANDS
+from tests.audit import other_tests
 from tests.commands.cover.conftest import Bikes
 from tests.support import cinema
 from tests.support.scratch_project import ScratchProject
@@ -152,6 +153,14 @@ def test_each_grammar_is_there(installed, tmp_path, language):
     root = make_project_in(language, tmp_path / "project", 10)
     ours = installed.run(root, installed.launcher, "check")
     assert ours == installed.run(root, installed.wheel, "check")
+    assert ours[0] == 1
+
+
+def test_audit_has_each_grammar_and_query(installed, project):
+    for language, check in other_tests.CHECKS.items():
+        other_tests.write_tests(project, language, check, check)
+    ours = installed.run(project.root, installed.launcher, "audit", "--fail-on", "warning")
+    assert ours == installed.run(project.root, installed.wheel, "audit", "--fail-on", "warning")
     assert ours[0] == 1
 
 

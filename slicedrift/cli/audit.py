@@ -86,7 +86,7 @@ def command(
         raise UsageError("--as says what the file of --plan-for is: pass --plan-for FILE too")
     projects = Scope(paths, root, slices).projects()
     with progress_bar() as progress:
-        result = run.audit(projects, ReadOptions(jobs, progress), min_score, plan)
+        result = run.audit(projects, ReadOptions(jobs, progress), min_score, plan, paths)
     threshold, verbose = strictness(fail_on, verbose)
     document = partial(render, format_, result, verbose, threshold)
     deliver(format_, output, document, for_terminal(result, terminal(), verbose), partial(closing_line, result))

@@ -22,6 +22,7 @@ _NOT_A_LINE_END = re.compile(rb"[^\n]")
 _BRACES = re.compile(rb"[{}]")
 _BODY_START = re.compile(rb"\)[\w\s:.,<>?]*+\{")
 _CLASS_HEAD = re.compile(rb"\b(?:class|record|object|interface|enum)\s[^{};]*$")
+_ENDS_IN_A_STRING = re.compile(rb'= "[^"\n]*"\Z')
 _LONGEST_HEAD = 2000
 
 
@@ -50,12 +51,16 @@ class Grammar:
         self._has_braces = has_braces
 
     @cached_property
+    def language(self) -> tree_sitter.Language:
+        return tree_sitter.Language(self._load())
+
+    @cached_property
     def _parser(self) -> Parser:
-        return Parser(tree_sitter.Language(self._load()))
+        return Parser(self.language)
 
     def parse(self, source: bytes) -> Parsed:
         refuse_deep_nesting(source)
-        root = self._tree(source)
+        root = self.tree(source)
         # Python's grammar takes a block that holds nothing.
         if source.rstrip().endswith(b":") and self._code_alone(source).rstrip().endswith(b":"):
             raise BrokenFile("it is cut off", source.rstrip().count(b"\n") + 1)
@@ -64,12 +69,12 @@ class Grammar:
         if fault := merge_conflict(source) or self._cut_off(source, root):
             raise fault
         source = self._mend(source)
-        root = self._tree(source)
+        root = self.tree(source)
         if root.has_error and self._has_braces:
             return self._without_damaged_bodies(source)
         return Parsed(root, source, _error_lines(root))
 
-    def _tree(self, source: bytes) -> Node:
+    def tree(self, source: bytes) -> Node:
         return self._parser.parse(source).root_node
 
     def _code_alone(self, source: bytes) -> bytes:
@@ -79,9 +84,9 @@ class Grammar:
         code = self._code_alone(source)
         is_left_open = sum(map(code.count, b"([{")) > sum(map(code.count, b")]}"))
         last_line = source.rstrip().count(b"\n") + 1
-        ends_in_a_bracket = code.rstrip().endswith((b")", b"]", b"}"))
+        is_closed = code.rstrip().endswith((b")", b"]", b"}")) or _ENDS_IN_A_STRING.search(source.rstrip())
         ends_in_an_error = any(error.end_point.row + 1 >= last_line for error in _errors(root))
-        if is_left_open or (ends_in_an_error and not ends_in_a_bracket):
+        if is_left_open or (ends_in_an_error and not is_closed):
             return BrokenFile("it is cut off, or lacks a closing bracket", last_line)
         return None
 
@@ -93,12 +98,12 @@ class Grammar:
             if self._fails_as_a_body(source[start:end]):
                 mended[start:end] = _blank(source[start:end])
                 damaged.append(source.count(b"\n", 0, start) + 1)
-        root = self._tree(bytes(mended))
+        root = self.tree(bytes(mended))
         return Parsed(root, bytes(mended), (*damaged, *_error_lines(root)))
 
     def _fails_as_a_body(self, statements: bytes) -> bool:
         heads = (b"class A {\nvoid a() {", b"class A {\nfun a() {")
-        return all(self._tree(head + statements + b"\n}\n}\n").has_error for head in heads)
+        return all(self.tree(head + statements + b"\n}\n}\n").has_error for head in heads)
 
 
 def _blank(text: bytes) -> bytes:

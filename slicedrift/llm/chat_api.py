@@ -25,9 +25,11 @@ class ChatCompletion(NamedTuple):
     """The endpoint's answer. A count of tokens is None where it gave none."""
 
     text: str
+    reasoning: str
     is_cut_off: bool
     tokens_in: int | None
     tokens_out: int | None
+    """With those of its reasoning."""
 
 
 class NoCompletion(Exception):
@@ -52,13 +54,25 @@ class ChatApi:
         retrying = Retrying(
             retry=retry_if_exception_type(NoCompletion), stop=_is_last_attempt, wait=_seconds_to_wait, reraise=True
         )
-        with openai.OpenAI(
-            base_url=self._endpoint.base_url,
-            api_key=self._key or "none",
-            timeout=self._endpoint.time_limit,
-            max_retries=0,
-        ) as client:
+        with self._client() as client:
             return retrying(self._request, client, prompt)
+
+    def _client(self) -> openai.OpenAI:
+        """Not `AzureOpenAI`, whose older versions send AZURE_OPENAI_AD_TOKEN to any address that they are given."""
+        endpoint = self._endpoint
+        azures_headers = {}
+        if self._key and "api-version" in endpoint.query:
+            azures_headers["api-key"] = self._key
+        return openai.OpenAI(
+            base_url=endpoint.api_root,
+            api_key=self._key or "none",
+            default_query=endpoint.query,
+            default_headers=azures_headers,
+            # A redirect to another host drops the usual header of a key, but would keep Azure's.
+            http_client=openai.DefaultHttpxClient(follow_redirects=not azures_headers),
+            timeout=endpoint.time_limit,
+            max_retries=0,
+        )
 
     def _request(self, client: openai.OpenAI, prompt: str) -> ChatCompletion:
         endpoint = self._endpoint
@@ -68,10 +82,10 @@ class ChatApi:
                 model=endpoint.model, messages=[{"role": "user", "content": prompt}], **limit
             )
         except openai.APITimeoutError:
-            reason = f"{endpoint.base_url} gave no answer in {endpoint.time_limit:g} seconds"
+            reason = f"{endpoint.api_root} gave no answer in {endpoint.time_limit:g} seconds"
             raise NoCompletion(reason, _ATTEMPTS_AFTER_SILENCE) from None
         except openai.APIConnectionError:
-            raise NoCompletion(f"{endpoint.base_url} cannot be reached", _ATTEMPTS_AFTER_SILENCE) from None
+            raise NoCompletion(f"{endpoint.api_root} cannot be reached", _ATTEMPTS_AFTER_SILENCE) from None
         except openai.APIStatusError as error:
             raise self._refusal(error) from None
         try:
@@ -83,7 +97,7 @@ class ChatApi:
         status = error.status_code
         body = " ".join(error.response.text.split())
         hint = f" (is {MODEL_KEY} right?)" if status == 401 else ""
-        reason = f"{self._endpoint.base_url} answers {status}{hint}: {body}"
+        reason = f"{self._endpoint.api_root} answers {status}{hint}: {body}"
         if status == 400 and "max_completion_tokens" in body and self._limit_name == "max_tokens":
             self._limit_name = "max_completion_tokens"
             return NoCompletion(reason, _ATTEMPTS, wait=0)
@@ -127,10 +141,25 @@ def _read_completion(answer: Any) -> ChatCompletion:
     usage = answer.get("usage") or {}
     return ChatCompletion(
         text=_text_in(message.get("content")),
+        reasoning=_text_in(message.get("reasoning_content") or message.get("reasoning")),
         is_cut_off=choice.get("finish_reason") in ("length", "content_filter"),
         tokens_in=_token_count(usage.get("prompt_tokens")),
-        tokens_out=_token_count(usage.get("completion_tokens")),
+        tokens_out=_tokens_out(usage),
     )
+
+
+def _tokens_out(usage: Any) -> int | None:
+    """OpenAI counts reasoning inside `completion_tokens`. xAI and Gemini count it beside them, and in the total."""
+    completion = _token_count(usage.get("completion_tokens"))
+    prompt = _token_count(usage.get("prompt_tokens"))
+    total = _token_count(usage.get("total_tokens"))
+    if total and prompt is not None:
+        return max(total - prompt, completion or 0)
+    details = usage.get("completion_tokens_details") or {}
+    reasoning = _token_count(details.get("reasoning_tokens")) or 0
+    if completion is not None and reasoning > completion:  # so it cannot be inside
+        return completion + reasoning
+    return completion
 
 
 def _text_in(content: object) -> str:

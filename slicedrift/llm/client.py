@@ -91,7 +91,8 @@ class LanguageModel:
             self.stopped = shorten(self._without_key(str(reason)), 400)
             raise Stopped(self.stopped) from None
         text = self._without_key(completion.text)
-        self.ledger.add(_tokens(completion.tokens_in, prompt), _tokens(completion.tokens_out, text))
+        tokens_out = _tokens(completion.tokens_out, completion.reasoning + text)
+        self.ledger.add(_tokens(completion.tokens_in, prompt), tokens_out)
         return Reply(text, completion.is_cut_off)
 
     def _without_key(self, text: str) -> str:
@@ -104,5 +105,5 @@ class LanguageModel:
 def _tokens(counted: int | None, text: str) -> int:
     """Some servers do not count. Three bytes a token errs on the dear side."""
     if counted is None:
-        return len(text.encode()) // 3
+        return len(text.encode(errors="replace")) // 3
     return counted

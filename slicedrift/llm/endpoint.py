@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from slicedrift.core.environment import MODEL_KEY, OPENAI_HEADERS, OPENAI_KEY
 from slicedrift.core.errors import UsageError
@@ -12,6 +12,7 @@ from slicedrift.core.settings import SETTINGS_FILE
 
 _ADDRESS_VARIABLE = "SLICEDRIFT_LLM_BASE_URL"
 _OPENAIS_OWN = "https://api.openai.com/"
+_AZURES_HOSTS = (".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com")
 _MODULES_OF_THE_EXTRA = ("openai", "tenacity", "bs4")
 _INSTALL = "install slicedrift with its extra, as in `pipx install '.[llm]'` in a clone"
 _SET_UP = f"set base-url and model under [llm] in {SETTINGS_FILE}, or SLICEDRIFT_LLM_BASE_URL and SLICEDRIFT_LLM_MODEL"
@@ -36,6 +37,19 @@ class Endpoint(NamedTuple):
     @property
     def host(self) -> str:
         return urlsplit(self.base_url).netloc
+
+    @property
+    def api_root(self) -> str:
+        """What stands before `/chat/completions`. Azure's portal shows a bare host, or the whole URL of a call."""
+        parts = urlsplit(self.base_url)
+        path = parts.path.rstrip("/").removesuffix("/chat/completions")
+        if not path and parts.netloc.endswith(_AZURES_HOSTS):
+            path = "/openai/v1"
+        return f"{parts.scheme}://{parts.netloc}{path}"
+
+    @property
+    def query(self) -> dict[str, str]:
+        return dict(parse_qsl(urlsplit(self.base_url).query))
 
     def cost(self, tokens_in: int, tokens_out: int) -> float:
         if self.prices is None:

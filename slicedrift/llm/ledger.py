@@ -19,6 +19,8 @@ class Ledger:
         self._file = file
         self._endpoint = endpoint
         self.calls = self.cached = self.tokens_in = self.tokens_out = 0
+        self._longest_reply = endpoint.max_tokens
+        """In tokens. It grows where an endpoint does not hold its reasoning to the limit."""
 
     @property
     def cost(self) -> float:
@@ -28,6 +30,7 @@ class Ledger:
         self.calls += 1
         self.tokens_in += tokens_in
         self.tokens_out += tokens_out
+        self._longest_reply = max(self._longest_reply, tokens_out)
         entry = {
             "time": datetime.now(UTC).isoformat(timespec="seconds"),
             "model": self._endpoint.model,
@@ -54,7 +57,7 @@ class Ledger:
     def why_not(self, prompt: str) -> str | None:
         """Why the prompt may not be sent: its dearest reply could pass a budget. No token is shorter than a byte."""
         endpoint = self._endpoint
-        dearest = endpoint.cost(len(prompt.encode()) + _TOKENS_AROUND_A_PROMPT, endpoint.max_tokens)
+        dearest = endpoint.cost(len(prompt.encode()) + _TOKENS_AROUND_A_PROMPT, self._longest_reply)
         over_the_month = None
         if endpoint.month_budget is not None:
             over_the_month = _overrun("month-budget", endpoint.month_budget, self.this_month(), dearest)

@@ -11,6 +11,7 @@ import pytest
 from slicedrift import UsageError
 from slicedrift.llm.client import LanguageModel, Reply, Stopped
 from slicedrift.llm.drafting import Drafter
+from slicedrift.llm.endpoint import endpoint_from
 from slicedrift.llm.prompting import file_in
 from slicedrift.project import ignores
 from slicedrift.project.opening import Overrides
@@ -122,6 +123,92 @@ def test_it_stops_before_a_budget_is_passed(project, model, budget):
     assert len(model.requests) == 2
     later = client(project, f"{PRICES}{budget} = 0.05")
     assert (later.ledger.why_not("e" * 950) is None) == (budget == "run-budget")
+
+
+def reasoned(usage):
+    message = {"content": "yes", "reasoning_content": "hm " * 99}
+    return Answer({"choices": [{"message": message}], "usage": usage})
+
+
+def counts(completion_tokens, reasoning_tokens, total_tokens):
+    details = {"reasoning_tokens": reasoning_tokens}
+    return {
+        "prompt_tokens": 10,
+        "completion_tokens": completion_tokens,
+        "total_tokens": total_tokens,
+        "completion_tokens_details": details,
+    }
+
+
+@pytest.mark.parametrize(
+    "usage",
+    [
+        pytest.param(counts(100, 70, 110), id="inside the completion"),
+        pytest.param(counts(70, 30, 110), id="beside it"),
+        pytest.param(counts(30, None, 110), id="only in the total"),
+        pytest.param(counts(None, None, 110), id="nothing but the total"),
+        pytest.param(counts(100, 70, None), id="inside, with no total"),
+        pytest.param(counts(30, 70, 0), id="beside, with no total"),
+        pytest.param(None, id="not counted"),
+    ],
+)
+def test_reasoning_is_paid_for_once(project, model, usage):
+    model.says(reasoned(usage))
+    asking = client(project)
+    assert (asking.ask("a").text, asking.ledger.tokens_out) == ("yes", 100)
+
+
+def test_reasoning_beyond_the_limit_is_expected_of_the_next_call_too(project, model):
+    model.says(reasoned(counts(100, 900, 1010)))
+    asking = client(project, f"{PRICES}run-budget = 0.08")
+    asking.ask("a")
+    with pytest.raises(Stopped, match=r"0\.0501 is spent, and a call may cost 0\.0505"):
+        asking.ask("b")
+
+
+AZURES_CALL = "/openai/deployments/mini/chat/completions?api-version=2024-10-21"
+
+
+@pytest.mark.parametrize(
+    ("given", "called", "azures_key"),
+    [
+        (AZURES_CALL, AZURES_CALL, KEY),
+        ("/openai/deployments/mini/?api-version=2024-10-21", AZURES_CALL, KEY),
+        ("/openai/v1/", "/openai/v1/chat/completions", None),
+        ("/v1/chat/completions?team=a", "/v1/chat/completions?team=a", None),
+    ],
+)
+def test_the_url_may_be_that_of_the_call_and_have_a_query(project, model, monkeypatch, given, called, azures_key):
+    monkeypatch.setenv("SLICEDRIFT_LLM_BASE_URL", model.url + given)
+    model.says("one")
+    assert client(project).ask("a").text == "one"
+    (request,) = model.requests
+    assert (request.path, request.headers["api-key"]) == (called, azures_key)
+
+
+@pytest.mark.parametrize(
+    ("host", "path"), [("shop.openai.azure.com", "/openai/v1"), ("shop.westeurope.cloudapp.azure.com", "")]
+)
+def test_a_bare_host_of_azure_openai_means_its_v1_api(no_real_services, host, path):
+    endpoint = endpoint_from({"base-url": f"https://{host}/", "model": "mini"}, "this")
+    assert endpoint.api_root == f"https://{host}{path}"
+
+
+def test_azures_key_does_not_follow_a_redirect(project, model, site, monkeypatch):
+    monkeypatch.setenv("SLICEDRIFT_LLM_BASE_URL", model.url + AZURES_CALL)
+    model.says(Answer({}, 307, [("location", site.url)]))
+    with pytest.raises(Stopped, match="answers 307"):
+        client(project).ask("a")
+    assert site.requests == []
+
+
+def test_azures_token_does_not_go_where_only_the_settings_say(project, model, monkeypatch):
+    for name in ("BASE_URL", "API_KEY"):
+        monkeypatch.delenv(f"SLICEDRIFT_LLM_{name}")
+    monkeypatch.setenv("AZURE_OPENAI_AD_TOKEN", KEY)
+    model.says("one")
+    client(project, f'base-url = "{model.url}{AZURES_CALL}"').ask("a")
+    assert KEY not in str(model.requests[0].headers)
 
 
 def test_git_is_asked_once_about_the_conventions_and_the_lessons(project, model, monkeypatch):

@@ -11,6 +11,7 @@ from slicedrift.codegen.outputs import BY_A_MODEL
 from slicedrift.codegen.review.inspection import Fault, InspectedTest, Inspection
 from slicedrift.commands.story.features import GherkinScenario, StepRole, parse_feature
 from slicedrift.commands.story.from_design import KIND_NAMES
+from slicedrift.commands.story.prose import scenarios_in
 from slicedrift.commands.story.stories import Story
 from slicedrift.core.elements import Element
 from slicedrift.core.errors import BrokenFile
@@ -22,6 +23,8 @@ from slicedrift.reports.wording import printable
 
 _WANTED_TAGS = ("@main", "@error", "@edge")
 _MOST_ELEMENTS = 40
+_FEWEST_WORDS_OF_A_MESSAGE = 3
+_SCENARIO_HEADING = re.compile(r"^\s*(Scenario( Outline| Template)?|Example):", re.MULTILINE)
 
 
 class FeatureDraft(NamedTuple):
@@ -98,6 +101,7 @@ def _marked_scenario(inspection: Inspection, case: InspectedTest) -> FeatureDraf
 
 
 def _inspect(story: Story, own: list[GherkinScenario], vocabulary: list[Element], text: str) -> Inspection:
+    text = _with_headings(text, story)
     try:
         feature = parse_feature(text)
     except BrokenFile as error:
@@ -108,11 +112,21 @@ def _inspect(story: Story, own: list[GherkinScenario], vocabulary: list[Element]
     added = _new_scenarios(feature.scenarios, own)
     faults: list[Fault] = []
     for scenario in added:
-        faults += [Fault("gherkin", flaw, scenario.lines[0]) for flaw in _scenario_flaws(scenario, story)]
+        flaws = [*_scenario_flaws(scenario, story), *_clashes(scenario, own + added)]
+        faults += [Fault("gherkin", flaw, scenario.lines[0]) for flaw in flaws]
     if not own:
         faults += [Fault("gherkin", f"no scenario is tagged {tag}") for tag in _missing_tags(added)]
     faults += _vocabulary_faults(added, vocabulary)
     return Inspection(text, [InspectedTest(scenario.name, scenario.lines) for scenario in added], faults)
+
+
+def _with_headings(text: str, story: Story) -> str:
+    """Steps below no `Scenario:` line get one. The parser would take them for the feature's description."""
+    if _SCENARIO_HEADING.search(text):
+        return text
+    if scenarios := scenarios_in(text, printable(story.title)):
+        return "\n\n".join([f"Feature: {printable(story.title)}", *scenarios]) + "\n"
+    return text
 
 
 def _new_scenarios(written: list[GherkinScenario], own: list[GherkinScenario]) -> list[GherkinScenario]:
@@ -139,9 +153,35 @@ def _scenario_flaws(scenario: GherkinScenario, story: Story) -> Iterator[str]:
         yield f"no example gives a value for <{min(placeholders)}>"
     if {"@main", "@error"} <= set(scenario.tags) and not scenario.examples:
         yield "it cannot be both the main path and an error"
+    for message in _made_up_messages(scenario, story):
+        yield f'it expects the text "{printable(message)}", which is not in the story'
     story_words = stems(story.text)
     if len(stems(_step_texts(scenario)) & story_words) < min(2, len(story_words)):
         yield "its steps say little about the story"
+
+
+def _clashes(scenario: GherkinScenario, scenarios: list[GherkinScenario]) -> Iterator[str]:
+    """Repeats are dropped by now, so two that start alike end differently."""
+    for other in scenarios:
+        if other is not scenario and _start_of(other) == _start_of(scenario):
+            yield f"it has the same Given and When as '{printable(other.name)}', and another outcome"
+            return
+
+
+def _start_of(scenario: GherkinScenario) -> tuple[object, ...]:
+    steps = [step.text_and_argument for step in scenario.steps if step.role is not StepRole.THEN]
+    return steps, scenario.examples
+
+
+def _made_up_messages(scenario: GherkinScenario, story: Story) -> Iterator[str]:
+    """The quoted sentences in its outcome that neither the story nor its other steps give."""
+    before = " ".join(step.text_and_argument for step in scenario.steps if step.role is not StepRole.THEN)
+    known = name_key(f"{story.text} {before}")
+    outcome = " ".join(step.text for step in scenario.steps if step.role is StepRole.THEN)
+    for quoted in re.findall(r'"([^"]*)"', outcome):
+        is_a_sentence = len(quoted.split()) >= _FEWEST_WORDS_OF_A_MESSAGE and "<" not in quoted
+        if is_a_sentence and name_key(quoted) not in known:
+            yield quoted
 
 
 def _then_repeats_when(scenario: GherkinScenario) -> bool:

@@ -1,0 +1,44 @@
+"""Replies in the shapes that a small real model gave."""
+
+import pytest
+
+from slicedrift.commands.story.features import parse_feature
+
+STORY = ("--title", "Rent a bike", "--description", 'A member rents a bike. A long rental gets "At most 24 hours".')
+RENTING = "Given a member\nWhen the member rents a bike\n"
+
+
+def test_steps_below_no_scenario_heading_become_scenarios(project, model):
+    model.says(
+        f"Feature: Bikes\nAs a member\n{RENTING}Then it is hers\nGiven no bike\nWhen a member rents\nThen it fails"
+    )
+    assert project.run("story", "gherkin", *STORY)[0] == 0
+    scenarios = parse_feature((project.root / "features/rent-a-bike.feature").read_text()).scenarios
+    assert [(one.name, one.steps[-1].text) for one in scenarios] == [
+        ("Rent a bike (1)", "it is hers"),
+        ("Rent a bike (2)", "it fails"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("steps", "doubts"),
+    [
+        (
+            f"{RENTING}Then it is refused",
+            [
+                "'one': it has the same Given and When as 'two', and another outcome",
+                "'two': it has the same Given and When as 'one', and another outcome",
+            ],
+        ),
+        (
+            'When a member rents late\nThen she sees "Your card has expired"',
+            ["""'two': it expects the text "Your card has expired", which is not in the story"""],
+        ),
+        ('When a member rents for days\nThen she sees "at most 24 hours."', []),
+        ('When a member rents "The Red Racer"\nThen "The Red Racer" is "on loan"', []),
+    ],
+)
+def test_a_contradiction_and_a_made_up_message_are_marked(project, model, steps, doubts):
+    model.says(f"Feature: x\n@main\nScenario: one\n{RENTING}Then it is hers\n@error @edge\nScenario: two\n{steps}")
+    output = " ".join(project.run("story", "gherkin", *STORY)[1].partition("Model scripted")[0].split())
+    assert output.split(" low confidence: ")[1:] == doubts

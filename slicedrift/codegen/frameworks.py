@@ -95,7 +95,7 @@ class JavaScript(TestFramework):
         return javascript_signatures(self.code.statements(source))
 
     def inspect(self, path: str, text: str) -> Inspection:
-        return inspect_javascript(self.code, path, text, idle_tests)
+        return inspect_javascript(self.code, path, text, idle_tests, runner_has_globals=self.runner != "node")
 
     def run(self, path: str) -> dict[str, Any]:
         return run_file(self.code.npm, self.runner, path)

@@ -30,21 +30,29 @@ from slicedrift.toolchain.runners import gist
 
 # With these, a reply could silence its own inspection.
 _SILENCERS = re.compile(r"@ts-(nocheck|ignore|expect-error)|slicedrift-(allow|ignore)")
+_RUNNER_GLOBALS = re.compile(r"describe|it|test|expect|(before|after)(All|Each)?|jest|vi|cy|Cypress")
 _GLOBALS = re.compile(
-    r"describe|it|test|expect|(before|after)(All|Each)?|jest|vi|cy|Cypress|require|fetch|structuredClone"
+    r"require|fetch|structuredClone"
     r"|(set|clear)(Timeout|Interval|Immediate)|parse(Int|Float)|is(NaN|Finite)|(en|de)codeURI(Component)?"
     r"|console|process|crypto|globalThis|undefined|module|__dirname|NaN|Infinity"
     r"|Array|BigInt|Boolean|Buffer|Date|JSON|Map|Math|Number|Object|Promise|RegExp|Set|String|Symbol|URL|Intl"
     r"|(Type|Range|Syntax)?Error"
 )
 _BUILT_IN_MODULES = re.compile(r"node:.*|(assert|crypto|fs|os|path|url|util|events|stream|http|timers)(/\w+)?")
+_EXPORT = re.compile(r"^export\s", re.MULTILINE)
+_DEFAULT_EXPORT = re.compile(r"export\s+default\b|export\s*=|\bdefault\s*[,}]|\bas\s+default\b")
 _CALLEE_FIELDS = {"call_expression": "function", "new_expression": "constructor"}
 
 MoreChecks = Callable[[NameResolver, Examination], Iterable[Fault]]
 
 
 def inspect_javascript(
-    code: Codebase, path: str, text: str, more: MoreChecks, compiler_options: dict[str, Any] | None = None
+    code: Codebase,
+    path: str,
+    text: str,
+    more: MoreChecks,
+    compiler_options: dict[str, Any] | None = None,
+    runner_has_globals: bool = True,
 ) -> Inspection:
     """`compiler_options` take the place of the project's."""
     text = _SILENCERS.sub("", text)
@@ -66,7 +74,7 @@ def inspect_javascript(
         except CannotRun as reason:
             unchecked = str(reason)
         if unchecked or not path.endswith("ts"):
-            faults += _undefined_names(resolver, file.root.node)
+            faults += _undefined_names(resolver, file.root.node, runner_has_globals)
     faults = [fault._replace(text=fault.text.replace(copy, path)) for fault in faults]
     return Inspection(text, cases, faults, unchecked)
 
@@ -162,17 +170,22 @@ def _is_a_package(code: Codebase, specifier: str) -> bool:
 def _names_not_in(module_text: str, statement: Node) -> Iterator[str]:
     """The names that an import takes from a module which cannot have them, not even as CommonJS."""
     for node in nodes.descendants(statement):
+        takes_the_default = node.type == "import_clause" and node.children[0].type == "identifier"
+        if takes_the_default and _EXPORT.search(module_text) and not _DEFAULT_EXPORT.search(module_text):
+            yield "a default"
         if node.type == "import_specifier":
             name = text_of(field(node, "name"))
             if not re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])|export\s*\*", module_text):
                 yield name
 
 
-def _undefined_names(resolver: NameResolver, root: Node) -> Iterator[Fault]:
+def _undefined_names(resolver: NameResolver, root: Node, runner_has_globals: bool) -> Iterator[Fault]:
     """What a compiler would have found, among the names that are called or whose members are used."""
     for node in nodes.descendants(root):
         name = node.child_by_field_name(_CALLEE_FIELDS.get(node.type, "object"))
         if name is None or name.type != "identifier":
+            continue
+        if runner_has_globals and _RUNNER_GLOBALS.fullmatch(text_of(name)):
             continue
         if not _GLOBALS.fullmatch(text_of(name)) and not resolver.declaration(name):
             yield Fault("weak", f"{text_of(name)} is not defined", line_of(name))

@@ -3,6 +3,7 @@
 import pytest
 
 from slicedrift.commands.story.features import parse_feature
+from tests.tools.programs import program
 
 STORY = ("--title", "Rent a bike", "--description", 'A member rents a bike. A long rental gets "At most 24 hours".')
 RENTING = "Given a member\nWhen the member rents a bike\n"
@@ -42,3 +43,23 @@ def test_a_contradiction_and_a_made_up_message_are_marked(project, model, steps,
     model.says(f"Feature: x\n@main\nScenario: one\n{RENTING}Then it is hers\n@error @edge\nScenario: two\n{steps}")
     output = " ".join(project.run("story", "gherkin", *STORY)[1].partition("Model scripted")[0].split())
     assert output.split(" low confidence: ")[1:] == doubts
+
+
+@pytest.mark.parametrize(
+    ("module", "imports", "said"),
+    [
+        ("export const fee = 3;", "import { it } from 'node:test'; import fee from", "does not export a default"),
+        ("export const fee = 3;", "import { fee } from", "it is not defined"),
+        ("const fee = 3;\nexport { fee as default };", "import { it } from 'node:test'; import fee from", "high 100"),
+    ],
+)
+def test_a_file_that_node_could_not_load_is_not_high(project, model, module, imports, said):
+    program("node")
+    project.write("package.json", '{"type": "module"}')
+    project.write("src/fee.js", module)
+    project.write("fees.yaml", "acceptance_criteria: [{id: AC-1, description: the fee is three}]")
+    model.says(
+        f"import assert from 'node:assert';\n{imports} './fee.js';\nit('AC-1: three', () => assert.equal(fee, 3));"
+    )
+    output = project.run("generate", "--criteria", "fees.yaml", "--framework", "node")[1]
+    assert said in output and ("high 100" in output) == (said == "high 100"), output

@@ -22,7 +22,7 @@ from slicedrift.core.steps import Spec
 from slicedrift.llm.client import Stopped
 from slicedrift.llm.drafting import CutOff, Drafter, Unusable
 from slicedrift.llm.sharing import shareable
-from slicedrift.llm.surroundings import nearest_sources, sibling_test, signatures
+from slicedrift.llm.surroundings import Shown, nearest_sources, sibling_test, signatures
 from slicedrift.project.writing import write_file
 from slicedrift.toolchain.programs import CannotRun
 from slicedrift.toolchain.runners import comparable
@@ -30,6 +30,9 @@ from slicedrift.toolchain.runners import comparable
 _LARGEST_BATCH = 10
 _PLACEHOLDER = re.compile(r"%[sdifjop#$]|\$\{.*?\}|\$[\w.]+")
 """In the title of a test with a table."""
+_BARE_DOUBT = re.compile(r"^([ \t]*)(?=CONFIDENCE: *(low|medium|high)\b)", re.MULTILINE)
+"""The prompt shows this comment without a sign, and a model may copy it so."""
+_PUBLIC_NAME = re.compile(r"^(?:export .*?\b(?:function|class|const)|(?:async )?def|class) (\w+)", re.MULTILINE)
 _DOES_NOT_PASS = (40, "it does not pass, and a model's test may be at fault as well as the code")
 
 
@@ -96,13 +99,14 @@ class FreeTextWriter:
         source = next(iter(sources), None)
         sibling = sibling_test(framework, source, BY_A_MODEL)
         path = self._free_path(source, sibling.path if sibling else None)
+        shown = signatures(framework, sources, path)
         return path, self._drafter.draft(
             "criteria",
-            partial(self._inspect, path, batch),
+            partial(self._inspect, path, batch, shown),
             framework=framework.title,
             naming=framework.naming.format(id=first.id, key=re.sub(r"\W+", "_", first.id.lower())),
             path=path,
-            sources=signatures(framework, sources, path),
+            sources=shown,
             sibling=sibling,
             story=self._story(first),
             criteria=as_yaml,
@@ -121,13 +125,15 @@ class FreeTextWriter:
             return shareable(self._project, criterion.source)
         return ""
 
-    def _inspect(self, path: str, batch: list[AcceptanceCriterion], text: str) -> Inspection:
+    def _inspect(self, path: str, batch: list[AcceptanceCriterion], shown: list[Shown], text: str) -> Inspection:
         """The framework's inspection, with the faults that only the criteria can show."""
+        text = _BARE_DOUBT.sub(rf"\1{self._framework.sign} ", text)
         inspection = self._framework.inspect(path, text)
         tests = _tests_by_id(batch, inspection)
         faults = list(inspection.faults)
         if not inspection.why_unusable:
             faults += _faults_against_criteria(batch, tests)
+            faults += _other_subject(shown, text)
         for case in inspection.cases:
             if case not in tests.values():
                 faults.append(Fault("extra", f"'{case.title}' is one test too many", case.lines[0]))
@@ -169,6 +175,13 @@ def _faults_against_criteria(batch: list[AcceptanceCriterion], tests: dict[str, 
             yield Fault("missing", f"no test has {criterion.id} in its title")
         elif absent := next(absent_values(criterion, test.code), None):
             yield Fault("weak", f"the criterion's value {absent} is not in it", test.lines[0])
+
+
+def _other_subject(shown: list[Shown], text: str) -> Iterator[Fault]:
+    """A model may copy the imports of the test that it was shown, and so test the wrong function."""
+    names = {name for source in shown for name in _PUBLIC_NAME.findall(source.text)}
+    if names and names.isdisjoint(re.findall(r"\w+", text)):
+        yield Fault("weak", f"it uses nothing from {shown[0].path}, which fits the criteria best")
 
 
 def _tests_by_id(batch: list[AcceptanceCriterion], inspection: Inspection) -> dict[str, InspectedTest]:

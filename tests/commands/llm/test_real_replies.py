@@ -63,3 +63,22 @@ def test_a_file_that_node_could_not_load_is_not_high(project, model, module, imp
     )
     output = project.run("generate", "--criteria", "fees.yaml", "--framework", "node")[1]
     assert said in output and ("high 100" in output) == (said == "high 100"), output
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        ("from fee import fee\nCONFIDENCE: high - easy\ndef test_ac_1():\n    assert fee(1) == 3", "high 100"),
+        (
+            "from fee import fee\ndef test_ac_1():\n    CONFIDENCE: low - why?\n    assert fee(1) == 3",
+            "doubts it: why?",
+        ),
+        ("from tax import tax\ndef test_ac_1():\n    assert tax(1) == 3", "it uses nothing from src/fee.py"),
+    ],
+)
+def test_a_doubt_may_lack_its_sign_and_the_subject_must_be_the_one_shown(project, model, reply, said):
+    project.write("src/tax.py", "def tax(amount):\n    return 3\n")
+    project.write("src/fee.py", "def fee(hours):\n    return 3\n")
+    project.write("fees.yaml", "acceptance_criteria: [{id: AC-1, description: three for all hours}]")
+    model.says(reply)
+    assert said in project.run("generate", "--criteria", "fees.yaml", "--framework", "pytest")[1]

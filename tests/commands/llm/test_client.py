@@ -20,6 +20,7 @@ from slicedrift.workspace import open_projects
 from tests.support.servers import KEY, Answer, completion
 
 PRICES = "input-price = 10\noutput-price = 50\nmax-tokens = 200\n"
+AZURES_CALL = "/openai/deployments/mini/chat/completions?api-version=2024-10-21"
 
 
 def client(project, settings=""):
@@ -51,12 +52,13 @@ def test_the_key_goes_to_the_endpoint_and_nowhere_else(project, model):
     assert KEY not in programs.run("env", project.root).output
 
 
-def test_openais_key_does_not_go_where_only_the_settings_say(project, model, monkeypatch):
+@pytest.mark.parametrize(("variable", "path"), [("OPENAI_API_KEY", "/v1"), ("AZURE_OPENAI_AD_TOKEN", AZURES_CALL)])
+def test_openais_key_does_not_go_where_only_the_settings_say(project, model, monkeypatch, variable, path):
     for name in ("BASE_URL", "API_KEY"):
         monkeypatch.delenv(f"SLICEDRIFT_LLM_{name}")
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv(variable, KEY)
     model.says("one")
-    client(project, f'base-url = "{model.url}/v1"').ask("a")
+    client(project, f'base-url = "{model.url}{path}"').ask("a")
     assert KEY not in str(model.requests[0].headers)
 
 
@@ -166,9 +168,6 @@ def test_reasoning_beyond_the_limit_is_expected_of_the_next_call_too(project, mo
         asking.ask("b")
 
 
-AZURES_CALL = "/openai/deployments/mini/chat/completions?api-version=2024-10-21"
-
-
 @pytest.mark.parametrize(
     ("given", "called", "azures_key"),
     [
@@ -200,15 +199,6 @@ def test_azures_key_does_not_follow_a_redirect(project, model, site, monkeypatch
     with pytest.raises(Stopped, match="answers 307"):
         client(project).ask("a")
     assert site.requests == []
-
-
-def test_azures_token_does_not_go_where_only_the_settings_say(project, model, monkeypatch):
-    for name in ("BASE_URL", "API_KEY"):
-        monkeypatch.delenv(f"SLICEDRIFT_LLM_{name}")
-    monkeypatch.setenv("AZURE_OPENAI_AD_TOKEN", KEY)
-    model.says("one")
-    client(project, f'base-url = "{model.url}{AZURES_CALL}"').ask("a")
-    assert KEY not in str(model.requests[0].headers)
 
 
 def test_git_is_asked_once_about_the_conventions_and_the_lessons(project, model, monkeypatch):

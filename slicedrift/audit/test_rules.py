@@ -210,7 +210,10 @@ def says_it_only_runs(title: str) -> bool:
     return bool(_ONLY_RUNS.search(title))
 
 
-def no_assertion_problem(asserts_on_constants: bool, runs_code: bool) -> str:
+def no_assertion_problem(asserts_on_constants: bool, runs_code: bool, has_teardown: bool = False) -> str:
     problem = "It asserts only on constants" if asserts_on_constants else "It asserts nothing"
-    result = "it passes unless the code throws" if runs_code else "it cannot fail"
-    return f"{problem}, so {result}."
+    if runs_code:
+        return f"{problem}, so it passes unless the code throws."
+    if has_teardown:
+        return f"{problem}, so only the code around it can fail."
+    return f"{problem}, so it cannot fail."

@@ -90,6 +90,8 @@ def command(
     threshold, verbose = strictness(fail_on, verbose)
     document = partial(render, format_, result, verbose, threshold)
     deliver(format_, output, document, for_terminal(result, terminal(), verbose), partial(closing_line, result))
+    if min_score is not None and result.files_of_other_stacks and not result.files:
+        return NOT_JUDGED  # a gate that has scored nothing must not pass
     fails = threshold is not None and result.analysis.fails(threshold)
     return exit_code_of(result.analysis, fails or result.misses_min_score)
 

@@ -111,6 +111,8 @@ def _meaning_of_failure(draft: Draft) -> str:
         return "The code refuses too, in other words. If it is the same rule, put the code's words in the test."
     if draft.outcome is RunOutcome.INCONCLUSIVE:
         return f"It fails, but the code may be right: {'; '.join(draft.guesses)}."
+    if draft.expects:
+        return "It fails: the code departs from the criterion, or the language model's test is wrong."
     return f"{_DISAGREE.capitalize()}."
 
 

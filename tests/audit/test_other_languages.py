@@ -208,3 +208,14 @@ def test_a_file_as_windows_saves_it(project, language):
     clean = audited(project)
     project.write(path, (project.root / path).read_text(encoding="utf-8").replace("\n", "\r\n").encode("utf-16"))
     assert clean["findings"] and audited(project) == clean
+
+
+def test_an_empty_test_with_a_teardown_is_not_said_to_be_unable_to_fail(project):
+    write_tests(project, "java", "", after="@AfterEach void end() { session.finish(); }\n")
+    (finding,) = audited(project)["findings"]
+    assert "only the code around it can fail" in finding["message"]
+
+
+def test_a_least_score_is_not_met_by_files_that_are_not_read(project):
+    project.write("spec/fee_spec.rb", "it('doubles') { }")
+    assert [project.run("audit", *options)[0] for options in ((), ("--min-score", "80"))] == [0, 2]

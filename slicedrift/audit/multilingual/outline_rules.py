@@ -84,7 +84,8 @@ class OutlineRules:
             return None
         if test.runs_code and _only_runs(test):
             return None
-        return _Problem("no-assertion", no_assertion_problem(test.has_constant_check, test.runs_code), test.runs_code)
+        problem = no_assertion_problem(test.has_constant_check, test.runs_code, has_teardown=bool(test.checked_by))
+        return _Problem("no-assertion", problem, test.runs_code)
 
     def _focused(self) -> Iterator[Finding]:
         left_out = sum(not test.is_focused for test in self._file.tests)

@@ -165,6 +165,7 @@ def test_a_failing_test_stays_and_is_not_high(fees, model):
     model.says(faithful)
     code, output = generate(fees, "--run")
     assert code == 1 and "Design: 3 Code: " in output and "1 medium" in output and (fees.root / FILE).exists()
+    assert "or the language model's test is wrong" in output
 
 
 @pytest.mark.usefixtures("uncompiled")

@@ -1,0 +1,3 @@
+#!/bin/sh
+# Usage: double.sh NUMBER
+echo $(($1 * 2))

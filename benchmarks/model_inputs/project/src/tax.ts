@@ -1,0 +1,3 @@
+export function withTax(net: number): number {
+  return net + net / 5;
+}

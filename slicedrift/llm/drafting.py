@@ -31,7 +31,7 @@ class Drafter:
         question = prompt(template, conventions=self._guidance.conventions, lessons=self._guidance.lessons, **values)
         reply = self.model.ask(question)
         if reply.is_cut_off:
-            raise CutOff("the reply was cut off: raise max-tokens under [llm]")
+            raise CutOff("the reply was cut off: raise max-tokens under [llm], unless a content filter stopped it")
         if reply.is_empty:
             raise Unusable("the reply was empty")
         best = self._repaired(question, inspect(file_in(reply.text)), inspect)

@@ -121,5 +121,5 @@ def test_a_slice_shows_its_source_and_a_rename_is_one_item(browser, project):
         expect(page.locator("dialog .finding")).to_contain_text(["undesigned-field"])
     with opened(browser, project, "#slice=book") as page:
         expect(page.locator("dialog .finding:visible")).to_have_count(1)
-        page.get_by_text("It causes 1 error, 3 warnings").click()
+        page.get_by_role("dialog").get_by_text("It causes 1 error, 3 warnings").click()
         expect(page.locator("dialog .finding:visible")).to_have_count(5)

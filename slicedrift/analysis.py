@@ -64,7 +64,7 @@ def judge(
     # Hold the source against the board. A rename that it shows may explain some of the findings so far.
     source = None
     if with_source and project.settings.source and model.has_designs:
-        from slicedrift.drift.source.source_rules import with_source_findings  # `analyze` never needs it
+        from slicedrift.drift.source.rules_of_a_run import with_source_findings  # `analyze` never needs it
 
         on_board = workspace.source_against_board(options)
         findings = with_source_findings(findings, on_board, verdicts, blind_spots)

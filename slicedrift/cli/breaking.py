@@ -11,7 +11,7 @@ from slicedrift.cli.delivery import deliver, strictness
 from slicedrift.cli.exit_codes import exit_code_of
 from slicedrift.cli.scope import Scope
 from slicedrift.frontends.reading import ReadOptions
-from slicedrift.history.breaking.run import breaking_changes
+from slicedrift.history.breaking.breaking_run import breaking_changes
 from slicedrift.project.writing import refuse_design
 from slicedrift.reports.formats import render
 from slicedrift.reports.wording import closing_line

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from slicedrift.codegen.codebase import Codebase
 from slicedrift.core.names import NameIndex
-from slicedrift.frontends.emmett.source.message_types import message_types_in, type_reader
+from slicedrift.frontends.emmett.source.typed_messages import message_types_in, type_reader
 from slicedrift.languages.typescript.definitions import External
 from slicedrift.languages.typescript.imports.config_files import is_relative
 from slicedrift.languages.typescript.nodes import declarers_in

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from slicedrift.core.declarations import Handler
 from slicedrift.core.errors import BrokenFile
 from slicedrift.core.paths import parent
-from slicedrift.frontends.emmett.source.reader import EmmettSourceReader
+from slicedrift.frontends.emmett.source.source_reader import EmmettSourceReader
 from slicedrift.frontends.emmett.test_files import has_test_name
 from slicedrift.languages.typescript.exports import DeclaredName
 from slicedrift.languages.typescript.module_syntax import ImportedName, imported_names

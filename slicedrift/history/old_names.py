@@ -3,9 +3,9 @@
 from slicedrift.core.findings import Finding, Rename, Side
 from slicedrift.core.names import short_key
 from slicedrift.drift.judgement import Judgement
-from slicedrift.drift.source.board import NOUNS
+from slicedrift.drift.source.board_index import NOUNS
 from slicedrift.drift.source.compared import ComparedElement, ComparedSource
-from slicedrift.drift.source.fields import FieldPair
+from slicedrift.drift.source.field_pairs import FieldPair
 
 _KINDS = {noun: kind for kind, noun in NOUNS.items()}
 

@@ -4,7 +4,7 @@ from slicedrift.core.findings import Finding
 from slicedrift.core.model import Slice
 from slicedrift.core.names import name_key
 from slicedrift.drift.source.compared import ComparedSource
-from slicedrift.drift.source.findings import subject_of, subject_of_flow
+from slicedrift.drift.source.source_findings import subject_of, subject_of_flow
 
 _ABOUT_FIELDS = ("undesigned-field", "unimplemented-field", "declared-type")
 

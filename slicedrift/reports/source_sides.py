@@ -7,11 +7,11 @@ from slicedrift.core.declarations import DeclaredType, Handler, Role, Shape, Sou
 from slicedrift.core.elements import Field
 from slicedrift.core.model import Slice
 from slicedrift.core.names import bare_title
-from slicedrift.drift.source.board import NOUNS
+from slicedrift.drift.source.board_index import NOUNS
 from slicedrift.drift.source.compared import ComparedElement, ComparedSource, ComparedType
-from slicedrift.drift.source.fields import FieldPair, declared_type
+from slicedrift.drift.source.field_pairs import FieldPair, declared_type
 from slicedrift.drift.source.flows import Flow
-from slicedrift.drift.source.refusals import designed_texts
+from slicedrift.drift.source.undesigned_errors import designed_texts
 
 _VERBS = {"emit": "emits", "handle": "handles", "send": "sends"}
 

@@ -7,7 +7,7 @@ import pytest
 
 from slicedrift.core.schemas import load_schema
 from slicedrift.frontends.reading import ReadOptions
-from slicedrift.history.breaking.run import breaking_changes
+from slicedrift.history.breaking.breaking_run import breaking_changes
 from slicedrift.project.opening import Overrides
 from slicedrift.reports.formats import FORMATS
 from slicedrift.workspace import open_projects

@@ -3,7 +3,7 @@
 import pytest
 
 from slicedrift.frontends.reading import ReadOptions
-from slicedrift.history.breaking.run import breaking_changes
+from slicedrift.history.breaking.breaking_run import breaking_changes
 from slicedrift.project.opening import Overrides
 from slicedrift.workspace import open_projects
 from tests.support.cinema import book_design

@@ -14,8 +14,8 @@ from slicedrift.core.steps import Kind
 from slicedrift.drift.pairing.element_lookup import find_element
 from slicedrift.drift.placing.implied_slices import implied_name
 from slicedrift.drift.source.compared import ComparedSource
-from slicedrift.drift.source.fields import row_shape
-from slicedrift.drift.source.matching import loose_key
+from slicedrift.drift.source.field_pairs import row_shape
+from slicedrift.drift.source.implementations import loose_key
 from slicedrift.project.opening import Project
 
 _ENDING = re.compile(r"_?(?:Projection|Command)$", re.IGNORECASE)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from slicedrift.core.declarations import Family, Shape
 from slicedrift.core.names import name_key
 from slicedrift.drift.code_slice.entries import Json
-from slicedrift.drift.source.fields import ROWS
+from slicedrift.drift.source.field_pairs import ROWS
 
 _TYPES = {Family.TEXT: "String", Family.NUMBER: "Decimal", Family.BOOLEAN: "Boolean"}
 

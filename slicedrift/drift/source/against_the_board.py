@@ -7,8 +7,8 @@ from slicedrift.core.findings import Finding, Rename
 from slicedrift.core.grouping import grouped
 from slicedrift.core.model import Slice
 from slicedrift.core.steps import Kind
-from slicedrift.drift.source import findings
-from slicedrift.drift.source.board import NOUNS, OwnElement
+from slicedrift.drift.source import source_findings
+from slicedrift.drift.source.board_index import NOUNS, OwnElement
 from slicedrift.drift.source.compared import ComparedElement, ComparedSource, ComparedType
 from slicedrift.drift.source.field_renames import count_elements, renamed_fields
 from slicedrift.drift.source.flows import Flow
@@ -38,10 +38,10 @@ class BoardFindings:
         self._by_field: dict[int, Rename] = {}
         """By the `id` of a field's pair."""
         found = [*self._renamed_elements(), *self._renamed_fields()]
-        found += [*findings.about_broken_files(source), *self._undesigned_messages()]
+        found += [*source_findings.about_broken_files(source), *self._undesigned_messages()]
         found += [finding for element in source.elements for finding in self._about_element(element)]
         found += [finding for flow in source.flows for finding in self._about_flow(flow)]
-        found += findings.about_aliases_of_another_kind(source)
+        found += source_findings.about_aliases_of_another_kind(source)
         self.findings = _once_each(found)
 
     def _renamed_elements(self) -> Iterator[Finding]:
@@ -49,31 +49,33 @@ class BoardFindings:
             rename = Rename(NOUNS[own.kind], own.element.title, other.name)
             self._by_designed[own.kind, own.key] = self._by_coded[other.name] = rename
             self.renames.append(RenameInTests(rename, own.kind, own.slice))
-            yield findings.at(other.code, own.slice, rename_finding(rename))
+            yield source_findings.at(other.code, own.slice, rename_finding(rename))
 
     def _undesigned_messages(self) -> Iterator[Finding]:
         code = self.source.code
         unknown = (use for use in code.uses if use.name in code.messages and not code.is_in_the_model(use.name))
         for name, uses in grouped(unknown, lambda use: [use.name]).items():
-            if finding := findings.about_an_undesigned_message(self.source, uses):
+            if finding := source_findings.about_an_undesigned_message(self.source, uses):
                 yield finding._replace(rename=self._by_coded.get(name))
 
     def _about_element(self, element: ComparedElement) -> Iterator[Finding]:
         own = element.own
-        if not element.types and (finding := findings.about_an_element_with_no_type(element)):
+        if not element.types and (finding := source_findings.about_an_element_with_no_type(element)):
             yield finding._replace(rename=self._by_designed.get((own.kind, own.key)))
         for type_ in element.types:
             if type_.declared.is_ignored:
                 continue
             if type_.fields is None:
-                yield findings.about_a_type_that_cannot_be_followed(own, type_.declared)
+                yield source_findings.about_a_type_that_cannot_be_followed(own, type_.declared)
             elif any(pair.rule for pair in type_.fields):
                 yield from self._about_fields(own, type_)
 
     def _about_fields(self, own: OwnElement, type_: ComparedType) -> Iterator[Finding]:
         for pair in type_.fields or ():
             if pair.rule:
-                yield findings.about_a_field(own, type_.declared, pair)._replace(rename=self._by_field.get(id(pair)))
+                yield source_findings.about_a_field(own, type_.declared, pair)._replace(
+                    rename=self._by_field.get(id(pair))
+                )
 
     def _renamed_fields(self) -> Iterator[Finding]:
         for rename, places in renamed_fields(self.source.elements).items():
@@ -84,15 +86,15 @@ class BoardFindings:
             where = f" of the {first.own.in_words}"
             if others := count_elements(places) - 1:
                 where += f" and of {others} more"
-            yield findings.at(first.type.declared, first.own.slice, rename_finding(rename, where))
+            yield source_findings.at(first.type.declared, first.own.slice, rename_finding(rename, where))
 
     def _about_flow(self, flow: Flow) -> Iterator[Finding]:
         if flow.unread and not flow.unread[0].is_ignored:
-            yield findings.about_an_unread_flow(flow, *flow.unread)
+            yield source_findings.about_an_unread_flow(flow, *flow.unread)
         for pair in flow.messages:
             if pair.rule and not pair.handler.is_ignored:
                 rename = self._by_coded.get(pair.name or "") or self._by_designed.get((flow.kind, pair.key))
-                yield findings.about_a_message(flow, pair)._replace(rename=rename)
+                yield source_findings.about_a_message(flow, pair)._replace(rename=rename)
 
 
 def _once_each(found: list[Finding]) -> list[Finding]:

@@ -7,7 +7,7 @@ from slicedrift.core.declarations import DeclaredType, Handler, Role, SourceFile
 from slicedrift.core.grouping import grouped
 from slicedrift.core.names import short_key
 from slicedrift.core.steps import Kind
-from slicedrift.drift.source.board import Board
+from slicedrift.drift.source.board_index import Board
 
 _MESSAGES = (Kind.COMMAND, Kind.EVENT)
 

@@ -9,11 +9,11 @@ from slicedrift.core.grouping import grouped
 from slicedrift.core.model import Model, Slice
 from slicedrift.core.paths import is_within
 from slicedrift.core.steps import UNRESOLVED, Kind
-from slicedrift.drift.source.board import Board, OwnElement
+from slicedrift.drift.source.board_index import Board, OwnElement
 from slicedrift.drift.source.code_index import CodeIndex
-from slicedrift.drift.source.fields import FieldPair, field_pairs
+from slicedrift.drift.source.field_pairs import FieldPair, field_pairs
 from slicedrift.drift.source.flows import Flow, FlowComparer
-from slicedrift.drift.source.matching import Implementation, Matcher
+from slicedrift.drift.source.implementations import Implementation, Matcher
 from slicedrift.drift.source.places import SourcePlaces
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from slicedrift.core.model import Slice
 from slicedrift.core.steps import Kind
-from slicedrift.drift.source.board import Board, Note, OwnElement, note_of_processor
+from slicedrift.drift.source.board_index import Board, Note, OwnElement, note_of_processor
 
 
 class Connections(NamedTuple):

@@ -13,7 +13,7 @@ from slicedrift.core.values import Data
 from slicedrift.drift.judging import judge_slice
 from slicedrift.drift.placing.assignment import SliceTests
 from slicedrift.drift.source.against_the_board import RenameInTests
-from slicedrift.drift.source.board import Board
+from slicedrift.drift.source.board_index import Board
 from slicedrift.drift.source.renames import rename_finding
 from slicedrift.drift.verdict import Verdict
 

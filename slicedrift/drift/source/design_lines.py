@@ -9,9 +9,9 @@ from slicedrift.core.files import MEGABYTE, Files
 from slicedrift.core.findings import Finding
 from slicedrift.core.paths import base_name
 from slicedrift.core.steps import Kind
-from slicedrift.drift.source.board import OwnElement
+from slicedrift.drift.source.board_index import OwnElement
 from slicedrift.drift.source.compared import ComparedSource
-from slicedrift.drift.source.findings import subject_of
+from slicedrift.drift.source.source_findings import subject_of
 
 _SECTIONS = {
     Kind.COMMAND: [b'"commands"'],

@@ -7,9 +7,9 @@ from slicedrift.core.findings import Rename
 from slicedrift.core.grouping import grouped
 from slicedrift.core.names import is_identifier, name_key
 from slicedrift.core.steps import Kind
-from slicedrift.drift.source.board import OwnElement
+from slicedrift.drift.source.board_index import OwnElement
 from slicedrift.drift.source.compared import ComparedElement, ComparedType
-from slicedrift.drift.source.fields import FieldPair, fits
+from slicedrift.drift.source.field_pairs import FieldPair, fits
 from slicedrift.drift.source.look_alikes import AKIN_NAMES, MOST_CANDIDATES, name_likeness, one_to_one
 
 _WITH_UNLIKE_NAMES = 0.1

@@ -8,10 +8,10 @@ from slicedrift.core.grouping import grouped
 from slicedrift.core.model import Slice, State
 from slicedrift.core.steps import Kind
 from slicedrift.drift.source import connections
-from slicedrift.drift.source.board import Board
+from slicedrift.drift.source.board_index import Board
 from slicedrift.drift.source.code_index import CodeIndex
 from slicedrift.drift.source.connections import Connections
-from slicedrift.drift.source.matching import Implementation
+from slicedrift.drift.source.implementations import Implementation
 from slicedrift.drift.source.places import SourcePlaces
 
 

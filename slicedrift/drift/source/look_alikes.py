@@ -10,11 +10,11 @@ from slicedrift.core.model import Slice
 from slicedrift.core.names import name_key, short_key, split_words
 from slicedrift.core.steps import Kind
 from slicedrift.drift.source import connections
-from slicedrift.drift.source.board import OwnElement
+from slicedrift.drift.source.board_index import OwnElement
 from slicedrift.drift.source.code_index import Use
 from slicedrift.drift.source.compared import ComparedSource
-from slicedrift.drift.source.fields import comparable_fields
-from slicedrift.drift.source.matching import loose_key
+from slicedrift.drift.source.field_pairs import comparable_fields
+from slicedrift.drift.source.implementations import loose_key
 
 A = TypeVar("A")
 B = TypeVar("B")

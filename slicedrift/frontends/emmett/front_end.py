@@ -42,7 +42,7 @@ class Emmett(FrontEnd):
         return path.endswith(self.suffixes) and not path.endswith(_NO_SOURCE)
 
     def source_reader(self, files: Files, paths: Sequence[str]) -> SourceReader:
-        from slicedrift.frontends.emmett.source.reader import EmmettSourceReader
+        from slicedrift.frontends.emmett.source.source_reader import EmmettSourceReader
         from slicedrift.languages.typescript.source_files import SourceFiles
 
         return EmmettSourceReader(SourceFiles(files)).read

@@ -6,7 +6,7 @@ from slicedrift.core.declarations import DeclaredType, Handler, Role, SourceFile
 from slicedrift.core.grouping import grouped
 from slicedrift.core.names import short_key
 from slicedrift.core.steps import Kind
-from slicedrift.history.breaking.packages import Package
+from slicedrift.history.breaking.source_of_a_run import Package
 
 
 class EventTypes:

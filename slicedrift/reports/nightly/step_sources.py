@@ -8,7 +8,7 @@ from slicedrift.core.model import Slice
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Step
 from slicedrift.drift.source.compared import ComparedSource
-from slicedrift.drift.source.refusals import designed_texts
+from slicedrift.drift.source.undesigned_errors import designed_texts
 from slicedrift.reports.source_sides import SourceBlock, blocks_of_element
 
 

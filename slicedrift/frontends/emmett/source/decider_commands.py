@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from slicedrift.frontends.emmett.source.message_types import message_types_in
 from slicedrift.frontends.emmett.source.module import SourceModule
+from slicedrift.frontends.emmett.source.typed_messages import message_types_in
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.symbols import SourceNode
 from slicedrift.languages.typescript.syntax import field, parts, text_of

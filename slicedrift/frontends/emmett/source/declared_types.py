@@ -7,9 +7,9 @@ from tree_sitter import Node
 
 from slicedrift.core.declarations import DeclaredType, Shape
 from slicedrift.core.steps import Kind
-from slicedrift.frontends.emmett.source.message_types import MessageType, has_unread_tag, message_types_in
+from slicedrift.frontends.emmett.source.declared_shapes import shape_of
 from slicedrift.frontends.emmett.source.module import SourceModule
-from slicedrift.frontends.emmett.source.shapes import shape_of
+from slicedrift.frontends.emmett.source.typed_messages import MessageType, has_unread_tag, message_types_in
 from slicedrift.frontends.emmett.source.unseen_names import names_in
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.class_types import class_fields, type_of_field

@@ -3,8 +3,13 @@
 from tree_sitter import Node
 
 from slicedrift.frontends.emmett.source.branches import Branches, Commands, Reach
-from slicedrift.frontends.emmett.source.functions import built_message_names, called_function, cannot_follow, has_data
 from slicedrift.frontends.emmett.source.growing_lists import may_grow, values_of
+from slicedrift.frontends.emmett.source.named_functions import (
+    built_message_names,
+    called_function,
+    cannot_follow,
+    has_data,
+)
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.bindings import Binding
 from slicedrift.languages.typescript.symbols import NameResolver, SourceNode, function_in

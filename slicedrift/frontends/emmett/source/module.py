@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from slicedrift.frontends.emmett.directives import Directives
-from slicedrift.frontends.emmett.source.message_types import type_reader
 from slicedrift.frontends.emmett.source.remarks import SourceRemarks
+from slicedrift.frontends.emmett.source.typed_messages import type_reader
 from slicedrift.languages.typescript.source_files import SourceFiles
 from slicedrift.languages.typescript.symbols import NameResolver, SourceNode
 

@@ -1,6 +1,6 @@
 """The commands that a reactor sends."""
 
-from slicedrift.frontends.emmett.source.functions import (
+from slicedrift.frontends.emmett.source.named_functions import (
     built_message_names,
     called_function,
     callee_name,

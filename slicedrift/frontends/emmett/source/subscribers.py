@@ -7,9 +7,9 @@ from tree_sitter import Node
 
 from slicedrift.core.declarations import DeclaredType, Handler, Role
 from slicedrift.frontends.emmett.source.declared_types import named_type
-from slicedrift.frontends.emmett.source.functions import callee_name, cannot_follow, owner_of
 from slicedrift.frontends.emmett.source.growing_lists import may_grow
 from slicedrift.frontends.emmett.source.module import SourceModule
+from slicedrift.frontends.emmett.source.named_functions import callee_name, cannot_follow, owner_of
 from slicedrift.frontends.emmett.source.sent_commands import SentCommands
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.symbols import NameResolver, Referent, SourceNode, function_in

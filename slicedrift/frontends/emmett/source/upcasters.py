@@ -7,9 +7,9 @@ from tree_sitter import Node
 
 from slicedrift.core.declarations import Upcaster
 from slicedrift.core.paths import base_name
-from slicedrift.frontends.emmett.source.functions import function_named, owner_of
-from slicedrift.frontends.emmett.source.message_types import message_types_in
 from slicedrift.frontends.emmett.source.module import SourceModule
+from slicedrift.frontends.emmett.source.named_functions import function_named, owner_of
+from slicedrift.frontends.emmett.source.typed_messages import message_types_in
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.code_digests import function_digest
 from slicedrift.languages.typescript.symbols import SourceNode, function_in

@@ -7,7 +7,7 @@ from slicedrift.core.errors import BrokenFile
 from slicedrift.core.names import name_key, names_in_code
 from slicedrift.core.paths import base_name, parent
 from slicedrift.core.steps import UNRESOLVED
-from slicedrift.frontends.emmett.source.deciders import deciders
+from slicedrift.frontends.emmett.source.declared_deciders import deciders
 from slicedrift.frontends.emmett.source.declared_types import TypeDeclarations
 from slicedrift.frontends.emmett.source.module import SourceModule
 from slicedrift.frontends.emmett.source.subscribers import subscribers

@@ -7,8 +7,8 @@ from tree_sitter import Node
 from slicedrift.core.declarations import Refusal
 from slicedrift.frontends.emmett.directives import Directives
 from slicedrift.frontends.emmett.source.branches import Branches, Commands, Reach
-from slicedrift.frontends.emmett.source.functions import called_function, callee_name, cannot_follow
 from slicedrift.frontends.emmett.source.module import SourceModule
+from slicedrift.frontends.emmett.source.named_functions import called_function, callee_name, cannot_follow
 from slicedrift.frontends.emmett.source.thrown_texts import PlacedText, ThrownTexts
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.symbols import SourceNode

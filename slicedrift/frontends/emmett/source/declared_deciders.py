@@ -13,10 +13,10 @@ from slicedrift.frontends.emmett.source.decider_commands import (
     plain_command,
     typed_commands,
 )
+from slicedrift.frontends.emmett.source.declared_refusals import Refusals
 from slicedrift.frontends.emmett.source.emitted_events import EmittedEvents
-from slicedrift.frontends.emmett.source.functions import cannot_follow, name_of_function, written_under
 from slicedrift.frontends.emmett.source.module import SourceModule
-from slicedrift.frontends.emmett.source.refusals import Refusals
+from slicedrift.frontends.emmett.source.named_functions import cannot_follow, name_of_function, written_under
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.symbols import SourceNode, function_in
 from slicedrift.languages.typescript.syntax import line_of, text_of

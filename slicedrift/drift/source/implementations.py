@@ -9,7 +9,7 @@ from slicedrift.core.grouping import grouped
 from slicedrift.core.model import Slice
 from slicedrift.core.names import name_key, short_key, stem
 from slicedrift.core.steps import Kind
-from slicedrift.drift.source.board import Board, OwnElement
+from slicedrift.drift.source.board_index import Board, OwnElement
 from slicedrift.drift.source.code_index import CodeIndex
 from slicedrift.drift.source.places import SourcePlaces
 

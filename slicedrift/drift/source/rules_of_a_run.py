@@ -7,12 +7,12 @@ from slicedrift.core.model import State
 from slicedrift.core.names import name_key
 from slicedrift.core.paths import base_name
 from slicedrift.drift.blind_spots import BlindSpots
-from slicedrift.drift.source import findings
+from slicedrift.drift.source import source_findings
 from slicedrift.drift.source.against_the_board import BoardFindings
 from slicedrift.drift.source.compared import ComparedSource
 from slicedrift.drift.source.consequences import consequences_of
 from slicedrift.drift.source.design_lines import with_design_lines
-from slicedrift.drift.source.refusals import (
+from slicedrift.drift.source.undesigned_errors import (
     about_unread_refusals,
     designed_errors,
     slices_with_its_commands,
@@ -74,9 +74,9 @@ def _as_notes_where_unseen(found: list[Finding], source: ComparedSource, blind_s
     reason = blind_spots.source_out_of_sight or _in_another_language(source, blind_spots)
     if reason is None:
         return found
-    elements = {(one.own.slice.id, findings.subject_of(one.own)): one.own for one in source.elements}
+    elements = {(one.own.slice.id, source_findings.subject_of(one.own)): one.own for one in source.elements}
     return [
-        findings.not_found(elements[finding.slice_id or "", finding.subject], reason)
+        source_findings.not_found(elements[finding.slice_id or "", finding.subject], reason)
         if finding.rule == "unimplemented-element"
         else finding
         for finding in found

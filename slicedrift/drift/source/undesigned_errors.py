@@ -11,7 +11,7 @@ from slicedrift.core.steps import Kind, Step, error_in
 from slicedrift.core.text import count, shorten
 from slicedrift.core.words import Words, telling_title_words, telling_words
 from slicedrift.drift.source.compared import ComparedSource
-from slicedrift.drift.source.findings import at
+from slicedrift.drift.source.source_findings import at
 from slicedrift.drift.verdict import Verdict
 
 NamedError = tuple[str, Step]

@@ -7,10 +7,10 @@ from slicedrift.core.findings import Finding
 from slicedrift.core.model import Slice, State
 from slicedrift.core.names import name_key
 from slicedrift.core.settings import SETTINGS_FILE
-from slicedrift.drift.source.board import NOUNS, OwnElement
+from slicedrift.drift.source.board_index import NOUNS, OwnElement
 from slicedrift.drift.source.code_index import Use
 from slicedrift.drift.source.compared import ComparedElement, ComparedSource
-from slicedrift.drift.source.fields import FieldPair, declared_type, designed_type
+from slicedrift.drift.source.field_pairs import FieldPair, declared_type, designed_type
 from slicedrift.drift.source.flows import Flow, MessagePair
 
 _VERBS = {"emit": "emits", "handle": "handles", "send": "sends"}

@@ -16,9 +16,9 @@ from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.placing.sorted_tests import sort_into_slices
 from slicedrift.drift.results import Analysis, StoredEvents
 from slicedrift.frontends.reading import ReadOptions
+from slicedrift.history.breaking.event_findings import EventComparer
 from slicedrift.history.breaking.event_types import EventTypes
-from slicedrift.history.breaking.packages import earlier_packages, package_of
-from slicedrift.history.breaking.rules import EventComparer
+from slicedrift.history.breaking.source_of_a_run import earlier_packages, package_of
 from slicedrift.project.opening import Overrides, Project
 from slicedrift.workspace import Workspace
 

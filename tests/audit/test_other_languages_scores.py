@@ -97,6 +97,30 @@ def test_rows_are_cases(project):
     assert lost(project) == {"negative": 8}
 
 
+def test_subtests_of_unittest_are_rows(project):
+    write_tests(project, "python", "for hours in (0, 1, 2):\n  with self.subTest(hours):\n    assert fee(hours) < 5")
+    assert lost(project) == {}
+
+
+def test_rows_of_a_named_type_with_no_field_names(project):
+    table = 'cases := []row{{"a", 0, false}, {"b", 1, false}, {"c", 2, false}, {"d", 9, true}}\n'
+    loop = "for _, c := range cases { require.Equal(t, c.wantErr, fee(c.in) != nil) }"
+    write_tests(project, "go", table + loop)
+    assert lost(project) == {"negative": 8}
+
+
+@pytest.mark.parametrize("claim", ['(fee(1) == 2, "wrong")', '"fee is 2"'])
+def test_python_claims_that_are_always_true(project, claim):
+    write_tests(project, "python", f"assert {claim}")
+    assert ["only on constants" in one["message"] for one in audited(project)["findings"]] == [True]
+
+
+@pytest.mark.parametrize("language", ["python", "java", "kotlin", "csharp", "go"])
+def test_a_division_may_throw(project, language):
+    write_tests(project, language, "share = 8 / guests;")
+    assert [one["severity"] for one in audited(project)["findings"]] == ["warning"]
+
+
 def test_refusals_are_asked_for_where_the_subject_throws(project):
     write_tests(project, "python", CHECKS["python"])
     assert "negative" not in lost(project)
@@ -119,6 +143,40 @@ def test_the_list_of_a_bats_file(project, monkeypatch):
     write_tests(project, "go", CHECKS["go"])
     markdown = run_audit(project, monkeypatch, "--format", "markdown").output
     assert "| Header | Setup |" in markdown and "| Isolation | Positive |" in markdown
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "points"),
+    [
+        ("# Strategy: run the script on files in a folder of its own.", "load other\n# Approach: black box.", {}),
+        ("load helper", 'box() { DIR=$(mktemp -d); }\nsetup() { box; }\nteardown() { rm -r "$DIR"; }', {}),
+        ("load helper", "# No mktemp -d here.\nsetup() { cd .; }\nteardown() { cd -; }", {"setup": 5}),
+        ('[ -x "$SCRIPT" ]', '[ -f "$SCRIPT" -a -x "$SCRIPT" ]', {}),
+        ("'set -euo pipefail'", "-E '^set -[a-z]*e'", {}),
+        ("'set -euo pipefail'", "\\\n 'set -euo pipefail'", {}),
+        ("'set -euo pipefail'", "'is set by .node-version'", {"safety": 10}),
+        ("[ -f docs/fee.md ]", '[ -f "$(dirname "$SCRIPT")/fee.md" ]', {}),
+        ("[ -f docs/fee.md ]", 'MANUAL=fee.md; [ -f "$MANUAL" ]', {}),
+        ("[ -f docs/fee.md ]", "[ -f docker-compose.yml ]", {"spec": 10}),
+        ("assert_failure", "(( status != 0 ))", {}),
+        ("assert_failure", 'assert_equal "$status" 2', {}),
+        ("assert_failure", '[ 1 -eq "$status" ]', {}),
+        ("assert_failure", '[ "$status" -ge 1 ]', {}),
+        ("assert_failure", '[ ! "$status" -eq 0 ]', {}),
+        ("assert_failure", '[ "$status" -eq "$EX_USAGE" ]', {}),
+        ("assert_failure", '[ "$status" -eq "$EX_OK" ]', {"negative": 4}),
+        ('wants a number" { run ! fee x', 'Negative: text" { run fee x; assert_output Usage', {}),
+        ('wants a number" { run !', 'prints no error" { run -0', {"negative": 4}),
+        ('for zero" { run -0 fee 0', 'for a name with spaces" { run -0 fee "a b"', {}),
+        ('@test "charges nothing for zero" { run -0 fee 0', '# -- Edge cases --\n@test "leap day" { run -0 fee 29', {}),
+        ('refuses a negative number" { run -2 fee -1', 'negative: a word" { run -2 fee y', {"edges": 4}),
+    ],
+)
+def test_a_bats_file_in_other_words(project, old, new, points):
+    assert old in FULL_BATS
+    project.write("test/fee.bats", FULL_BATS.replace(old, new))
+    project.write("test/helper.bash", 'setup() { DIR=$(mktemp -d); }\nteardown() { rm -r "$DIR"; }\n')
+    assert lost(project) == points
 
 
 @pytest.mark.parametrize(

@@ -70,6 +70,10 @@ def test_what_each_kind_calls_for(project, kind, first, also):
         ("shop.proto", "service Carts {}\n", "api"),
         ("deploy.sh", "echo done\n", "script"),
         ("bin/deploy", "#!/usr/bin/env python3\n", "script"),
+        ("scripts/deploy.py", "#!/usr/bin/env python3\n" + PYTHON, "script"),
+        ("cart.md", "# Cart\n- Given a book\n- When I add it\n- Then it costs 3\n", "feature"),
+        ("config.json", {}, "config"),
+        ("rules/naming.md", "# Naming\n", "config"),
         ("cart.ts", SERVICE, "service"),
         ("cart.py", PYTHON, "service"),
         ("Cart.java", "public final class Cart {}\n", "service"),
@@ -223,12 +227,21 @@ def test_which_tests_are_about_a_file(project, path, content, own, not_own):
         ("config", "a.test.ts", "expect(rules).toMatchSnapshot();", "snapshot"),
         ("pipeline", "a.int.test.ts", "", "pipeline integration"),
         ("component", "a.test.ts", "import { axe } from 'jest-axe';", "unit accessibility"),
+        ("component", "a.test.ts", "using Deque.AxeCore.Playwright; Page.GotoAsync(url);", "accessibility end-to-end"),
+        ("component", "a.test.ts", "from axe_playwright_python import Axe", "unit accessibility"),
         ("component", "a.spec.ts", "page.goto('/'); expect(page).toHaveScreenshot();", "visual end-to-end"),
     ],
 )
 def test_which_kinds_a_test_is_of(project, kind, test, line, kinds):
     source = f"import '{'../' * test.count('/') or './'}cart.ts';\n{line}\n{IT}"
     assert found(planned(project, "cart.ts", "", {test: source}, kind)) == {name: [test] for name in kinds.split()}
+
+
+@pytest.mark.parametrize(
+    ("name", "matter"), [("authService.ts", "logins ('auth'"), ("billing.ts", "payments ('billing'")]
+)
+def test_a_name_may_call_for_security_tests(project, name, matter):
+    assert planned(project, name, SERVICE)["needs"][-1]["reason"] == f"it touches {matter} in its name)"
 
 
 def test_a_folder_of_the_source_names_no_kind(project):

@@ -13,9 +13,9 @@ _SETTINGS_PATH = re.compile(
     r"\.(toml|ini|cfg|conf|properties|env|rules|rego|mdc)$"
     r"|(^|/)\.(env(\.[\w.]+)?|\w+rc(\.\w+)?|\w+ignore|editorconfig|gitattributes)$"
     r"|\.(config|conf)\.([cm]?[jt]s|json)$|(^|/)(config|settings|rules)/[^/]+\.(json|ya?ml)$"
-    r"|(^|/)(package|[tj]sconfig[^/]*|(app)?settings[^/]*)\.json$"
+    r"|(^|/)(package|config|rules|[tj]sconfig[^/]*|(app)?settings[^/]*)\.json$"
     r"|(^|/)(([^/]*[._-])?(config|settings|rules)|(application|(docker-)?compose)([.-][^/]*)?)\.ya?ml$"
-    r"|(^|/)((CLAUDE|AGENTS)\.md|\.\w+/rules/.+\.md)$"
+    r"|(^|/)((CLAUDE|AGENTS)\.md|(\.\w+/rules/.+|rules/[^/]+)\.md)$"
 )
 _API_SUFFIXES = (".raml", ".wsdl")
 _API_VERSION_KEYS = ("openapi", "swagger", "asyncapi")
@@ -36,6 +36,7 @@ _REPRODUCTION = re.compile(_LABEL.format(r"(steps |how )?to reproduce|repro(duct
 _WRONG_RESULT = re.compile(_LABEL.format(r"(expected|actual|observed)( behaviou?r| results?)?|describe the bug"))
 _CRITERIA = re.compile(_LABEL.format(r"acceptance criteria|user stor(y|ies)|functional requirements"))
 _STORY = re.compile(r"(?im)^[>* -]{0,4}as an?\b[^.]{1,80}\bI (want|need)\b")
+_SCENARIO = re.compile(r"(?m)^[>* -]{0,6}Given\b.*\n(.*\n){0,3}[>* -]{0,6}When\b.*\n(.*\n){0,3}[>* -]{0,6}Then\b")
 
 _COMPONENT_SUFFIXES = (".vue", ".svelte", ".astro", ".razor")
 _MARKUP = re.compile(r"(\breturn|=>)[\s(]{1,40}<[A-Za-z>]")
@@ -48,6 +49,7 @@ _USER_INTERFACE = re.compile(
     re.MULTILINE,
 )
 _RUNS_BY_ITSELF = re.compile(r"\A#!|\bprocess\.argv\b|\bsys\.argv\b|^if __name__ ==", re.MULTILINE)
+_IN_SCRIPTS = re.compile(r"(^|/)(scripts?|bin)/")
 _BEHAVIOUR = {
     JAVASCRIPT: re.compile(
         r"^export (default )?(async |abstract )?(function|class|const)\b|^(module\.)?exports\b", re.M
@@ -97,7 +99,7 @@ def _kind_of_prose(file: TextFile) -> str | None:
     if _FEATURE_TITLE.match(title):
         return "feature"
     is_bug = bool(_REPRODUCTION.search(text) and _WRONG_RESULT.search(text))
-    is_feature = bool(_CRITERIA.search(text) or _STORY.search(text))
+    is_feature = bool(_CRITERIA.search(text) or _STORY.search(text) or _SCENARIO.search(text))
     if is_bug == is_feature:
         return None
     return "bug" if is_bug else "feature"
@@ -112,6 +114,8 @@ def _kind_of_source(file: TextFile) -> str | None:
         return "component"
     if _DATA_PIPELINE.search(file.text):
         return "pipeline"
+    if _IN_SCRIPTS.search(file.path) and _RUNS_BY_ITSELF.search(file.text):
+        return "script"
     if file.suffix in (".tsx", ".jsx") or _USER_INTERFACE.search(file.text) or _RUNS_BY_ITSELF.search(file.text):
         return None
     if _BEHAVIOUR.get(file.language, _BEHAVIOUR_ELSEWHERE).search(file.text):

@@ -127,6 +127,6 @@ def _needs(file: TextFile, kind: str) -> list[CalledFor]:
     row = INPUT_KINDS[kind]
     priorities = dict.fromkeys(row.first, "first") | dict.fromkeys(row.also, "also")
     needs = {name: CalledFor(name, priority, f"it is {row.description}", []) for name, priority in priorities.items()}
-    if matter := sensitive_matter(file.text):
+    if matter := sensitive_matter(file.name, file.text):
         needs["security"] = CalledFor("security", "also", f"it touches {matter}", [])
     return list(needs.values())

@@ -30,7 +30,7 @@ _BY_TOOL = {
     "integration": r"(?i:testcontainers)|supertest|light-my-request|\bApi(E2E)?Specification|ProjectionSpec\b"
     r"|\bTestClient\b|\.test_client\(|ASGITransport|mark\.(integration|django_db)|WebApplicationFactory"
     r"|@(SpringBoot|DataJpa|WebMvc|Quarkus)Test|RestAssured|httptest\.NewServer",
-    "end-to-end": r"\bpage\.(goto|navigate|GotoAsync)\(|\bcy\.visit\(|\bbrowser\.url\(|(?i:\bselenium\b[.-])",
+    "end-to-end": r"\b[pP]age\.(goto|navigate|GotoAsync)\(|\bcy\.visit\(|\bbrowser\.url\(|(?i:\bselenium\b[.-])",
     "contract": r"@pact-foundation|au\.com\.dius\.pact|PactNet|pact-go|(from|import) (pact|schemathesis)\b|jest-openapi"
     r"|toSatisfyApiSpec|openapi_core|cloud\.contract|OpenApiValidationFilter",
     "property": r"fast-check|(from|import) hypothesis\b|net\.jqwik|kotest\.property|FsCheck"
@@ -41,7 +41,7 @@ _BY_TOOL = {
     "regression": r"(?i:\bregression (test|for)\b|\bregression:|test_regression|mark\.regression)",
     "snapshot": r"toMatch(Inline|File)?Snapshot|assert\.snapshot|syrupy|== snapshot\b|(?i:approvaltests)|\.golden\b",
     "visual": r"to(Have|Match)Screenshot|[mM]atchImageSnapshot|percySnapshot|@applitools|argosScreenshot|Paparazzi",
-    "accessibility": r"\baxe-(core|playwright)|(jest|vitest|cypress)-axe|toHaveNoViolations|checkA11y|pa11y",
+    "accessibility": r"(?i:\baxe[-_]?(core|playwright))|(jest|vitest|cypress)-axe|toHaveNoViolations|checkA11y|pa11y",
 }
 _TOOLS = {kind: re.compile(pattern) for kind, pattern in _BY_TOOL.items()}
 _IN_ANY_NAME = {

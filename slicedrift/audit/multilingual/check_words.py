@@ -38,7 +38,12 @@ _REFUSAL_WORDS = re.compile(
     r"\b(fail(s|ure|ed)?|errors?|throws?|raises?|reject(s|ed)?|refuse[sd]?|invalid|panics?|exception|denied|cannot)\b",
     re.I,
 )
-_ROW_WITH_ERROR = re.compile(r"""(?i:err(or)?)\w*: *(?!nil|false|"")\S|\w(Error|Exception)\b|\bErr[A-Z]""")
+_NO_REFUSAL = re.compile(r"\b(no|not|n ?t|doesnt|never|without) (an? |any )?\w+")
+_ROW_WITH_ERROR = re.compile(
+    r"""(?i:err(or)?)\w*: *(?!nil|false|"")\S|\w(Error|Exception)\b|\bErr[A-Z]|\berrors\.New\("""
+)
+_ERROR_FLAG = re.compile(r"\.(want|expect|should|has|is)\w*(Err|Fail)")
+_ENDS_IN_TRUE = re.compile(r", *true,?\s*\}$")
 
 
 def sounds_like_check(call: OutlinedCall) -> bool:
@@ -70,11 +75,12 @@ def row_has_edge(row: str) -> bool:
 
 
 def names_a_refusal(words: str) -> bool:
-    return bool(_REFUSAL_WORDS.search(words))
+    return bool(_REFUSAL_WORDS.search(_NO_REFUSAL.sub("", words)))
 
 
-def row_expects_refusal(row: str) -> bool:
-    return bool(_ROW_WITH_ERROR.search(row))
+def row_expects_refusal(row: str, test_code: str) -> bool:
+    """A row of Go need not name its fields. A flag such as `wantErr` comes last by custom."""
+    return bool(_ROW_WITH_ERROR.search(row) or (_ERROR_FLAG.search(test_code) and _ENDS_IN_TRUE.search(row)))
 
 
 def in_words(name: str) -> str:

@@ -42,16 +42,10 @@ class OutlineReader:
             focused=tuple(map(self._focus, structure.focused())),
             bases=tuple((structure.name(suite), structure.bases(suite)) for suite in found.all("suite")),
             borrowed=frozenset(map(text_of, found.all("borrowed"))),
-            header=self._header(),
             setups=tuple(map(text_of, found.all("setup"))),
             has_teardown=bool(found.all("teardown")),
             damaged_line=min(self._parsed.damaged_lines, default=None),
         )
-
-    def _header(self) -> str:
-        code = [node for node in self._parsed.root.named_children if not self._found.has("comment", node)]
-        end = code[0].start_byte if code else None
-        return self._parsed.source[:end].decode()
 
     def _focus(self, node: Node) -> OutlinedFocus:
         structure = self._structure

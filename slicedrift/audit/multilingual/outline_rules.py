@@ -21,6 +21,8 @@ _TOKEN = re.compile(
 )
 _USES_ITS_NAME = re.compile(r"(?i:snapshot|golden|approv|testname|test_name|TestInfo)|\.Name\(\)|\bVerify\(|node\.name")
 _ONLY_RUNS = re.compile(r"\b(not|n ?t|never|without|no) (\w+ )?(raise|panic|segfault|race|leak)|\bcontext loads")
+_NEGATIVE_LABEL = re.compile(r"^\W*negative( case| test| path)?[ \d]*[:\]-]", re.IGNORECASE)
+_ODD_INPUT = re.compile(r"\b(spaces|whitespace|unicode|special char\w*|very (long|large)|huge|corner case)\b")
 
 
 class _Problem(NamedTuple):
@@ -111,7 +113,9 @@ def _only_runs(test: OutlinedTest) -> bool:
 
 
 def is_edge_case(test: OutlinedTest) -> bool:
-    return test.passes_an_edge or names_an_edge(_title_in_words(test)) or any(map(check_words.row_has_edge, test.rows))
+    title = check_words.in_words(f"{_NEGATIVE_LABEL.sub('', test.code.name)} {test.description}")
+    is_named_so = names_an_edge(title) or bool(_ODD_INPUT.search(title))
+    return test.passes_an_edge or is_named_so or any(map(check_words.row_has_edge, test.rows))
 
 
 def _summary_of(
@@ -132,8 +136,9 @@ def _summary_of(
 
 def _refusals(test: OutlinedTest) -> tuple[bool, ...]:
     """One for each row. A table may mix both kinds."""
-    by_row = tuple(map(check_words.row_expects_refusal, test.rows))
+    by_row = tuple(check_words.row_expects_refusal(row, test.text) for row in test.rows)
     if any(by_row):
         return by_row
     is_named_so = check_words.names_a_refusal(_title_in_words(test)) and not _only_runs(test)
-    return (test.expects_refusal or is_named_so,) * max(1, len(test.rows))
+    is_labelled_so = bool(_NEGATIVE_LABEL.match(test.code.name))
+    return (test.expects_refusal or is_named_so or is_labelled_so,) * max(1, len(test.rows))

@@ -78,8 +78,6 @@ class FileOutline(NamedTuple):
     """Each class, with the classes that it extends."""
     borrowed: frozenset[str] = frozenset()
     """The names that it imports from a module which is meant for tests."""
-    header: str = ""
-    """The comments above its first line of code."""
     setups: tuple[str, ...] = ()
     has_teardown: bool = False
     broken: BrokenFile | None = None

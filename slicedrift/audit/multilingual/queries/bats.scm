@@ -35,8 +35,13 @@
 ((compound_statement (command name: (_) @_run) (command name: (_) @_name argument: (_) @_result) @check)
   (#eq? @_run "run") (#match? @_result "\\$\\{?(output|status|lines|stderr)\\b") (#not-match? @_name "^(run|echo|printf)$"))
 
-([(command) (test_command)] @refusal
-  (#match? @refusal "^run( +--[a-z-]+)* +(!|-[1-9])|^assert_failure|\\bstatus\\}?\"? +((-ne|-gt|!=) +\"?0|(-eq|==?) +\"?[1-9])"))
+((command) @refusal (#match? @refusal "^run( +--[a-z-]+)* +(!|-[1-9])|^assert_failure"))
+; The status is compared with 0 and must differ, or with another code and must match. It may stand on either side.
+([(command) (test_command) (compound_statement)] @refusal
+  (#not-match? @refusal "^(\\{|echo|printf)")
+  (#match? @refusal "\\bstatus\\}?\"? *((-ne|-gt|!=|>) *\"?0|(-eq|-ge|[>=]?=) *\"?([1-9]|\\$\\{?(?!\\w*(OK|SUCCESS))[A-Z]))|(\\b0\"? +(-ne|-lt|!=)|\\b[1-9]\\d*\"? +(-eq|==?)) +\"?\\$\\{?status\\b|! +\"?\\$\\{?status\\}?\"? +(-eq|==?) +\"?0"))
+((command) @refusal
+  (#match? @refusal "^assert_(equal +(\"?\\$\\{?status\\}?\"? +\"?[1-9]|\"?[1-9]\\d*\"? +\"?\\$\\{?status\\b)|not_equal +\"?\\$\\{?status\\}?\"? +\"?0)"))
 (function_definition body: (compound_statement (negated_command) @refusal . "}"))
 ; A helper that is handed to `run` cannot fail the test, so of its arguments only values count.
 ((command name: (_) @_name argument: (_) @argument) (#not-eq? @_name "run"))

@@ -27,6 +27,7 @@
 (object_creation_expression type: (_) @name) @call
 (argument (_) @argument .)
 [(member_access_expression) (element_access_expression) (cast_expression) (await_expression) (implicit_object_creation_expression) (parameter) (throw_statement)] @runs
+(binary_expression operator: ["/" "%"]) @runs
 
 ((throw_statement) @check (#match? @check "Assert|Fail|Xunit"))
 (if_statement [(throw_statement) @check (block (throw_statement) @check)])

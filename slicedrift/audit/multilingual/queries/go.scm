@@ -14,6 +14,10 @@
 ((call_expression function: (_) @_word arguments: (argument_list . (_) @name)) @suite
   (#match? @_word "^(ginkgo\\.)?[FPX]?(Describe|Context|When)$"))
 (composite_literal type: [(slice_type element: (struct_type)) (map_type value: (struct_type))] body: (literal_value [(literal_element) (keyed_element)] @row))
+((short_var_declaration left: (_) @_table right: (expression_list (composite_literal
+    type: [(slice_type element: (type_identifier)) (map_type value: (type_identifier))]
+    body: (literal_value [(literal_element (literal_value)) (keyed_element)] @row))))
+  (#match? @_table "(?i)(tests|cases|table|scenarios)$|^(tt|tcs)$"))
 
 ((method_declaration name: (_) @_name) @setup (#eq? @_name "SetupTest"))
 ((call_expression function: (_) @_name) @setup (#match? @_name "\\b(Just)?BeforeEach$"))
@@ -35,6 +39,7 @@
 (argument_list (_) @argument)
 (literal_element (identifier) @argument)
 [(selector_expression) (index_expression) (type_assertion_expression) (unary_expression)] @runs
+(binary_expression operator: ["/" "%"]) @runs
 ; Whoever is given the test's `t` can fail the test.
 ([(call_expression function: (_) @_name arguments: (argument_list (_) @_given)) (type_conversion_expression type: (_) @_name operand: (_) @_given)] @handover
   (#match? @_given "^(t|tb|(\\w+\\.|Ginkgo)T\\(\\)|\\w+\\.t)$") (#not-match? @_name "^(assert|require|is|qt)\\.New$|Logger$"))

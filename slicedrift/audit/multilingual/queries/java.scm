@@ -32,6 +32,7 @@
 ((import_declaration (scoped_identifier scope: (_) @_package name: (_) @borrowed))
   (#match? @_package "\\.test(ing|kit|lib)\\b|Test\\w*$"))
 [(field_access) (array_access) (cast_expression) (formal_parameter) (throw_statement)] @runs
+(binary_expression operator: ["/" "%"]) @runs
 ((class_declaration (modifiers (_ name: (_) @_mark))) @runs (#match? @_mark "\\wTest$|ExtendWith|RunWith|Context|Spring"))
 
 (assert_statement) @check

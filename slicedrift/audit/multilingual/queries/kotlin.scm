@@ -42,6 +42,7 @@
 (value_argument (_) @argument .)
 (callable_reference (identifier) @argument .)
 [(navigation_expression) (index_expression) (as_expression) (binary_expression) (parameter) (property_delegate) (throw_expression)] @runs
+(binary_expression operator: ["/" "%"]) @runs
 ((class_declaration (modifiers (annotation) @_mark)) @runs (#match? @_mark "\\wTest\\b|ExtendWith|RunWith|Context|Spring"))
 
 ((throw_expression) @check (#match? @check "Assertion|Fail"))

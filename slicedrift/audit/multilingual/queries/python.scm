@@ -13,6 +13,7 @@
 (function_definition body: (block . (expression_statement (string) @description)))
 ((decorator (call function: (_) @_mark arguments: (argument_list (_) . [(list (_) @row) (tuple (_) @row)])))
   (#match? @_mark "parametrize$"))
+((for_statement right: [(list (_) @row) (tuple (_) @row)] body: (_) @_loop) (#match? @_loop "\\bsubTest\\("))
 
 ((function_definition name: (_) @_name) @setup (#match? @_name "^((async)?[sS]etUp|setup(_method|_function)?)$"))
 (decorated_definition (decorator) @_mark definition: (_) @setup (#match? @_mark "autouse"))
@@ -32,12 +33,15 @@
   (#match? @_module "test|helper") (#not-match? @_module "^(unittest|_?pytest)\\b"))
 [(attribute) (subscript) (with_statement) (await) (import_statement) (import_from_statement) (for_statement) (raise_statement) (yield)] @runs
 (expression_statement [(identifier) (binary_operator) (comparison_operator)] @runs)
+(binary_operator operator: ["/" "//" "%"]) @runs
 (block (class_definition superclasses: (_) @runs))
 ((parameters (_) @runs) (#not-eq? @runs "self"))
 
 (assert_statement) @check
 ((function_definition body: (block . (expression_statement (string) @check))) (#match? @check "(?m)^\\s*(>>> |In \\[\\d+\\]: )"))
 ((assert_statement . (_) @_claim) @constant (#match? @_claim "^(True|not False|[1-9]\\d*|(\\d+|True) *== *\\2)$"))
+; `assert (claim, "message")` asserts a tuple, which is always true.
+(assert_statement . [(tuple (_) ",") (string (string_content))]) @constant
 ((raise_statement) @check (#match? @check "Assertion|[fF]ail"))
 ([(if_statement consequence: (block (raise_statement) @check)) (else_clause (block (raise_statement) @check))
   (try_statement body: (_ (expression_statement) (raise_statement) @check)) (for_statement body: (_ (raise_statement) @check))]

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from itertools import product
 
 from slicedrift.core.elements import Field
 from slicedrift.core.jsonio import digest
@@ -16,7 +17,9 @@ _KIND_BY_DESIGN_TYPE = {
     **dict.fromkeys(("string", "text", "uuid", "date", "datetime"), "string"),
     "boolean": "boolean",
 }
-_WITH_THOUSANDS_COMMAS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_DIGITS = re.compile(r"-?[.,]?\d+(?:[.,]\d+|[\s'’]\d{3})*(?:[eE][+-]?\d+)?")
+_THOUSANDS_MARK = re.compile(r"[\s'’]|,(?=\d{3}\b)|\.(?=.*[.,])|(?<=\.\d{3})\.")
+"""A dot is one only beside another dot or before a comma."""
 _MAY_HAVE_EITHER_SEPARATOR = re.compile(r"-?[1-9]\d{0,2}(,\d{3}|\.\d\d0)")
 """`1,200` and `1.200` are 1200 in some countries and 1.2 in others. `3.142` is hardly ever a whole number."""
 _DAY = "2026-01-15"
@@ -95,11 +98,10 @@ def _plausible_by_name(name: str, type_: Type, design_type: str, number: int) ->
 
 def as_number(value: Value, text: str) -> float | None:
     """The number in `text`, if `check` would take it to be the same as the example `value`."""
-    if _WITH_THOUSANDS_COMMAS.fullmatch(text):
-        text = text.replace(",", "")
-    for read in (int, float):
+    digits = _digits_in(text)
+    for reading, read in product((_THOUSANDS_MARK.sub("", digits), digits), (int, float)):
         try:
-            number = read(text.replace(",", "."))
+            number = read(reading.replace(",", "."))
         except ValueError:
             continue
         if abs(number) < 1e300 and is_same_plain_value(value, number):
@@ -107,11 +109,18 @@ def as_number(value: Value, text: str) -> float | None:
     return None
 
 
+def _digits_in(text: str) -> str:
+    """Without a unit, as in `$9.50` or `3 days`."""
+    found = _DIGITS.search(text)
+    return found[0] if found else ""
+
+
 def readings_of_ambiguous_number(text: str) -> str | None:
     """Such as `1200 or 1.2`. None for a text that has only one."""
-    if not _MAY_HAVE_EITHER_SEPARATOR.fullmatch(text):
+    digits = _digits_in(text)
+    if not _MAY_HAVE_EITHER_SEPARATOR.fullmatch(digits):
         return None
-    thousandths = int(re.sub("[.,]", "", text))
+    thousandths = int(re.sub("[.,]", "", digits))
     return f"{thousandths} or {thousandths / 1000:g}"
 
 

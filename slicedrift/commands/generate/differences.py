@@ -41,7 +41,10 @@ def between_events(expected: list[Any], actual: list[Any]) -> Iterator[str]:
         left.remove(namesakes[found.index(fewest)])
         yield from fewest
     for event in left:
-        yield f"the code emits {event.get('type')}, and the design does not"
+        if any(designed["type"] == event.get("type") for designed in expected):
+            yield f"the code emits one more {event['type']} than the design"
+        else:
+            yield f"the code emits {event.get('type')}, and the design does not"
 
 
 def between_values(subject: str, expected: Any, actual: Any) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """A design's example as a TypeScript literal of its field's type."""
 
 import json
+import re
 
 from slicedrift.codegen.example_values import as_iso, as_number, plausible_members, readings_of_ambiguous_number
 from slicedrift.codegen.identifiers import camel_case
@@ -11,6 +12,8 @@ from slicedrift.drift.comparing.value_equality import as_structure, is_same_plai
 from slicedrift.languages.typescript.type_shapes import UNKNOWN, Type
 
 _BOOLEANS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
+_UNIT_THAT_MAY_SCALE = re.compile(r"[%a-z]$")
+"""As in `10%`, `2 weeks` or `1.5k`, and unlike a currency's sign or code."""
 
 
 class LiteralWriter:
@@ -67,6 +70,8 @@ class LiteralWriter:
         literal = _number_literal(as_number(value, text), type_)
         if literal and isinstance(value, str) and (readings := readings_of_ambiguous_number(text)):
             self.doubts.append(f"the example {text} of {name} may mean {readings}, and is taken as {literal}")
+        elif literal and _UNIT_THAT_MAY_SCALE.search(text):
+            self.doubts.append(f"the example {text} of {name} has a unit, and is taken as {literal}")
         return literal
 
     def _date(self, text: str) -> str | None:

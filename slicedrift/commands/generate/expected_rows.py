@@ -34,6 +34,7 @@ class ExpectedRow(NamedTuple):
     key: dict[str, str]
     """The identifiers that find it, as TypeScript."""
     fields: dict[str, ExpectedCell]
+    is_there: bool = True
 
 
 def row_type_of(context: SliceContext, store: Store, read_model: Step) -> RowType:
@@ -70,7 +71,7 @@ def expected_row(
     examples = by_name_key(row)
     event = max(messages.inputs, key=lambda values: _shared_values(values, examples), default={})
     all_names = [name for any_row in read_model.rows for name in any_row]
-    expected = ExpectedRow({}, {})
+    expected = ExpectedRow({}, {}, is_there=not read_model.empty)
     table = SqlTable(context.code, store.projection)
     for key, field in context.known_fields(read_model, row_type, all_names).items():
         column = table.column(field.name) if store.is_sql else field.name
@@ -86,6 +87,30 @@ def expected_row(
     if read_model.empty:
         expected.fields.clear()
     return expected
+
+
+def removed_rows(table: SqlTable, messages: MessageWriter, listed: list[ExpectedRow]) -> list[ExpectedRow]:
+    """Those that the spec does not list, and whose story ends with an event that no listed row has had.
+
+    Any other row that it does not list may be in the table, for a query to leave out.
+    """
+    read_model = messages.spec.then[0]
+    column = table.key_column
+    lists_every_row = read_model.empty or read_model.row_count
+    if not lists_every_row or not column or not all(column in row.key for row in listed):
+        return []
+    field = name_key(table.field_in_key_column or column)
+    events_by_key: dict[str, list[str]] = {}
+    for event, literals in zip(messages.spec.given, messages.written_inputs, strict=True):
+        if field in literals:
+            events_by_key.setdefault(literals[field], []).append(event.name)
+    of_listed_rows = {event for row in listed if row.is_there for event in events_by_key.get(row.key[column], ())}
+    listed_keys = {row.key[column] for row in listed}
+    return [
+        ExpectedRow({column: key}, {}, is_there=False)
+        for key, events in events_by_key.items()
+        if key not in listed_keys and events[-1] != events[0] and events[-1] not in of_listed_rows
+    ]
 
 
 def _shared_values(event: dict[str, Value], row: dict[str, Value]) -> int:

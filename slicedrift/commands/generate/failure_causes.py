@@ -5,14 +5,17 @@ import re
 from typing import Any
 
 from slicedrift.codegen.draft import Draft, RunOutcome
+from slicedrift.codegen.example_values import as_number
 from slicedrift.commands.generate import differences
 from slicedrift.commands.generate.probing import Seen
-from slicedrift.core.steps import Kind, Step, error_in
+from slicedrift.core.steps import Kind, Spec, Step, error_in
 from slicedrift.core.text import count, shorten
-from slicedrift.drift.comparing.error_texts import ErrorMatch, SliceErrors
+from slicedrift.core.words import telling_words
+from slicedrift.drift.comparing.error_texts import SliceErrors
 
 _UNEXPECTED_EVENTS = re.compile(r"Array is not empty (?=\[)")
 _CRASHES = ("TypeError", "ReferenceError", "SyntaxError")
+_NUMBER = re.compile(r"(?<![\w-])\d+(?:[.,]\d+)*(?![\w-])")
 _LONGEST_RESULT = 500
 
 
@@ -49,18 +52,47 @@ def _note_refusal(draft: Draft, thrown: dict[str, Any], errors: SliceErrors) -> 
         return
     texts = tuple(str(thrown[key]) for key in ("message", "code") if thrown.get(key))
     result = errors.compare(Step(Kind.ERROR, "", {}, texts=texts), designed, draft.spec.title)
-    if result.match is ErrorMatch.OF_ANOTHER_SPEC and result.owner:
-        draft.differences = [f"that is the error of the spec '{result.owner.title}'"]
+    owner = result.owner or _spec_with_error(thrown["message"], designed, errors)
+    if owner:
+        draft.differences = [f"that is the error of the spec '{owner.title}'"]
+    elif changed := _changed_numbers(designed.texts, thrown["message"]):
+        draft.differences = [changed]
     elif draft.own_refusal:
         draft.differences = [f"the code has the error '{draft.own_refusal}', and throws another"]
     else:
         draft.outcome = RunOutcome.OTHER_WORDS
 
 
+def _spec_with_error(message: str, designed: Step, errors: SliceErrors) -> Spec | None:
+    """Another spec whose error has all the words of the message, though `designed` shares some of them."""
+    words = telling_words(message)
+
+    def has_the_words(error: Step) -> bool:
+        return any(words <= telling_words(text) for text in error.texts)
+
+    owner = errors.compare(Step(Kind.ERROR, "", {}, texts=(message,)), Step(Kind.ERROR, "", {}), "").owner
+    if owner and len(words) > 1 and has_the_words(owner.then[0]) and not has_the_words(designed):
+        return owner
+    return None
+
+
+def _changed_numbers(designed_texts: tuple[str, ...], message: str) -> str | None:
+    """The same sentence with another number states another limit."""
+    for text in designed_texts:
+        if telling_words(_NUMBER.sub("0", text)) != telling_words(_NUMBER.sub("0", message)):
+            continue
+        for designed, actual in zip(_NUMBER.findall(text), _NUMBER.findall(message), strict=False):
+            if as_number(designed, designed) != as_number(actual, actual):
+                return differences.difference("the number in the error", designed, actual)
+    return None
+
+
 def _note_row(draft: Draft, seen: Seen) -> None:
     variable, _, column = seen["subject"].partition("[0]")
     if not column:
         draft.failure = f"{count(seen['actual']['value'] or 0, 'row')} found, not {seen['expected']['value']}"
+        if not seen["expected"]["value"]:
+            draft.differences = ["the code has a row that the design does not list"]
         return
     column = column.strip("?.[]'\")")
     actual = differences.described(**seen["actual"])

@@ -43,6 +43,8 @@ class MessageWriter:
         """The fields for which the spec has no value, and whose value matters."""
         self.inputs: list[dict[str, Value]] = []
         """The values of each given and when step so far, by name key."""
+        self.written_inputs: list[dict[str, str]] = []
+        """The same, as TypeScript."""
         self._context = context
         self._style = context.style
         self._literals = LiteralWriter(context.style)
@@ -103,6 +105,7 @@ class MessageWriter:
                 values[key] = self._for_blank(key, type_)
         self.inputs.append(values)
         data = {type_.fields[key].name: self.literal(type_.fields[key], value) for key, value in values.items()}
+        self.written_inputs.append({name_key(name): literal for name, literal in data.items()})
         return self._message(type_, self._style.object(data), self._input_metadata(type_.declared))
 
     def expected(self, step: Step) -> str:

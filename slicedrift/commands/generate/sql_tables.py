@@ -45,6 +45,9 @@ class SqlTable:
         copied = re.search(rf"\b{self.key_column}\s*[:=]\s*[\w.]*\bdata\.(\w+)\s*[,;}}\n]", self._source)
         return copied[1] if copied else self.key_column
 
+    def is_from_metadata(self, column: str) -> bool:
+        return bool(re.search(rf"\b{re.escape(column)}\s*[:=][^,;\n]*\bmetadata\b", self._source))
+
     def column(self, field: str) -> str:
         snake_case = "_".join(split_words(field)).lower()
         if self._projection.node is None or re.search(rf"\b{re.escape(snake_case)}\b", self._source):

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from slicedrift.codegen.example_values import as_iso
 from slicedrift.codegen.style import Import
-from slicedrift.commands.generate.expected_rows import ExpectedRow, expected_row, row_type_of
+from slicedrift.commands.generate.expected_rows import ExpectedRow, expected_row, removed_rows, row_type_of
 from slicedrift.commands.generate.slice_context import CannotCheck, SliceContext
 from slicedrift.commands.generate.spec_messages import MessageWriter
 from slicedrift.commands.generate.sql_tables import SqlTable, conventional_name
@@ -46,7 +46,6 @@ class AssertionWriter:
         self._messages = messages
         self._read_model = messages.spec.then[0]
         self._row_type = row_type_of(context, store, self._read_model)
-        self._expected_count = "0" if self._read_model.empty else "1"
 
     def assertion(self) -> str:
         """The argument of `.then`. Raises CannotCheck."""
@@ -61,7 +60,18 @@ class AssertionWriter:
             self._messages.guess("no identifier finds the row, and other tests leave rows behind")
         if self._store.is_pongo:
             return self._in_pongo(rows)
+        self._note_what_the_projection_lacks(rows)
+        for row in removed_rows(self._table, self._messages, list(rows.values())):
+            rows[_variable(len(rows) + 1)] = row
         return self._by_exported_query(rows) or self._in_table(rows)
+
+    def _note_what_the_projection_lacks(self, rows: _Rows) -> None:
+        """What it would have in production, and does not get in the test."""
+        if self._store.looks_up_rows and len(self._messages.inputs) > 1:
+            self._messages.guess("the projection looks up rows, and Emmett stores none until it has had all the events")
+        for row in rows.values():
+            for column in filter(self._table.is_from_metadata, [*row.key, *row.fields]):
+                self._messages.guess(f"{column} comes from an event's metadata, which the spec does not give")
 
     def _expected_rows(self) -> _Rows:
         messages = self._messages
@@ -96,7 +106,7 @@ class AssertionWriter:
         wanted = style.object(row.key | self._values(row))
         if self._row_type.list_name:
             wanted = style.object({self._row_type.list_name: style.object({"$elemMatch": wanted})})
-        calls = f".fromCollection({self._collection()})\n.matching({wanted})\n.toHaveCount({self._expected_count})"
+        calls = f".fromCollection({self._collection()})\n.matching({wanted})\n.toHaveCount({int(row.is_there)})"
         return f"expectPongoDocuments\n{style.indented(calls)}"
 
     def _by_exported_query(self, rows: _Rows) -> str | None:
@@ -115,7 +125,9 @@ class AssertionWriter:
             for name, function in self._context.code.exports(path).items():
                 parameters = _parameter_keys(function)
                 takes_a_connection = not _CONNECTIONS.keys().isdisjoint(parameters)
-                if _QUERY_NAME.fullmatch(name) and takes_a_connection and set(parameters) <= arguments.keys():
+                finds_only_this_row = not row.key or not _CONNECTIONS.keys() >= set(parameters)
+                is_query = _QUERY_NAME.fullmatch(name) and takes_a_connection
+                if is_query and finds_only_this_row and set(parameters) <= arguments.keys():
                     self.imports.add(Import(name, f"./{path}"))
                     call = f"await {name}({', '.join(arguments[key] for key in parameters)})"
                     return _rows_from(call, text_of(function), variable)
@@ -176,7 +188,7 @@ class AssertionWriter:
     def _check(self, query: str, variable: str, row: ExpectedRow) -> str:
         """The query, and the assertions on the rows that it has put in the variable."""
         cells = {self._cell(variable, column): value for column, value in self._values(row).items()}
-        return self._statements(query, variable, cells)
+        return self._statements(query, variable, row, cells)
 
     def _check_in_table(self, query: str, variable: str, row: ExpectedRow) -> str:
         """PostgreSQL's driver gives exact numbers as text, and a day as its local midnight."""
@@ -195,10 +207,10 @@ class AssertionWriter:
                 cells[f"parseFloat({cell})"] = self._messages.literal(field._replace(type=Type("number")), example)
             else:
                 cells[cell] = self._messages.literal(field, example)
-        return self._statements(query, variable, cells)
+        return self._statements(query, variable, row, cells)
 
-    def _statements(self, query: str, variable: str, cells: dict[str, str]) -> str:
-        statements = [query, self._equality(f"{variable}.length", self._expected_count)]
+    def _statements(self, query: str, variable: str, row: ExpectedRow, cells: dict[str, str]) -> str:
+        statements = [query, self._equality(f"{variable}.length", str(int(row.is_there)))]
         statements += [self._equality(cell, value) for cell, value in cells.items()]
         return "\n".join(statement + self._style.semicolon for statement in statements)
 

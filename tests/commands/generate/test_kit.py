@@ -13,6 +13,8 @@ KIT = CHECKOUT / "fixtures" / "kit"
 SLICES = "src/slices/rental"
 DESIGNS = ".build-kit/.slices/rental"
 RENT = f"{SLICES}/RentBike/RentBikeCommand.ts"
+BIKES = f"{SLICES}/AvailableBikes/AvailableBikesProjection.ts"
+LIMIT = "A ride lasts at most 24 hours"
 CHARGES = f"{SLICES}/RiderCharges/RiderChargesProjection.ts"
 
 
@@ -84,12 +86,70 @@ def test_a_deciders_failures_are_told_apart(tmp_path, kit):
 
 def test_a_views_failures_are_told_apart(tmp_path, kit, database_url):
     project = without_tests(tmp_path, kit)
-    replace(project, f"{SLICES}/AvailableBikes/AvailableBikesProjection.ts", "'available_bikes'", "'no_such_bikes'")
+    replace(project, BIKES, "'available_bikes'", "'no_such_bikes'")
     replace(project, CHARGES, "late_rides + 1", "late_rides + 2")
     code, said = run(project, "availablebikes", "ridercharges", url=database_url)
     assert code == 1 and said.endswith("Run: 2 passed, 1 disagrees, 3 could not run."), said
     assert 'It could not run: relation "public.no_such_bikes" does not exist. Apply the project\'s migrations' in said
     assert "late_rides of row 1 is the number 2 in the design, and the number 3 in the code" in said
+
+
+def test_another_specs_error_and_another_limit_are_no_wording(tmp_path, kit):
+    def add_a_limit(design):
+        refusal = json.dumps(design["specifications"][3]).replace("Somebody else has already rented this bike", LIMIT)
+        too_long = json.loads(refusal.replace('"example": "4"', '"example": "25"'))
+        design["specifications"].append(too_long | {"id": "long", "title": "Too long", "given": too_long["given"][:1]})
+
+    project = without_tests(tmp_path, kit)
+    change_design(project, "rentbike", add_a_limit)
+    replace(project, RENT, "24, 'A ride lasts at most a day'", f"12, '{LIMIT.replace('24', '12')}'")
+    replace(
+        project, RENT, "'unknown_bike', message: 'Bike is not registered'", "'e1', message: 'Bike is already rented'"
+    )
+    replace(project, RENT, "    }];", "    }].flatMap((event: any) => [event, event]);")
+    said = run(project, "rentbike")[1]
+    assert said.endswith("Run: 1 passed, 4 disagrees."), said
+    assert "Difference: that is the error of the spec 'A bike has one rider at a time'" in said
+    assert "Difference: the number in the error is 24 in the design, and 12 in the code" in said
+    assert "Difference: the code emits one more BikeRented than the design" in said
+
+
+@pytest.mark.parametrize(
+    "on_rent, outcome", [("delete()", "2 passed"), ("update({in_dock: false})", "1 passed, 1 disagrees")]
+)
+def test_a_row_that_an_event_removes_must_be_gone(tmp_path, kit, database_url, on_rent, outcome):
+    def rent_one_of_two(design):
+        both, rented, _ = design["specifications"]
+        rented |= {"given": both["given"] + rented["given"][1:], "examples": both["examples"][1:]}
+        design["specifications"] = [both | {"examples": both["examples"][:1]}, rented]
+
+    project = without_tests(tmp_path, kit)
+    change_design(project, "availablebikes", rent_one_of_two)
+    replace(project, BIKES, "update({in_dock: false})", on_rent)
+    said = run(project, "availablebikes", url=database_url)[1]
+    assert said.endswith(f"Run: {outcome}."), said
+    assert ("the code has a row that the design does not list" in said) == ("disagrees" in outcome)
+    assert project.check().counts.confirmed == 2
+
+
+def test_a_projection_that_lacks_something_in_a_test_does_not_disagree(tmp_path, kit, database_url):
+    project = without_tests(tmp_path, kit)
+    lookup = "await db(tableName).where({id: data.riderId}).connection(context.connection.client).first()"
+    replace(project, CHARGES, "({data}): SQL[]", "async ({data}, context): Promise<SQL[]>")
+    replace(project, CHARGES, "        return [", f"        const row = {lookup};\n        return [")
+    replace(project, CHARGES, "db.raw('rider_charges.late_rides + 1')", "Number(row?.late_rides ?? 0) + 1")
+    replace(project, BIKES, "model: event.data.model", "model: String(event.metadata.stream_name)")
+    said = run(project, "availablebikes", "ridercharges", url=database_url)[1]
+    assert said.endswith("Run: 2 passed, 4 inconclusive."), said
+    assert "may be right: the projection looks up rows" in said and "may be right: model comes from an event's" in said
+
+
+def test_a_query_for_all_rows_is_not_used_to_find_one(tmp_path):
+    project = without_tests(tmp_path)
+    query = "export const listBikes = (connectionString: string) => [];"
+    replace(project, BIKES, "const bikes =", f"{query}\nconst bikes =")
+    project.run("generate", f"{DESIGNS}/availablebikes")
+    assert "db('available_bikes').where({ id: bikeId })" in text_of(project, "AvailableBikes")
 
 
 def test_a_borrowed_set_up_empties_its_own_table_and_says_why_it_fails(tmp_path, kit):

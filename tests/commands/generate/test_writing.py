@@ -242,13 +242,29 @@ def test_without_criteria_nothing_for_a_language_model_is_imported(project):
 
 @pytest.mark.parametrize(
     "example, written, is_ambiguous",
-    [("1,200", "1200", True), ("1.200", "1.2", True), ("1,200.50", "1200.5", False), ("1,25", "1.25", False)],
+    [
+        ("1,200", "1200", True),
+        ("1.200", "1.2", True),
+        ("$1,200", "1200", True),
+        ("1,200.50", "1200.5", False),
+        ("1,25", "1.25", False),
+        ("0,125", "0.125", False),
+        ("$9.50", "9.5", False),
+        ("4,50 €", "4.5", False),
+    ],
 )
 def test_an_ambiguous_number_is_marked_low(project, example, written, is_ambiguous):
     project.model(book_design(booking("s1", "two seats", "2", example)))
     generate(project)
     assert f"price: {written} }}" in text(project) and project.check().counts.confirmed == 1
     assert (f"low - the example {example} of price may mean 1200 or 1.2" in text(project)) == is_ambiguous
+
+
+@pytest.mark.parametrize("example, is_low", [("10%", True), ("10k", True), ("10 EUR", False)])
+def test_a_unit_that_may_scale_a_number_is_marked_low(project, example, is_low):
+    project.model(book_design(booking("s1", "two seats", "2", example)))
+    generate(project)
+    assert "price: 10 }" in text(project) and ("has a unit, and is taken as 10" in text(project)) == is_low
 
 
 def test_a_blank_takes_the_example_of_its_element(project):

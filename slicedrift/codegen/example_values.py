@@ -101,7 +101,7 @@ def as_number(value: Value, text: str) -> float | None:
     digits = _digits_in(text)
     for reading, read in product((_THOUSANDS_MARK.sub("", digits), digits), (int, float)):
         try:
-            number = read(reading.replace(",", "."))
+            number: float = read(reading.replace(",", "."))
         except ValueError:
             continue
         if abs(number) < 1e300 and is_same_plain_value(value, number):

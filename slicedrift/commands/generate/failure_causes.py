@@ -14,6 +14,7 @@ from slicedrift.core.words import telling_words
 from slicedrift.drift.comparing.error_texts import SliceErrors
 
 _UNEXPECTED_EVENTS = re.compile(r"Array is not empty (?=\[)")
+_HANDLES_EVENT = re.compile(r"\.canHandle\.includes\(.(\w+)")
 _CRASHES = ("TypeError", "ReferenceError", "SyntaxError")
 _NUMBER = re.compile(r"(?<![\w-])\d+(?:[.,]\d+)*(?![\w-])")
 _LONGEST_RESULT = 500
@@ -24,6 +25,8 @@ def note_cause(draft: Draft, seen: Seen, errors: SliceErrors) -> None:
     draft.outcome = RunOutcome.INCONCLUSIVE if draft.guesses else RunOutcome.DISAGREES
     if "documents" in seen:
         _note_documents(draft, seen)
+    elif forgotten := _HANDLES_EVENT.search(seen.get("subject", "")):
+        draft.failure = f"ignores {forgotten[1]}, as `canHandle` does not list it"
     elif "subject" in seen:
         _note_row(draft, seen)
     else:

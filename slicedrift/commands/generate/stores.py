@@ -1,6 +1,5 @@
 """Where a projection keeps its rows."""
 
-import re
 from typing import NamedTuple
 
 from slicedrift.codegen.codebase import Codebase
@@ -9,7 +8,6 @@ from slicedrift.codegen.emmett_source import EMMETT
 from slicedrift.languages.typescript.syntax import text_of
 
 _PACKAGES = {"PostgreSQL": f"{EMMETT}-postgresql", "SQLite": f"{EMMETT}-sqlite", "MongoDBInline": f"{EMMETT}-mongodb"}
-_AWAITS_A_QUERY = re.compile(r"\bawait (?!\w+\.destroy\()")
 
 
 class Store(NamedTuple):
@@ -44,12 +42,6 @@ class Store(NamedTuple):
     def is_sql(self) -> bool:
         """It writes rows to a table of its own."""
         return self.name in ("PostgreSQL", "SQLite") and not self.is_pongo
-
-    @property
-    def looks_up_rows(self) -> bool:
-        """It waits for a query of its own while it makes the SQL for an event."""
-        source = text_of(self.projection.node) if self.projection.node else ""
-        return self.maker.endswith("RawSQLProjection") and bool(_AWAITS_A_QUERY.search(source))
 
     @property
     def is_by_stream(self) -> bool:

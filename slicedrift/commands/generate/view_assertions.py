@@ -7,6 +7,7 @@ from tree_sitter import Node
 from slicedrift.codegen.example_values import as_iso
 from slicedrift.codegen.style import Import
 from slicedrift.commands.generate.expected_rows import ExpectedRow, expected_row, removed_rows, row_type_of
+from slicedrift.commands.generate.projection_gaps import forgotten_events, reasons_to_fail_only_in_a_test
 from slicedrift.commands.generate.slice_context import CannotCheck, SliceContext
 from slicedrift.commands.generate.spec_messages import MessageWriter
 from slicedrift.commands.generate.sql_tables import SqlTable, conventional_name
@@ -43,6 +44,7 @@ class AssertionWriter:
         self._style = context.style
         self._store = store
         self._table = SqlTable(context.code, store.projection)
+        self._source = text_of(store.projection.node) if store.projection.node else ""
         self._messages = messages
         self._read_model = messages.spec.then[0]
         self._row_type = row_type_of(context, store, self._read_model)
@@ -67,8 +69,10 @@ class AssertionWriter:
 
     def _note_what_the_projection_lacks(self, rows: _Rows) -> None:
         """What it would have in production, and does not get in the test."""
-        if self._store.looks_up_rows and len(self._messages.inputs) > 1:
-            self._messages.guess("the projection looks up rows, and Emmett stores none until it has had all the events")
+        for reason in reasons_to_fail_only_in_a_test(self._source, self._messages.spec):
+            self._messages.guess(reason)
+        if not self._messages.inputs and not self._read_model.empty:
+            self._messages.guess("no event leads to the row, so it can only be a default of the query")
         for row in rows.values():
             for column in filter(self._table.is_from_metadata, [*row.key, *row.fields]):
                 self._messages.guess(f"{column} comes from an event's metadata, which the spec does not give")
@@ -228,6 +232,9 @@ class AssertionWriter:
         return f"expect({actual}).toEqual({expected})"
 
     def _callback(self, parameters: list[str], checks: list[str]) -> str:
+        for event in forgotten_events(self._source, self._messages.spec):
+            is_handled = f"{self._store.projection.name}.canHandle.includes({self._style.string(event)})"
+            checks = [self._equality(is_handled, "true") + self._style.semicolon, *checks]
         return self._style.block(f"async ({{ {', '.join(parameters)} }}) => {{", "\n\n".join(checks), "}")
 
 

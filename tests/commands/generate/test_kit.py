@@ -144,6 +144,28 @@ def test_a_projection_that_lacks_something_in_a_test_does_not_disagree(tmp_path,
     assert "may be right: the projection looks up rows" in said and "may be right: model comes from an event's" in said
 
 
+def test_an_event_that_can_handle_lacks_is_a_disagreement(tmp_path, kit, database_url):
+    project = without_tests(tmp_path, kit)
+    replace(project, BIKES, "'BikeRented', 'BikeReturned']", "'BikeRented']")
+    said = run(project, "availablebikes", url=database_url)[1]
+    assert said.endswith("Confidence: 3 high. Run: 2 passed, 1 disagrees."), said
+    assert "ignores BikeReturned, as `canHandle` does not list it" in said
+    assert project.check().counts.confirmed == 3
+
+
+def test_a_row_that_emmetts_test_cannot_give_is_marked_low(tmp_path):
+    def change_events(design):
+        first, second, punctual = design["specifications"]
+        first["given"] = []
+        second["given"] += punctual["given"]
+
+    project = without_tests(tmp_path)
+    change_design(project, "ridercharges", change_events)
+    project.run("generate", f"{DESIGNS}/ridercharges")
+    text = text_of(project, "RiderCharges")
+    assert text.count("no event leads to the row") == text.count("does not look at an event's type") == 1
+
+
 def test_a_query_for_all_rows_is_not_used_to_find_one(tmp_path):
     project = without_tests(tmp_path)
     query = "export const listBikes = (connectionString: string) => [];"

@@ -10,9 +10,10 @@ from slicedrift.drift.comparing.times import as_time, is_same_moment
 
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{1,30})?|\.\d{1,30})([eE][+-]?\d{1,2})?", re.ASCII)
 _WITH_THOUSANDS_COMMAS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)
+_WITH_THOUSANDS_DOTS = re.compile(r"-?[1-9]\d{0,2}((\.\d{3})+,\d+|(\.\d{3}){2,})", re.ASCII)
 _BOOLEAN_WORDS = ("true", "false")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_WITH_UNIT = r"(?:[$€£¥]|usd|eur|gbp|chf)? ?(-?\d[\d.,]*) ?(?:[$€£¥%]|[a-z]{1,10})?"
+_WITH_UNIT = r"(?:[$€£¥]|usd|eur|gbp|chf)? ?(-?\d(?:[\d.,]|[ '’](?=\d{3}\b))*) ?(?:[$€£¥%]|[a-z]{1,10})?"
 _WORD_GAP = re.compile(r"(?<=[^\W\d_])[ _-](?=[^\W\d_])")
 _REMARK = r"\s\([^()]*\)$"
 _MAX_REMARK_LENGTH = 200
@@ -96,7 +97,9 @@ def _numbers_in(design: Value) -> list[float | None]:
     with_unit = re.fullmatch(_WITH_UNIT, _plain_text(design))
     if with_unit is None:
         return [_as_number(design)]
-    digits = with_unit[1]
+    digits = re.sub("[ '’]", "", with_unit[1])
+    if _WITH_THOUSANDS_DOTS.fullmatch(digits):
+        return [_as_number(digits.replace(".", ""))]
     if _WITH_THOUSANDS_COMMAS.fullmatch(digits):
         return [_as_number(digits), _as_number(digits.replace(",", ""))]
     return [_as_number(digits)]

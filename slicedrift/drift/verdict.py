@@ -65,6 +65,11 @@ class Verdict:
     def drift(self) -> list[Pair]:
         return [pair for pair in self.pairs if pair.result in DRIFT]
 
+    @property
+    def unchecked_tests(self) -> list[Scenario]:
+        """Those that are skipped, ignored, unreadable or no scenario."""
+        return [*self.plain, *(pair.scenario for pair in self.pairs if not pair.is_checked)]
+
     @cached_property
     def counts(self) -> Counts:
         if not self.is_judged:

@@ -16,7 +16,6 @@ from slicedrift.drift.claims import title_of
 from slicedrift.drift.fingerprints import finalized
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.results import Past
-from slicedrift.history.fates import unchecked_tests
 from slicedrift.history.recognition import Record, recognise, records_of
 
 BASELINE_FILE = "slicedrift.baseline"
@@ -141,7 +140,7 @@ def _against(judgement: Judgement, lines: list[BaselineLine]) -> tuple[set[str],
 
 def _titles_of_unchecked_tests(judgement: Judgement) -> set[str]:
     """Their drift is not fixed, and is accepted again once they are checked. An ignored test needs no line."""
-    tests = ((test, verdict) for verdict in judgement.verdicts for test in unchecked_tests(verdict))
+    tests = ((test, verdict) for verdict in judgement.verdicts for test in verdict.unchecked_tests)
     return {title_of(test, verdict) for test, verdict in tests if test.ignored is None}
 
 

@@ -1,6 +1,6 @@
 """What became of a finding that another moment lacks: was it fixed, or is it only out of sight there?
 
-`--since`, the report's history and the baseline all ask this module, so "fixed" means one thing.
+`--since` and the report's history both ask this module, so "fixed" means one thing.
 """
 
 from enum import Enum
@@ -15,7 +15,7 @@ from slicedrift.core.steps import Scenario
 from slicedrift.drift.judgement import Judgement
 from slicedrift.drift.pairing.pair import Pair, Result
 from slicedrift.drift.pairing.step_content import content_of
-from slicedrift.drift.verdict import DRIFT, Verdict
+from slicedrift.drift.verdict import Verdict
 from slicedrift.history.recognition import earlier_records, one_for_each_test, recognise
 from slicedrift.history.source_fixes import may_be_hidden
 
@@ -70,15 +70,10 @@ def ended(before: Judgement, today: Judgement) -> Ended:
     return found
 
 
-def unchecked_tests(verdict: Verdict) -> list[Scenario]:
-    """Those of a judged slice that may drift without a finding to say so, or with one that says only a part."""
-    return [*verdict.plain, *(pair.scenario for pair in verdict.pairs if _fate_by(pair).is_out_of_sight)]
-
-
 def _fate_by(pair: Pair) -> Fate:
     if pair.result is Result.IN_SYNC:
         return Fate.FIXED
-    if pair.result in DRIFT and not pair.scenario.problem:
+    if pair.is_checked:
         return Fate.REPLACED
     is_todo = pair.scenario.skipped and not pair.scenario.steps
     return Fate.MAYBE_HIDDEN if is_todo else Fate.UNCHECKED

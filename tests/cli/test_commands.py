@@ -125,6 +125,11 @@ def test_what_hooks_run_loads_nothing_that_only_other_commands_need(drifting, ar
     assert drifting.run(*arguments, prelude=without_them) == drifting.run(*arguments, "--jobs=1")
 
 
+def test_analyze_does_not_load_the_comparison_of_source(drifting):
+    without_it = "import sys; sys.modules['slicedrift.drift.source.compared'] = None"
+    assert drifting.run("analyze", "--dry-run", prelude=without_it) == drifting.run("analyze", "--dry-run")
+
+
 def on_terminal(project, *arguments, **options):
     screen, end = pty.openpty()
     with project.start(*arguments, stdout=end, stderr=end, **options):

@@ -51,6 +51,13 @@ class Pair(NamedTuple):
     """Its `@spec` comment names nothing in the slice."""
 
     @property
+    def is_checked(self) -> bool:
+        """False where it may drift without a finding to say so, or with one that says only a part."""
+        if self.result in (Result.CHANGED, Result.UNDESIGNED):
+            return not self.scenario.problem
+        return self.result is Result.IN_SYNC
+
+    @property
     def is_confirmed(self) -> bool:
         """In sync, with at least one value or error text compared, and none that differs."""
         comparison = self.comparison

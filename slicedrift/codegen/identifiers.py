@@ -17,3 +17,7 @@ def camel_case(title: str) -> str:
         title = title.lower()
     name = pascal_case(title)
     return name[0].lower() + name[1:]
+
+
+def snake_case(name: str) -> str:
+    return "_".join(split_words(name)).lower()

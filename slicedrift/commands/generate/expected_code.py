@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.decider_exports import ROLES, Export
-from slicedrift.codegen.identifiers import camel_case, pascal_case
+from slicedrift.codegen.identifiers import camel_case, pascal_case, snake_case
 from slicedrift.commands.generate.slice_sources import SliceSources, sources_of
 from slicedrift.core.model import Model, Slice
 from slicedrift.core.names import name_key, split_words
@@ -18,7 +18,7 @@ _MOST_SIBLINGS = 30
 _SPELLINGS: tuple[Callable[[str], str], ...] = (
     pascal_case,
     lambda title: "-".join(split_words(pascal_case(title))).lower(),
-    lambda title: "_".join(split_words(pascal_case(title))).lower(),
+    lambda title: snake_case(pascal_case(title)),
     camel_case,
     lambda title: pascal_case(title).lower(),
 )

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.decider_exports import FUNCTION_NODES, Export
+from slicedrift.codegen.identifiers import snake_case
 from slicedrift.core.names import split_words
 from slicedrift.languages.typescript.nodes import parameters_of
 from slicedrift.languages.typescript.syntax import text_of
@@ -49,9 +50,9 @@ class SqlTable:
         return bool(re.search(rf"\b{re.escape(column)}\s*[:=][^,;\n]*\bmetadata\b", self._source))
 
     def column(self, field: str) -> str:
-        snake_case = "_".join(split_words(field)).lower()
-        if self._projection.node is None or re.search(rf"\b{re.escape(snake_case)}\b", self._source):
-            return snake_case
+        usual = snake_case(field)
+        if self._projection.node is None or re.search(rf"\b{re.escape(usual)}\b", self._source):
+            return usual
         if self.key_column and field == self.field_in_key_column:
             return self.key_column
         return field

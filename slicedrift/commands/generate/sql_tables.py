@@ -1,6 +1,7 @@
 """The SQL table of a projection, as far as its source and the project's migrations show it."""
 
 import re
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -8,6 +9,7 @@ from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.decider_exports import FUNCTION_NODES, Export
 from slicedrift.codegen.identifiers import snake_case
 from slicedrift.core.names import split_words
+from slicedrift.core.paths import base_name
 from slicedrift.languages.typescript.nodes import parameters_of
 from slicedrift.languages.typescript.syntax import text_of
 
@@ -64,10 +66,21 @@ class SqlTable:
         typed = re.compile(
             rf"""(?:[(,]|\bcolumn|\badd|\bexists) ?"?{re.escape(column)}"? (?:type )?(\w+)""", re.IGNORECASE
         )
-        migrations = [self._code.text(path) for path in self._code.all_files if path.endswith(".sql")]
-        sql = " ".join(re.sub(r"--.*", "", ";\n".join([self._source, *migrations])).split())
-        types = [found.lower() for body in statement.findall(sql) for found in typed.findall(body)]
+        types = [found.lower() for body in statement.findall(self._sql) for found in typed.findall(body)]
         return next((type_ for type_ in reversed(types) if type_ not in ("set", "drop", "to")), None)
+
+    @cached_property
+    def _sql(self) -> str:
+        """The projection's source and then the migrations, on one line and without comments."""
+        paths = sorted((path for path in self._code.all_files if path.endswith(".sql")), key=_version_of)
+        statements = ";\n".join([self._source, *map(self._code.text, paths)])
+        return " ".join(re.sub(r"--.*", "", statements).split())
+
+
+def _version_of(path: str) -> list[int]:
+    """Migrations are applied by their versions, so `V10__` comes after `V2__`, and `V2_1__` between them."""
+    version = base_name(path).partition("__")[0]
+    return list(map(int, re.findall(r"[0-9]+", version)))
 
 
 def conventional_name(projection: str) -> str:

@@ -44,7 +44,6 @@ class AssertionWriter:
         self._style = context.style
         self._store = store
         self._table = SqlTable(context.code, store.projection)
-        self._source = text_of(store.projection.node) if store.projection.node else ""
         self._messages = messages
         self._read_model = messages.spec.then[0]
         self._row_type = row_type_of(context, store, self._read_model)
@@ -69,7 +68,7 @@ class AssertionWriter:
 
     def _note_what_the_projection_lacks(self, rows: _Rows) -> None:
         """What it would have in production, and does not get in the test."""
-        for reason in reasons_to_fail_only_in_a_test(self._source, self._messages.spec):
+        for reason in reasons_to_fail_only_in_a_test(self._context.code, self._store.projection, self._messages.spec):
             self._messages.guess(reason)
         if not self._messages.inputs and not self._read_model.empty:
             self._messages.guess("no event leads to the row, so it can only be a default of the query")
@@ -232,7 +231,7 @@ class AssertionWriter:
         return f"expect({actual}).toEqual({expected})"
 
     def _callback(self, parameters: list[str], checks: list[str]) -> str:
-        for event in forgotten_events(self._source, self._messages.spec):
+        for event in forgotten_events(self._context.code, self._store.projection, self._messages.spec):
             is_handled = f"{self._store.projection.name}.canHandle.includes({self._style.string(event)})"
             checks = [self._equality(is_handled, "true") + self._style.semicolon, *checks]
         return self._style.block(f"async ({{ {', '.join(parameters)} }}) => {{", "\n\n".join(checks), "}")

@@ -153,6 +153,22 @@ def test_an_event_that_can_handle_lacks_is_a_disagreement(tmp_path, kit, databas
     assert project.check().counts.confirmed == 3
 
 
+def test_can_handle_may_be_a_constant(tmp_path):
+    project = without_tests(tmp_path)
+    replace(project, BIKES, "['BikeRegistered', 'BikeRented', 'BikeReturned']", "HANDLED")
+    replace(project, BIKES, "const bikes =", "const HANDLED = ['BikeRegistered', 'BikeRented'];\nconst bikes =")
+    project.run("generate", f"{DESIGNS}/availablebikes")
+    assert "AvailableBikesProjection.canHandle.includes('BikeReturned')" in text_of(project, "AvailableBikes")
+
+
+def test_a_column_has_the_type_that_the_highest_migration_gives_it(tmp_path):
+    project = without_tests(tmp_path)
+    project.write("migrations/V10__plain_totals.sql", "ALTER TABLE rider_charges ALTER COLUMN total_due TYPE REAL;")
+    project.run("generate", f"{DESIGNS}/ridercharges")
+    view = text_of(project, "RiderCharges")
+    assert "(rows[0]?.total_due, 22.5)" in view and "parseFloat(rows[0]?.total_due)" not in view
+
+
 def test_a_row_that_emmetts_test_cannot_give_is_marked_low(tmp_path):
     def change_events(design):
         first, second, punctual = design["specifications"]

@@ -156,6 +156,13 @@ def test_a_copy_elsewhere_hides_no_change(project, repo):
     assert changes(project) == ["note event-removed Booked"]
 
 
+def test_an_event_that_is_renamed_with_its_file(project, repo):
+    (project.root / EVENTS).unlink()
+    project.write("src/Reserved.ts", BEFORE.replace("Booked", "Reserved"))
+    code, output = project.run("breaking", "--since", "HEAD")
+    assert code == 1 and "src/Reserved.ts" in output and "Booked seems to be called Reserved now" in output
+
+
 def test_the_command(project, repo):
     from jsonschema import validate
 

@@ -212,6 +212,19 @@ def test_an_event_that_a_slice_only_shows_is_not_its_own(cinema):
     assert source_rules(cinema) == []
 
 
+@pytest.mark.parametrize(("name", "lacking"), [("programmeProjection", [PROJECTION]), ("programmeReadModel", [])])
+def test_a_copy_of_a_projection_does_not_stand_in_for_it_but_a_second_one_may(cinema, name, lacking):
+    cinema.write("src/Programme/older.ts", s.FILES[PROJECTION].replace("programmeProjection", name))
+    edit(cinema, PROJECTION, ", 'SeatsBooked'", "")
+    assert [(one.rule, one.file) for one in source_findings(cinema)] == [("unimplemented-flow", one) for one in lacking]
+
+
+@pytest.mark.parametrize(("type_", "rules"), [("number", []), ("string", ["declared-type"])])
+def test_a_designed_field_may_stand_beside_the_rows(cinema, type_, rules):
+    edit(cinema, PROJECTION, "screening_id: string; free: number", f"data: {{ screening_id: string }}[]; free: {type_}")
+    assert source_rules(cinema) == rules
+
+
 def test_copies_of_a_read_model_share_one_projection(cinema):
     later = c.element("Programme", id="r-later", dependencies=[s.arrow("INBOUND", "Sold out")])
     cinema.model(

@@ -36,16 +36,24 @@ class FieldPair(NamedTuple):
 
 
 def comparable_fields(element: Element, declared: DeclaredType) -> Mapping[str, Shape] | None:
-    """None where the type cannot be followed. For a read model, they are those of a row."""
+    """None where the type cannot be followed. For a read model: those of a row, and designed ones beside it."""
     if element.kind is not Kind.READMODEL:
         return declared.shape.whole_fields
     if element.field(ROWS):
         return (declared.shape.item or declared.shape).whole_fields
-    return row_shape(declared.shape).whole_fields
+    of_a_row = row_shape(declared.shape).whole_fields
+    if of_a_row is None:
+        return None
+    of_the_document = (declared.shape.item or declared.shape).fields or {}
+    in_a_row = set(map(name_key, of_a_row))
+    beside_the_rows = {
+        name: shape for name, shape in of_the_document.items() if element.field(name) and name_key(name) not in in_a_row
+    }
+    return {**of_a_row, **beside_the_rows}
 
 
 def row_shape(read_model: Shape) -> Shape:
-    """What stands beside the wrapped rows is the state of their processing, and is not on a board."""
+    """What stands beside the wrapped rows is mostly the state of their processing, which is not on a board."""
     shape = read_model.item or read_model
     rows = (shape.fields or {}).get(ROWS)
     if rows and (rows.item or rows).families <= {Family.OBJECT}:

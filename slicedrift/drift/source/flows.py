@@ -98,6 +98,8 @@ class FlowComparer:
                 pairs.append(
                     MessagePair(key, title, None, flow.handlers[0], "unimplemented-flow" if is_left_out else None)
                 )
+            elif unread is None and (copy := _copy_without(key, flow.handlers, pairs)):
+                pairs.append(MessagePair(key, title, None, copy, "unimplemented-flow"))
         return flow._replace(messages=pairs, unread=unread)
 
     def _coded(self, flow: Flow, handler: Handler, name: str, allowed: dict[str, str] | None) -> MessagePair:
@@ -135,3 +137,10 @@ class FlowComparer:
         if (flow.kind, key) in self._code.messages_by_key or (flow.kind, key) in self._code.uses_by_key:
             return False
         return not any(map(self._code.has_unseen_types, flow.handlers))
+
+
+def _copy_without(key: str, handlers: Sequence[Handler], pairs: Sequence[MessagePair]) -> Handler | None:
+    """Projections of one name are copies, of which any may be the one in use. Others may share their work."""
+    handling = [pair.handler for pair in pairs if pair.key == key]
+    names = {one.name for one in handling if one.role is Role.PROJECTION and one.name}
+    return next((one for one in handlers if one.name in names and one not in handling), None)

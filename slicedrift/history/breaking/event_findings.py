@@ -73,7 +73,7 @@ class EventComparer:
             problem = f"The event type {old.name} is no longer declared here, and a copy remains in {copy.file}."
             finding = _about(old, "event-removed", problem, "Make sure that stored events are read with that copy.")
             return finding._replace(line=None, at_most=Severity.NOTE)
-        new = self._successors.renamed(old)
+        new = self._successors.renamed(old) or self._successors.renamed_with_its_file(old)
         how = f"seems to be called {new.name} now" if new else "is no longer declared"
         problem = f"The event type {old.name} {how}, so its stored events are not read any more."
         finding = _about(old, "event-removed", problem, RULES["event-removed"].fix)

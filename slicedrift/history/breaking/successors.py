@@ -1,5 +1,7 @@
 """What became of an earlier event type: which of today's stands for it, or why none can be seen."""
 
+from functools import cached_property
+
 from slicedrift.core.declarations import ANY_NAME, DeclaredType
 from slicedrift.core.steps import UNRESOLVED
 from slicedrift.history.breaking.event_types import EventTypes
@@ -30,9 +32,20 @@ class Successors:
         return new.file != old.file and any(one.file == new.file and one.type_name == new.type_name for one in earlier)
 
     def renamed(self, old: DeclaredType) -> DeclaredType | None:
-        added = [one for name, same in self._now.messages.items() if name not in self._then.messages for one in same]
-        alike = (one for one in added if one.file == old.file and one.shape == old.shape)
-        return next((one for one in added if old.type_name and one.type_name == old.type_name), next(alike, None))
+        alike = (one for one in self._added if one.file == old.file and one.shape == old.shape)
+        of_its_type_name = (one for one in self._added if old.type_name and one.type_name == old.type_name)
+        return next(of_its_type_name, next(alike, None))
+
+    def renamed_with_its_file(self, old: DeclaredType) -> DeclaredType | None:
+        """Where its file is gone: the only event of its shape in a new file. That is enough for a hint, and no more."""
+        if old.file in self._now.files:
+            return None
+        alike = [one for one in self._added if one.file not in self._then.files and one.shape == old.shape]
+        return alike[0] if len(alike) == 1 else None
+
+    @cached_property
+    def _added(self) -> list[DeclaredType]:
+        return [one for name, same in self._now.messages.items() if name not in self._then.messages for one in same]
 
     def remaining_copy(self, old: DeclaredType) -> DeclaredType | None:
         """One that may have taken its place. It has not if the event is renamed, or is no longer used."""

@@ -105,7 +105,7 @@ _CATALOGUE = (
     Rule(
         "other-error",
         Severity.WARNING,
-        "A test expects an error whose text shares no telling word with its spec's error text or title.",
+        "A test's error shares no telling word with its spec's error text or title, or is worded as another spec's.",
         "The design says 'Bike is already rented', and the test checks for 'Payment declined'.",
         "Check that both mean the same rule, and word them alike.",
     ),

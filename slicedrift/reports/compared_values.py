@@ -12,6 +12,7 @@ from slicedrift.drift.pairing.vocabulary import Vocabulary
 _ERROR_LINES = {
     ErrorMatch.SHARES_A_WORD: "the error: it shares a telling word with the design's",
     ErrorMatch.UNRELATED: "the error: it shares no telling word with the design's",
+    ErrorMatch.WORDED_AS_ANOTHER_SPEC: "the error: it is worded as that of another spec",
     ErrorMatch.OF_ANOTHER_SPEC: "the error: it is that of another spec",
 }
 

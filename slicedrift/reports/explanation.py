@@ -141,7 +141,9 @@ def _slice(placed: PlacedTest, verdict: Verdict | None) -> str:
 
 def _pairing(scenario: Scenario, pair: Pair | None, verdict: Verdict | None) -> Iterator[Row]:
     if scenario.is_plain and not scenario.skipped:
-        yield "result", "no scenario: the test has no Emmett chain and asserts on no call to `decide`"
+        yield "result", "no scenario: the test has no given/when/then in a style that is read"
+    elif scenario.is_plain and pair is None:
+        yield "result", "skipped"
     elif verdict is None or not verdict.is_judged:
         yield "result", "not judged; `slicedrift check` says why"
     elif pair is None:
@@ -160,6 +162,10 @@ def _spec(pair: Pair, verdict: Verdict) -> str:
         return f"the storyline '{pair.storyline.title}', in pass 4: a stretch of it has the same steps"
     if pair.spec:
         return f"'{pair.spec.title}' (id {pair.spec.id}), in pass {pair.paired_by}: {_why_paired(pair)}"
+    if pair.named:
+        return (
+            f"none. The nearest is '{pair.named.title}' (id {pair.named.id}): it has a title like it, but other steps"
+        )
     miss = nearest_miss(verdict.design, pair.scenario, verdict.untested)
     if miss is None:
         return "none: the slice has no specs"

@@ -162,6 +162,12 @@ def test_explain_a_test(drifting):
     assert "no title, error text or value shows" in " ".join(drifting.run("explain", f"{BOOK_TEST}:9")[1].split())
 
 
+def test_explain_tests_with_no_scenario_in_another_language(drifting):
+    drifting.write("src/test/java/LogTest.java", "class LogTest { @Disabled @Test void a() {}\n@Test void b() {} }")
+    results = re.findall(r"result +(.*)", drifting.run("explain", "src/test/java/LogTest.java")[1])
+    assert results == ["skipped", "no scenario: the test has no given/when/then in a style that is read"]
+
+
 def test_explain_a_rule_and_list_them(project):
     output = " ".join(project.run("explain", "changed-spec")[1].split())
     assert all(text in output for text in RULES["changed-spec"][2:])

@@ -29,6 +29,30 @@ def test_the_error_that_a_test_checks(project, text, rules):
 
 
 @pytest.mark.parametrize(
+    "text, rules",
+    [
+        ("hall_closed", {"other-error"}),
+        ("The hall is closed", {"other-error"}),
+        ("hall_full", set()),
+        ("Hall", set()),
+        ("The hall has no seat left", set()),
+    ],
+)
+def test_a_shared_word_does_not_confirm_the_error_of_another_spec(project, text, rules):
+    specs = [FULL, CLOSED, c.refusal("s3", "Unpaid", text="Card expired")]
+    assert rules_for(project, specs, c.refuses("Full", text=text)) == rules
+    assert project.check().counts.confirmed == (0 if rules else 1)
+    assert all("worded as that of the spec 'Closed'" in one.message for one in project.findings("other-error"))
+
+
+def test_a_test_with_other_steps_is_pointed_to_the_spec_that_its_title_names(project):
+    rules_for(project, [FULL, CLOSED], c.refuses("throws when it is closed", given=c.PLANNED))
+    (finding,) = project.findings("undesigned-test")
+    assert "'Closed' has a title like it, and other steps" in finding.advice and "`// @spec s2`" in finding.advice
+    assert "The nearest is 'Closed'" in project.run("explain", c.BOOK_TEST)[1]
+
+
+@pytest.mark.parametrize(
     "title, text, spec",
     [
         ("throws when it is full", None, "s1"),

@@ -18,6 +18,8 @@ class ErrorMatch(Enum):
     NOT_COMPARED = auto()
     SHARES_A_WORD = auto()
     UNRELATED = auto()
+    WORDED_AS_ANOTHER_SPEC = auto()
+    """It shares a word with its own spec, which is too little to confirm it and too much to contradict."""
     OF_ANOTHER_SPEC = auto()
 
 
@@ -27,6 +29,12 @@ class ErrorResult(NamedTuple):
     match: ErrorMatch = ErrorMatch.NOT_COMPARED
     owner: Spec | None = None
     """The other spec whose error the test checks."""
+    worded_as: Spec | None = None
+    """The other spec whose error it may check."""
+
+    @property
+    def is_other_error(self) -> bool:
+        return self.match in (ErrorMatch.UNRELATED, ErrorMatch.WORDED_AS_ANOTHER_SPEC)
 
 
 class _ErrorSpec(NamedTuple):
@@ -49,6 +57,15 @@ class SliceErrors:
         return grouped(error_specs, lambda error_spec: error_spec.words)
 
     @cached_property
+    def _specs_by_wording(self) -> dict[Words, list[Spec]]:
+        """By the telling words of the title, and by those of each error text."""
+
+        def wordings(spec: Spec) -> set[Words]:
+            return {telling_title_words(spec.title, self._slice_keys), *map(telling_words, spec.then[0].texts)}
+
+        return grouped(self._specs, wordings)
+
+    @cached_property
     def _common_words(self) -> set[str]:
         """Those that every error spec has, which tell none from another."""
         return {word for word, specs in self._specs_by_word.items() if len(specs) == len(self._specs)}
@@ -56,14 +73,19 @@ class SliceErrors:
     def compare(self, checked: Step, designed: Step, title: str) -> ErrorResult:
         """`checked` is the test's error. `designed` and `title` are the spec's."""
         checked_words = _words_in(checked.texts)
-        shared_words = checked_words & self._words_of(title, designed)
+        own_words = self._words_of(title, designed)
+        shared_words = checked_words & own_words
         if checked_words and shared_words <= self._common_words:
             owner = self._owner(checked.texts)
             if owner:
                 return ErrorResult(ErrorMatch.OF_ANOTHER_SPEC, owner)
         if not designed.texts:
             return ErrorResult()
-        if shared_words or _share_a_code(checked.texts, designed.texts):
+        if _share_a_code(checked.texts, designed.texts):
+            return ErrorResult(ErrorMatch.SHARES_A_WORD)
+        if shared_words and (other := self._worded_as(checked.texts, own_words)):
+            return ErrorResult(ErrorMatch.WORDED_AS_ANOTHER_SPEC, worded_as=other)
+        if shared_words:
             return ErrorResult(ErrorMatch.SHARES_A_WORD)
         is_only_a_number = all(map(str.isdigit, checked_words))  # a board rarely says `404`
         if is_only_a_number or not _words_in(designed.texts):
@@ -72,6 +94,13 @@ class SliceErrors:
 
     def _words_of(self, title: str, error: Step) -> Words:
         return _words_in(error.texts) | telling_title_words(title, self._slice_keys)
+
+    def _worded_as(self, texts: tuple[str, ...], own_words: Words) -> Spec | None:
+        """A spec with just the telling words of one of the texts, where the test's own spec has no text's in full."""
+        wordings = [words for words in map(telling_words, texts) if words]
+        if any(words <= own_words for words in wordings):
+            return None
+        return next((spec for words in wordings for spec in self._specs_by_wording.get(words, ())), None)
 
     def _owner(self, texts: tuple[str, ...]) -> Spec | None:
         """A spec that has all the telling words of one of the texts."""

@@ -47,6 +47,8 @@ class Pair(NamedTuple):
     """The one that it is a stretch of. For a scenario left over: one with its steps, whose values it contradicts."""
     near: Spec | None = None
     """For a scenario left over: a spec left over that has the same steps."""
+    named: Spec | None = None
+    """For a scenario left over with no such spec: the one left over that its title names, with other steps."""
     stale_pin: bool = False
     """Its `@spec` comment names nothing in the slice."""
 
@@ -63,6 +65,6 @@ class Pair(NamedTuple):
         comparison = self.comparison
         if self.result is not Result.IN_SYNC or comparison.differences:
             return False
-        if comparison.error.match is ErrorMatch.UNRELATED:
+        if comparison.error.is_other_error:
             return False
         return comparison.equal > 0 or comparison.error.match is ErrorMatch.SHARES_A_WORD

@@ -96,12 +96,16 @@ def by_title(design: SliceDesign, tests: Tests, specs: Specs) -> Pairs:
 
 
 def left_over(design: SliceDesign, tests: Tests, specs: Specs) -> Pairs:
-    """Each scenario without a partner, with the storyline or the free spec that has its steps."""
+    """Each scenario without a partner, with the storyline or the free spec that has its steps, or else its title."""
     near: dict[TestCandidate, Specs] = {test: [] for test in tests}
     for group in _grouped_by_steps(tests, specs):
         for test, spec in shortlist(group.tests, group.specs):
             near[test].append(spec)
-    return {test: _without_partner(design, test, near[test]) for test in tests}
+    pairs = {test: _without_partner(design, test, near[test]) for test in tests}
+    without_a_near_spec = [test for test in tests if test.signature is not None and not near[test]]
+    for test, spec in specs_named_by_title(without_a_near_spec, specs).items():
+        pairs[test] = pairs[test]._replace(named=spec.spec)
+    return pairs
 
 
 def _without_partner(design: SliceDesign, test: TestCandidate, near: Specs) -> Pair:

@@ -7,7 +7,6 @@ from slicedrift.core.model import Model, State
 from slicedrift.core.steps import Kind, Scenario, Spec, Step, Steps
 from slicedrift.core.text import shorten, with_repeats_counted
 from slicedrift.drift.comparing.comparison import Agreement
-from slicedrift.drift.comparing.error_texts import ErrorMatch
 from slicedrift.drift.pairing.pair import Pair, PairedBy, Result
 from slicedrift.drift.pairing.vocabulary import Vocabulary
 from slicedrift.drift.verdict import Verdict
@@ -110,7 +109,7 @@ def _each_name(steps: Steps) -> tuple[str, ...]:
 def _about_a_pair_in_sync(pair: Pair) -> Iterator[Finding]:
     test = f"The test '{pair.scenario.title}'"
     comparison = pair.comparison
-    if comparison.error.match is ErrorMatch.UNRELATED:
+    if comparison.error.is_other_error:
         yield _other_error(pair)
     if comparison.is_other_result:
         problem = f"{test} expects another result than its design, from much the same input: {_other_values(pair)}."
@@ -136,7 +135,10 @@ def _other_error(pair: Pair) -> Finding:
     designed = "the storyline's"
     if pair.spec:
         designed = f"'{shorten(pair.spec.then[0].texts[0], 100)}'"
-    problem = f"The test '{pair.scenario.title}' checks the error '{checked}', which shares no word with {designed}."
+    how = f"shares no word with {designed}"
+    if other := pair.comparison.error.worded_as:
+        how = f"is worded as that of the spec '{other.title}', and not as {designed}"
+    problem = f"The test '{pair.scenario.title}' checks the error '{checked}', which {how}."
     return about(pair.scenario, "other-error", problem, "If it is the same rule, word both alike. If not, change one.")
 
 
@@ -151,6 +153,11 @@ def _undesigned(pair: Pair) -> Finding:
         advice = (
             f"The untested spec '{pair.near.title}' has the same steps: if it is this one, "
             f"put `// @spec {pair.near.id}` above the test. If not, add the test to the board."
+        )
+    elif pair.named:
+        advice = (
+            f"The untested spec '{pair.named.title}' has a title like it, and other steps: if it is this one, "
+            f"put `// @spec {pair.named.id}` above the test to see what differs. If not, add the test to the board."
         )
     return about(pair.scenario, "undesigned-test", problem, advice)
 

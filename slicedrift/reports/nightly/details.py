@@ -100,7 +100,7 @@ class SliceDetails:
         scenario, spec = pair.scenario, pair.spec
         state = _state_of_pair(pair)
         rows = side_by_side(self._verdict.vocabulary, spec, scenario, pair.comparison.differences)
-        if pair.comparison.error.match is ErrorMatch.UNRELATED:
+        if pair.comparison.error.is_other_error:
             rows[-1] = rows[-1]._replace(differs=True)
         return {
             "state": state,
@@ -155,7 +155,7 @@ def _state_of_pair(pair: Pair) -> str:
     """Pairing calls a test in sync though its error or its result is another. The page tells those apart."""
     if pair.result is not Result.IN_SYNC:
         return pair.result
-    if pair.comparison.error.match is ErrorMatch.UNRELATED:
+    if pair.comparison.error.is_other_error:
         return "other-error"
     if pair.comparison.is_other_result:
         return "other-result"

@@ -103,4 +103,4 @@ def _first_check(scope: Scope) -> Iterator[str]:
     elif result.fails():
         yield "Next: `slicedrift check` lists the drift, and `slicedrift check --update-baseline` accepts it for now."
     else:
-        yield "Next: commit these files. `slicedrift check` lists any drift from now on."
+        yield "Next: commit any file that is new. `slicedrift check` lists any drift from now on."

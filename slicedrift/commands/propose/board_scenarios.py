@@ -39,9 +39,18 @@ def _steps(verdict: Verdict, steps: Steps) -> list[Json]:
     written = []
     for step in steps:
         element = _element(verdict, step)
-        values = fields(_as_designed(step.data, element), element, Dialect.BOARD)
+        values = fields(_as_designed(step.data, element), element, Dialect.EVENTMODELING)
+        values = [_with_designed_type(value, element) for value in values]
         written.append({"id": element.id, "title": element.title, "type": step.kind.value, "fields": values})
     return written
+
+
+def _with_designed_type(written: Json, element: Element) -> Json:
+    """A value cannot tell a `Long` from an `Int`, or a `Decimal` from either."""
+    field = element.field(written["name"])
+    if field is None or not field.type:
+        return written
+    return written | {"type": field.type, "cardinality": "List" if field.is_list else "Single"}
 
 
 def _as_designed(data: Data, element: Element) -> Data:

@@ -152,6 +152,20 @@ def test_the_kit_lets_a_commit_to_another_slice_pass(project, kit):
     assert kit.run("git", "commit", "--message", "Other")[0] == 0
 
 
+def test_the_kit_judges_only_touched_slices_when_their_contexts_events_change(project, kit):
+    drift(project)
+    kit.commit()
+    project.write("src/events.ts", "export {};\n")
+    kit.git("add", "--all")
+    assert kit.run("git", "commit", "--message", "Events")[0] == 0
+
+    project.write("src/events.ts", "export {}; // again\n")
+    project.write("src/BookSeats/decider.ts", "export {};\n")
+    kit.git("add", "--all")
+    code, output = kit.run("git", "commit", "--message", "Events and the slice")
+    assert code == 1 and output.startswith(f"slicedrift: {c.BOOK_TEST}: undesigned-test")
+
+
 def test_the_kit_says_when_slicedrift_is_missing(project, kit, tmp_path):
     drift(project)
     kit.git("add", "--all")

@@ -22,6 +22,16 @@ def test_ids_are_uuids_that_other_tests_do_not_move(project):
     assert [(field["name"], field["example"]) for field in first["when"][0]["fields"]][1] == ("seats", "2")
 
 
+def test_fields_have_the_types_of_the_design(project):
+    fields = [{"name": "screeningId", "type": "UUID", "cardinality": "List"}, {"name": "seats", "type": "Long"}]
+    project.model(c.book_design(commands=[c.element("Book Seats", fields=fields)]))
+    project.write(c.BOOK_TEST, c.deciders(c.books("Books", price=18)).replace("'s1'", "['s1']"))
+    [scenario] = proposed(project)[0]["scenarios"]
+    [command], [event] = scenario["when"], scenario["then"]
+    assert [(one["type"], one["cardinality"]) for one in command["fields"]] == [("UUID", "List"), ("Long", "Single")]
+    assert [one["type"] for one in event["fields"]] == ["String", "Int", "Decimal"]
+
+
 @pytest.mark.parametrize(
     "check, carried",
     [

@@ -26,6 +26,19 @@ function touchedFolders(repoRoot, changes) {
   return [...new Set(ofSlices)].filter((folder) => fs.existsSync(path.join(PROJECT, folder)));
 }
 
+function nameKey(name) {
+  return name.toLowerCase().replace(/^slice:/, '').replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+// A context's folder selects all its slices, and most commits edit its file of events.
+function liesInAnUntouchedSlice(finding, folders) {
+  if (!finding.slice || !finding.file) return false;
+  const isInTheSlice = (folder) => folder.split(path.sep).map(nameKey).includes(nameKey(finding.slice));
+  const home = path.dirname(path.normalize(finding.file));
+  const isSelectedFromAbove = folders.some((folder) => home.startsWith(folder + path.sep));
+  return isSelectedFromAbove && isInTheSlice(home) && !folders.some(isInTheSlice);
+}
+
 function run(ctx) {
   const repoRoot = fs.realpathSync(ctx.repoRoot);
   const folders = touchedFolders(repoRoot, ctx.changes);
@@ -38,15 +51,18 @@ function run(ctx) {
   }
   if (result.status === 0) return [];
 
+  const findings = result.stdout ? JSON.parse(result.stdout).findings : [];
+  const errors = findings.filter((finding) => finding.severity === 'error');
+  if (errors.length === 0) return [{ path: fromTop(folders[0]), reason: `slicedrift failed: ${result.stderr.trim()}` }];
+
   // The kit shows only the first violation of a path, so those of one file are joined.
   const reasons = new Map();
-  for (const finding of result.stdout ? JSON.parse(result.stdout).findings : []) {
-    if (finding.severity !== 'error') continue;
+  for (const finding of errors) {
+    if (liesInAnUntouchedSlice(finding, folders)) continue;
     const file = fromTop(finding.file ?? folders[0]);
     const where = finding.line ? ` (line ${finding.line})` : '';
     reasons.set(file, [...(reasons.get(file) ?? []), `${finding.rule}${where}: ${finding.message}`]);
   }
-  if (reasons.size === 0) return [{ path: fromTop(folders[0]), reason: `slicedrift failed: ${result.stderr.trim()}` }];
   return [...reasons].map(([file, texts]) => ({ path: file, reason: texts.join(' | ') }));
 }
 

@@ -23,7 +23,7 @@ def sample(name):
     """What the sample that defines this name makes of it."""
     blocks = re.findall(r"```python\n(.*?) *```", (CHECKOUT / "CONTRIBUTING.md").read_text(encoding="utf-8"), re.DOTALL)
     (code,) = [block for block in blocks if re.search(rf"(def|class) {name}\b", block)]
-    defined = {"cinema": cinema}
+    defined = {}
     exec(textwrap.dedent(code), defined)
     return defined[name]
 

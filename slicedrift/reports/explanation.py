@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from slicedrift.core.rules import RULES, Rule
 from slicedrift.core.steps import Kind, Scenario, Step
+from slicedrift.core.text import count
 from slicedrift.core.values import show
 from slicedrift.drift.comparing.comparison import Agreement
 from slicedrift.drift.judgement import Judgement
@@ -123,7 +124,10 @@ def _steps(scenario: Scenario) -> Iterator[Row]:
 def _step(step: Step) -> str:
     if step.kind in (Kind.COMMAND, Kind.EVENT):
         return f"{step.name} {show(step.data)}"
-    return " ".join([label(step), *map(show, step.rows)]).rstrip()
+    words = [label(step), *map(show, step.rows)]
+    if step.row_count and step.row_count > len(step.rows):
+        words.append(f"({count(step.row_count, 'row')})")
+    return " ".join(words).rstrip()
 
 
 def _slice(placed: PlacedTest, verdict: Verdict | None) -> str:

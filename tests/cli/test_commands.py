@@ -17,12 +17,15 @@ from tests.support.cinema import (
     BOOK_TEST,
     OPENED,
     PLANNED,
+    PROGRAMME_TEST,
     book_design,
     booking,
     books,
     deciders,
+    lists,
     refusal,
     refuses,
+    views,
 )
 
 
@@ -166,6 +169,11 @@ def test_explain_tests_with_no_scenario_in_another_language(drifting):
     drifting.write("src/test/java/LogTest.java", "class LogTest { @Disabled @Test void a() {}\n@Test void b() {} }")
     results = re.findall(r"result +(.*)", drifting.run("explain", "src/test/java/LogTest.java")[1])
     assert results == ["skipped", "no scenario: the test has no given/when/then in a style that is read"]
+
+
+def test_explain_shows_a_number_of_rows_that_no_spec_is_held_against(project):
+    project.write(PROGRAMME_TEST, views(lists("all", check="expect(await rows()).toHaveLength(7)")))
+    assert re.search(r"then .*\(7 rows\)", project.run("explain", PROGRAMME_TEST)[1])
 
 
 def test_explain_a_rule_and_list_them(project):

@@ -1,6 +1,7 @@
 """Timing whole processes side by side."""
 
 import os
+import re
 import subprocess
 import threading
 import time
@@ -45,9 +46,11 @@ class Run(NamedTuple):
 
 
 def _resident(pid: int) -> int:
+    """In bytes. `Pss` shares out the pages that a worker has in common with its parent, so that they count once."""
     with suppress(OSError):
         children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-        own = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        kilobytes = re.findall(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
+        own = 1024 * sum(map(int, kilobytes))
         return own + sum(_resident(int(child)) for child in children)
     return 0
 

@@ -166,11 +166,7 @@ def _spec(pair: Pair, verdict: Verdict) -> str:
         return f"the storyline '{pair.storyline.title}', in pass 4: a stretch of it has the same steps"
     if pair.spec:
         return f"'{pair.spec.title}' (id {pair.spec.id}), in pass {pair.paired_by}: {_why_paired(pair)}"
-    if pair.named:
-        return (
-            f"none. The nearest is '{pair.named.title}' (id {pair.named.id}): it has a title like it, but other steps"
-        )
-    miss = nearest_miss(verdict.design, pair.scenario, verdict.untested)
+    miss = nearest_miss(verdict.design, pair, verdict.untested)
     if miss is None:
         return "none: the slice has no specs"
     return f"none. The nearest is '{miss.spec.title}' (id {miss.spec.id}): {miss.reason}"

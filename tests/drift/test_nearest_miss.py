@@ -8,7 +8,7 @@ def nearest_to_the_test(project, specs, test):
     project.model(c.book_design(*specs))
     project.write(c.BOOK_TEST, c.deciders(test))
     verdict = next(slice_.verdict for slice_ in project.check().slices if slice_.verdict.tests)
-    return misses.nearest_miss(verdict.design, verdict.pairs[0].scenario, verdict.untested).spec.id
+    return misses.nearest_miss(verdict.design, verdict.pairs[0], verdict.untested).spec.id
 
 
 def test_the_same_steps_count_before_the_title(project):

@@ -10,7 +10,7 @@ from slicedrift.audit.multilingual.captured import Captured
 from slicedrift.audit.multilingual.file_structure import FileStructure
 from slicedrift.audit.multilingual.outlines import OutlinedCall, OutlinedCode
 from slicedrift.languages.typescript.nodes import ancestors, contains
-from slicedrift.languages.typescript.syntax import line_of, text_of
+from slicedrift.languages.typescript.syntax import lines_of, text_of
 
 # The types of node, in all six grammars.
 _HOLDS_STATEMENTS = re.compile(
@@ -54,7 +54,7 @@ class CodeOutliner:
     def is_damaged(self, node: Node) -> bool:
         if not self._damaged_lines:
             return False
-        lines = range(line_of(node), node.end_point.row + 2)
+        lines = lines_of(node)
         return any(line in lines for line in self._damaged_lines) or any(outer.is_error for outer in ancestors(node))
 
     def constants_in(self, test: Node) -> list[Node]:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from slicedrift.languages.typescript import nodes
 from slicedrift.languages.typescript.symbols import NameResolver, SourceNode
-from slicedrift.languages.typescript.syntax import field, line_of, parts, text_of
+from slicedrift.languages.typescript.syntax import field, lines_of, parts, text_of
 
 _CANNOT_HAPPEN = re.compile(r"^throw\b|(:|\bsatisfies|\bas)\s*never\b|\bassert(Never|Unreachable)\(")
 
@@ -46,7 +46,7 @@ def type_switch(resolver: NameResolver, function: SourceNode | None) -> TypeSwit
     return TypeSwitch(
         function.path,
         frozenset(filter(None, labels)),
-        default_lines=range(line_of(default), default.end_point.row + 2) if default else range(0),
+        default_lines=lines_of(default) if default else range(0),
         ignores_others=_only_returns_first_parameter(function.node, before + for_others),
         refuses_others=bool(for_others and _CANNOT_HAPPEN.search(text_of(for_others[0]))),
     )

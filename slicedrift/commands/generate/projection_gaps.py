@@ -10,7 +10,7 @@ from slicedrift.codegen.codebase import Codebase
 from slicedrift.codegen.decider_exports import Export
 from slicedrift.core.names import name_key
 from slicedrift.core.steps import Spec
-from slicedrift.languages.typescript.syntax import line_of, text_of
+from slicedrift.languages.typescript.syntax import lines_of, text_of
 
 _COMPARED_TYPE = re.compile(r"""(?:\bcase|\btype ===?) ['"](\w+)['"]""")
 _AWAITS_A_QUERY = re.compile(r"\bawait (?!\w+\.destroy\()")
@@ -41,7 +41,7 @@ def _unlisted_events(code: Codebase, projection: Export, spec: Spec) -> set[str]
     """By name key. Empty where `canHandle` cannot be read whole."""
     if projection.node is None:
         return set()
-    lines = range(line_of(projection.node), projection.node.end_point.row + 2)
+    lines = lines_of(projection.node)
     handler = next((one for one in code.handlers(projection.file) if one.line in lines), None)
     if handler is None or handler.unread_inputs or not handler.inputs:
         return set()

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from slicedrift.core.steps import Scenario, Spec
+from slicedrift.core.steps import Spec
 from slicedrift.drift.comparing.comparison import Agreement
 from slicedrift.drift.pairing.candidates import SpecCandidate, Specs, TestCandidate
-from slicedrift.drift.pairing.pair import PairedBy
+from slicedrift.drift.pairing.pair import Pair, PairedBy
 from slicedrift.drift.pairing.pair_making import with_same_steps
 from slicedrift.drift.pairing.ranking import steps_in_common, title_similarity
 from slicedrift.drift.pairing.slice_design import SliceDesign
@@ -19,10 +19,12 @@ class NearestMiss(NamedTuple):
     reason: str
 
 
-def nearest_miss(design: SliceDesign, scenario: Scenario, untested: Iterable[Spec]) -> NearestMiss | None:
+def nearest_miss(design: SliceDesign, pair: Pair, untested: Iterable[Spec]) -> NearestMiss | None:
     if not design.specs:
         return None
-    test = design.candidate(scenario)
+    if pair.named:
+        return NearestMiss(pair.named, "it has a title like it, but other steps")
+    test = design.candidate(pair.scenario)
     untested_ids = {spec.id for spec in untested}
     nearest = _nearest_spec(design, test, untested_ids)
     return NearestMiss(nearest.spec, _reason(design, test, nearest, is_taken=nearest.spec.id not in untested_ids))

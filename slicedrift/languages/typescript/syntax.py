@@ -72,6 +72,10 @@ def line_of(node: Node) -> int:
     return node.start_point.row + 1
 
 
+def lines_of(node: Node) -> range:
+    return range(line_of(node), node.end_point.row + 2)
+
+
 field = cast(Callable[[Node, str], Node], Node.child_by_field_name)
 """A child that the grammar guarantees."""
 child = Node.child
